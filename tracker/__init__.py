@@ -1,0 +1,3 @@
+"""A terminal combat tracker for game masters."""
+
+__version__ = "1.0.0"

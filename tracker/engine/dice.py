@@ -1,0 +1,91 @@
+"""Dice: reading them, rolling them repeatably, and counting the ways they can fall."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import accumulate
+
+from msgspec import Struct
+
+from tracker.engine import limits
+from tracker.engine.message import Refusal, excerpt
+from tracker.engine.words import arithmetic, read_whole
+
+_TERM = re.compile(r"([-+]?)(?:([0-9]*)d([0-9]*)|([0-9]+))")
+_EXPRESSION = re.compile(r"[-+]?(?:[0-9]*d[0-9]*|[0-9]+)(?:[-+](?:[0-9]*d[0-9]*|[0-9]+))*")
+
+
+class Dice(Struct, frozen=True):
+    """A handful of dice, by the sides of each. A negative one is taken off the total."""
+
+    sides: tuple[int, ...]
+
+    def __str__(self) -> str:
+        groups = (
+            f"{'-' if side < 0 else '+'}{self.sides.count(side)}d{abs(side)}" for side in dict.fromkeys(self.sides)
+        )
+        return "".join(groups).removeprefix("+")
+
+    @property
+    def least(self) -> int:
+        return sum(min(side, 1) for side in self.sides)
+
+    @property
+    def most(self) -> int:
+        return sum(max(side, -1) for side in self.sides)
+
+    def total(self, faces: tuple[int, ...]) -> int:
+        return sum(face if side > 0 else -face for face, side in zip(faces, self.sides, strict=True))
+
+
+@lru_cache(maxsize=128)
+def d6(count: int) -> Dice:
+    return Dice((6,) * count)
+
+
+def read_dice(text: str) -> tuple[Dice, int]:
+    """The dice and the constant of an expression such as `2d6+1`, `d20`, `3d` or `5`."""
+    expression = arithmetic(text)
+    if not _EXPRESSION.fullmatch(expression):
+        raise Refusal("not-dice", value=excerpt(text))
+    sides: list[int] = []
+    constant = 0
+    for sign, count, faces, number in _TERM.findall(expression):
+        if number:
+            constant += read_whole(sign + number)
+            continue
+        if len(count) > 9 or len(sides) + int(count or 1) > limits.DICE:
+            raise Refusal("too-many-dice", most=limits.DICE)
+        if len(faces) > 9 or int(faces or 6) > limits.SIDES:
+            raise Refusal("too-many-sides", most=limits.SIDES)
+        if int(count or 1) == 0 or int(faces or 6) == 0:
+            raise Refusal("not-dice", value=excerpt(text))
+        sides += [int(sign + (faces or "6"))] * int(count or 1)
+    return Dice(tuple(sides)), read_whole(str(constant))
+
+
+class Stream(Struct, frozen=True):
+    """The dice of one command. Each roll is a hash, so typing or amending one leaves every other alone."""
+
+    seed: int
+    counter: int
+    again: Mapping[str, int] = {}
+    """Rolls that are made afresh, each with the counter of the command that asked for that."""
+
+    def roll(self, key: str, dice: Dice) -> tuple[int, ...]:
+        return tuple(self._number(key, index) % abs(side) + 1 for index, side in enumerate(dice.sides))
+
+    def _number(self, key: str, index: int) -> int:
+        text = f"{self.seed}/{self.again.get(key, self.counter)}/{key}/{index}"
+        return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big")
+
+
+@lru_cache(maxsize=128)
+def ways(dice: Dice) -> dict[int, int]:
+    """For each total, how many ways the dice can show it."""
+    counts = [1]
+    for side in map(abs, dice.sides):
+        sums = [0, *accumulate(counts)]
+        counts = [sums[min(i + 1, len(counts))] - sums[max(i + 1 - side, 0)] for i in range(len(counts) + side - 1)]
+    return dict(enumerate(counts, dice.least))

@@ -1,0 +1,86 @@
+"""The log, as data. It is worded when shown, so that it follows the language and can be filtered for players."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from tracker.engine.message import Arg
+from tracker.engine.trials import Modifier, Verdict
+
+
+class Remark(Struct, frozen=True, omit_defaults=True, tag="remark"):
+    """Something that happened, other than a roll. Its wording is `event.KIND` in the catalogues."""
+
+    kind: str
+    who: str | None = None
+    args: dict[str, Arg] = {}
+
+
+def remark(kind: str, who: str | None = None, /, **args: Arg) -> Remark:
+    return Remark(kind, who, args)
+
+
+FAILED = Remark("failed")
+"""Yielded by a rule whose intended effect did not come about. Odds count it; the log leaves it out."""
+
+
+class Throw(Struct, frozen=True, omit_defaults=True):
+    """One roll as it fell."""
+
+    key: str
+    dice: str
+    shown: int
+    who: str | None = None
+    faces: tuple[int, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    under: bool = False
+
+
+class Rolled(Struct, frozen=True, tag="rolled"):
+    """A trial, answered."""
+
+    name: str
+    throws: tuple[Throw, ...]
+    verdict: Verdict
+
+
+Event = Remark | Rolled
+
+
+class Change(Struct, frozen=True, array_like=True):
+    """One field before and after a command. `who` is empty for the fight's own; `field` for a whole combatant."""
+
+    who: str
+    field: str
+    before: Any
+    after: Any
+
+
+class Role(Struct, frozen=True, array_like=True):
+    """Who a combatant was when an entry was made, since it may since have been renamed, revealed or removed."""
+
+    name: str
+    pc: bool
+    hidden: bool
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """One command in the history. Its number in the log is its position there, from 1."""
+
+    verb: str
+    round: int = 0
+    """The round in which it was given, or 0 outside a fight."""
+    actor: str | None = None
+    targets: tuple[str, ...] = ()
+    forced: bool = False
+    answers: dict[str, str] = {}
+    events: tuple[Event, ...] = ()
+    changes: tuple[Change, ...] = ()
+    cast: dict[str, Role] = {}
+    joined: bool = False
+    """Whether the app added it to the entry before, so that the two are undone together."""
+    amends: int = 0
+    """The number of the entry that this one plays again. Its verb, answers and events are then that action's."""
+    charged: tuple[str, ...] = ()
+    """Who has paid for amending that entry, so far."""
+    reverses: int = 0

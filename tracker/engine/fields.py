@@ -1,0 +1,252 @@
+"""The kinds of value that a sheet holds.
+
+A field is declared once, on its struct: `reaction: Annotated[int, Whole("反応値")] = 0`. Validation, `set`, the
+editor, the importers and the writing of files all read that declaration through `fields_of`.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, get_type_hints
+
+import msgspec
+from msgspec import Struct
+
+from tracker.engine import limits
+from tracker.engine.message import Refusal, excerpt
+from tracker.engine.squares import Square, read_square
+from tracker.engine.words import (
+    Glossary,
+    arithmetic,
+    fold,
+    match,
+    narrow,
+    read_switch,
+    read_whole,
+    split_list,
+    unknown,
+)
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SKILL_AND_LEVEL = re.compile(r"(.*?)[ :=]*([-+−ー]?[0-9]+)")
+
+
+def scalar(raw: object) -> str:
+    """A single value as text, whether it was typed or came from a file."""
+    if not isinstance(raw, str | int | float):
+        raise Refusal("not-single", value=excerpt(raw))
+    return _SURROGATE.sub("\ufffd", raw) if isinstance(raw, str) else excerpt(raw)
+
+
+def items(raw: object) -> list[Any]:
+    """A list, or text split at its commas."""
+    found = list(raw) if isinstance(raw, list | tuple) else split_list(scalar(raw))
+    if len(found) > limits.LIST_LENGTH:
+        raise Refusal("long-list", most=limits.LIST_LENGTH)
+    return found
+
+
+class Kind:
+    """How one field is read and written. `also` holds the other words for its key."""
+
+    choices: Sequence[str] = ()
+    """The code words that it takes, where there are only a few."""
+
+    def __init__(self, *also: str) -> None:
+        self.also = also
+
+    def read(self, raw: object) -> Any:
+        """The value of what a file or the GM gave. Raises `Refusal`."""
+        raise NotImplementedError
+
+    def write(self, value: Any) -> Any:
+        """The value as a file holds it."""
+        return value
+
+    def text(self, value: Any) -> str:
+        """The value as the GM would type it."""
+        written = self.write(value)
+        if isinstance(written, bool):
+            return "yes" if written else "no"
+        return ", ".join(map(str, written)) if isinstance(written, list) else str(written)
+
+
+class Whole(Kind):
+    def __init__(self, *also: str, least: int = -limits.NUMBER, most: int = limits.NUMBER) -> None:
+        super().__init__(*also)
+        self.least, self.most = least, most
+
+    def read(self, raw: object) -> int:
+        if type(raw) is int and self.least <= raw <= self.most:
+            return raw
+        return read_whole(scalar(raw), self.least, self.most)
+
+
+class Decimal(Kind):
+    def read(self, raw: object) -> float:
+        text = scalar(raw)
+        try:
+            number = float(arithmetic(text))
+        except ValueError:
+            raise Refusal("not-number", value=excerpt(text)) from None
+        if not (math.isfinite(number) and 0 <= number <= limits.NUMBER):
+            raise Refusal("out-of-range", value=excerpt(text), least=0, most=limits.NUMBER)
+        return number
+
+    def write(self, value: float) -> float:
+        return int(value) if value == int(value) else value
+
+
+class Flag(Kind):
+    choices = ("yes", "no")
+
+    def read(self, raw: object) -> bool:
+        return read_switch(scalar(raw))
+
+
+class Name(Kind):
+    """One line of text. A word in `known`, in any of its spellings, becomes its code word."""
+
+    def __init__(self, *also: str, known: Glossary | None = None) -> None:
+        super().__init__(*also)
+        self.known = known or {}
+
+    def read(self, raw: object) -> str:
+        text = scalar(raw).strip()
+        if not text:
+            raise Refusal("empty")
+        if len(text) > limits.NAME_LENGTH:
+            raise Refusal("too-long", most=limits.NAME_LENGTH)
+        return (match(text, self.known, self.known) or text) if self.known else text
+
+
+class Notes(Kind):
+    def read(self, raw: object) -> str:
+        text = scalar(raw).replace("\r\n", "\n")
+        if len(text) > limits.NOTES_LENGTH:
+            raise Refusal("too-long", most=limits.NOTES_LENGTH)
+        return text
+
+
+class Word(Kind):
+    """One of a few code words, each given with its other spellings."""
+
+    def __init__(self, *also: str, among: Glossary) -> None:
+        super().__init__(*also)
+        self.among = among
+        self.choices = tuple(among)
+
+    def read(self, raw: object) -> str:
+        text = scalar(raw)
+        if (word := match(text, self.among, self.among)) is None:
+            raise Refusal(unknown("word", text, self.among, self.among))
+        return word
+
+
+class Names(Name):
+    """A list of names, such as traits."""
+
+    def read(self, raw: object) -> Any:
+        return tuple(dict.fromkeys(Name.read(self, item) for item in items(raw)))
+
+    def write(self, value: tuple[str, ...]) -> list[str]:
+        return list(value)
+
+
+class Levels(Name):
+    """Names with a level each: a table, or text such as `dodge 2, judo 3`."""
+
+    def name(self, raw: object) -> str:
+        return Name.read(self, raw)
+
+    def read(self, raw: object) -> Any:
+        pairs = items(list(raw.items())) if isinstance(raw, dict) else map(self._pair, items(raw))
+        levels: dict[str, tuple[str, int]] = {}
+        for spelling, level in pairs:
+            name = self.name(spelling)
+            if fold(name) in levels:
+                raise Refusal("twice", key=name)
+            levels[fold(name)] = name, Whole().read(level)
+        return dict(levels.values())
+
+    @staticmethod
+    def _pair(item: object) -> tuple[str, str]:
+        text = narrow(scalar(item)).strip()
+        if len(text) > 2 * limits.NAME_LENGTH or not (found := _SKILL_AND_LEVEL.fullmatch(text)) or not found[1]:
+            raise Refusal("not-level", value=excerpt(text))
+        return found[1], found[2]
+
+    def write(self, value: Mapping[str, int]) -> dict[str, int]:
+        return dict(value)
+
+    def text(self, value: Mapping[str, int]) -> str:
+        return ", ".join(f"{name} {level}" for name, level in value.items())
+
+
+class Place(Kind):
+    def read(self, raw: object) -> Square:
+        return read_square(",".join(map(scalar, items(raw))))
+
+    def write(self, value: Square) -> list[int]:
+        return list(value)
+
+
+class Group(Kind):
+    """A table of further fields, declared on `struct`. With `spread`, one value sets them all."""
+
+    def __init__(self, *also: str, struct: type[Struct], spread: bool = False) -> None:
+        super().__init__(*also)
+        self.struct, self.spread = struct, spread
+
+
+class Groups(Kind):
+    """A list of named tables, such as weapons. A file holds them under the singular `key`."""
+
+    def __init__(self, *also: str, struct: type[Struct], key: str) -> None:
+        super().__init__(*also)
+        self.struct, self.key = struct, key
+
+
+class Field(Struct, frozen=True):
+    key: str
+    attribute: str
+    kind: Kind
+    required: bool = False
+    default: Any = None
+
+
+_declared: dict[type[Struct], dict[str, Field]] = {}
+
+
+def fields_of(struct: type[Struct]) -> dict[str, Field]:
+    """The declared fields of a struct, by their keys in files."""
+    if struct not in _declared:
+        _declared[struct] = _read_declaration(struct)
+    return _declared[struct]
+
+
+def _read_declaration(struct: type[Struct]) -> dict[str, Field]:
+    hints = get_type_hints(struct, include_extras=True)
+    fields = {}
+    for info in msgspec.structs.fields(struct):
+        for kind in getattr(hints[info.name], "__metadata__", ()):
+            key = kind.key if isinstance(kind, Groups) else info.name
+            default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
+            fields[key] = Field(key, info.name, kind, info.required, None if info.required else default)
+    return fields
+
+
+def spellings(fields: Iterable[Field]) -> dict[str, tuple[str, ...]]:
+    return {field.key: field.kind.also for field in fields}
+
+
+def find_field(fields: Mapping[str, Field], text: str) -> Field | None:
+    """The field whose key `text` spells, in any of its words."""
+    key = text if text in fields else match(text, fields, spellings(fields.values()))
+    return None if key is None else fields[key]
+
+
+def need_field(fields: Mapping[str, Field], text: str) -> Field:
+    if field := find_field(fields, text):
+        return field
+    raise Refusal(unknown("key", text, fields, spellings(fields.values())))

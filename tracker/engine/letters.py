@@ -1,0 +1,54 @@
+"""Telling equal names apart: Guard A, Guard B, … Guard Z, Guard AA. Letters, since digits pick targets."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from tracker.engine import limits
+from tracker.engine.words import fold
+
+_LETTERED = re.compile(r"(.+) ([A-Z]{1,2})", re.DOTALL)
+
+
+def letter(position: int) -> str:
+    """A for 1, Z for 26, AA for 27."""
+    rest, last = divmod(position - 1, 26)
+    return (letter(rest) if rest else "") + chr(ord("A") + last)
+
+
+def split_letter(name: str) -> tuple[str, int]:
+    """A name without its letter, and the letter's position, or 0 if it has none."""
+    if not (found := _LETTERED.fullmatch(name)):
+        return name, 0
+    position = 0
+    for character in found[2]:
+        position = position * 26 + ord(character) - ord("A") + 1
+    return found[1], position
+
+
+def lettered(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+    """The names, made distinct from each other and from `taken`. Lettering goes on from the last of a name."""
+    used: set[str] = set()
+    last: dict[str, int] = {}
+
+    def take(name: str) -> str:
+        base, position = split_letter(name)
+        used.add(fold(name))
+        last[fold(base)] = max(last.get(fold(base), 0), position or 1)
+        return name
+
+    for name in taken:
+        take(name)
+    counts = Counter(map(fold, names))
+    plain = {name for name in names if counts[fold(name)] == 1 and fold(name) not in used and fold(name) not in last}
+    for name in plain:
+        take(name)
+
+    def next_of(name: str) -> str:
+        base = (split_letter(name)[0] if fold(name) in used else name)[: limits.NAME_LENGTH - 3]
+        position = last.get(fold(base), 0) + 1
+        while fold(f"{base} {letter(position)}") in used:
+            position += 1
+        return take(f"{base} {letter(position)}")
+
+    return [name if name in plain else next_of(name) for name in names]

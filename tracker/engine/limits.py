@@ -1,0 +1,12 @@
+"""The most that the tracker takes. Past one of these, a refusal names it."""
+
+FILE_BYTES = 64 * 1024 * 1024
+NESTING = 32
+COMBATANTS = 500
+NAME_LENGTH = 80
+NOTES_LENGTH = 10_000
+NUMBER = 9_999
+DICE = 100
+SIDES = 1_000
+LIST_LENGTH = 500
+LINE_LENGTH = 50_000

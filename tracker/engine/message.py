@@ -1,0 +1,43 @@
+"""What the tracker has to say, as data. `tracker.text` puts it into a language."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+
+class Message(Struct, frozen=True, omit_defaults=True):
+    """A key into the catalogues, and the values for its blanks. A plain string among them is the user's own text."""
+
+    key: str
+    args: "dict[str, Arg]" = {}
+
+
+Arg = str | int | float | Message | tuple[str | Message, ...]
+
+
+def say(key: str, /, **args: Arg) -> Message:
+    return Message(key, args)
+
+
+def terms(group: str, words: Sequence[str]) -> tuple[Message, ...]:
+    """Code words of one group, such as `condition`, to be shown in the reader's language."""
+    return tuple(Message(f"{group}.{word}") for word in words)
+
+
+def because(key: str, /, **args: Arg) -> Message:
+    """The reason for a refusal. `remedy=VERB` names the command that would lift it."""
+    return Message(f"refuse.{key}", args)
+
+
+class Refusal(Exception):
+    """Something the user asked for cannot be done. Nothing has changed."""
+
+    def __init__(self, reason: str | Message, /, **args: Arg) -> None:
+        self.message = because(reason, **args) if isinstance(reason, str) else reason
+        super().__init__(self.message)
+
+
+def excerpt(value: object, length: int = 60) -> str:
+    """Enough of a bad value to find it by."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return text if len(text) <= length else text[: length - 1] + "…"

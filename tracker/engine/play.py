@@ -1,0 +1,48 @@
+"""Carrying out one command on a session. A refused command changes nothing."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from tracker.engine import clerk, grammar, turns
+from tracker.engine.actions import Command, Cost
+from tracker.engine.amend import amend
+from tracker.engine.driver import Asks, Driver, never
+from tracker.engine.reverse import reverse
+from tracker.engine.session import Reply, Session
+from tracker.engine.state import Phase
+
+Errand = Callable[[Session, Command, Driver], Reply]
+
+ERRANDS: dict[str, Errand] = {
+    "undo": lambda session, *_: session.undo(),
+    "redo": lambda session, *_: session.redo(),
+    "amend": amend,
+    "reverse": reverse,
+    "set": clerk.set_fields,
+    "add": clerk.add,
+    "keep": clerk.keep,
+    "rule": clerk.rule,
+}
+"""The commands that work on the history, the library or a sheet's own keys, and so are no rule's to resolve."""
+
+
+def play(session: Session, command: Command, asks: Asks = never, *, joined: bool = False) -> Reply:
+    """Raises `Refusal`, and `Open` where `asks` says to stop."""
+    rules, fight = session.rules, session.fight
+    command = grammar.checked(rules, fight, command)
+    action = rules.actions[command.verb]
+    driver = Driver(rules.glossary, session.stream, command.answers, asks)
+    if action.resolve is None:
+        return ERRANDS[action.verb](session, command, driver)
+    after = driver.run(turns.perform(rules, fight, action, command.forced))
+    command = replace(command, answers=command.answers | driver.rolled)
+    entry = session.entry(command, after, driver.events, driver.targets)
+    actor = fight.active if action.cost is not Cost.HAND and fight.phase is Phase.FIGHT else None
+    return session.commit(replace(entry, actor=actor, joined=joined), after)
+
+
+def play_line(session: Session, line: str) -> Reply | None:
+    """Carry out a line of a script. None for one that is blank or a comment."""
+    command = grammar.parse(session.rules, line)
+    return None if command is None else play(session, command)

@@ -1,0 +1,129 @@
+"""`reverse`: take back what one old entry did to the combatants, and keep everything that came after."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.engine import limits, roster
+from tracker.engine.actions import Command
+from tracker.engine.changes import TURN_FIELDS, plain, restore
+from tracker.engine.driver import Driver
+from tracker.engine.events import Change, Entry, remark
+from tracker.engine.fields import fields_of
+from tracker.engine.message import Refusal, say
+from tracker.engine.questions import Number, Resolution
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.session import Reply, Session
+from tracker.engine.state import AnyFight
+
+_ARMS = ("weapons", "holding", "ground")
+
+
+def reverse(session: Session, command: Command, driver: Driver) -> Reply:
+    history = session.history
+    if not history:
+        raise Refusal("nothing-to-undo")
+    number = driver.ask(Number(key="entry", least=1, most=len(history)))
+    number = history[number - 1].amends or number
+    if by := _reversed_by(history, number):
+        raise Refusal("reversed-already", n=number, by=by)
+    changes = _net([history[number - 1], *(entry for entry in history[number:] if entry.amends == number)])
+    if not changes:
+        raise Refusal("nothing-to-reverse", n=number)
+    # An id can be given again after a removal, and then it is someone else's.
+    left_since = {c.who for entry in history[number:] for c in entry.changes if not c.field and c.after is None}
+    after = driver.run(_take_back(session.rules, session.fight, changes, left_since))
+    entry = session.entry(command, after, driver.events)
+    return session.commit(replace(entry, reverses=number), after)
+
+
+def _reversed_by(history: list[Entry], number: int) -> int | None:
+    later = (n for n, entry in enumerate(history[number:], number + 1) if entry.reverses == number)
+    return next((n for n in later if not _reversed_by(history, n)), None)
+
+
+def _net(entries: list[Entry]) -> list[Change]:
+    """What an entry and its amendments did in all, apart from moving the turn on."""
+    net: dict[tuple[str, str], Change] = {}
+    for change in (change for entry in entries for change in entry.changes):
+        if change.who or change.field not in TURN_FIELDS:
+            net[change.who, change.field] = replace(net.get((change.who, change.field), change), after=change.after)
+    return [change for change in net.values() if change.before != change.after and change.field != "number"]
+
+
+def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: set[str]) -> Resolution[AnyFight]:
+    for change in changes:
+        if change.who and not change.field and change.after is None:
+            fight = _bring_back(rules, fight, change.before)
+    changes = [c for c in changes if not c.who or (c.who in fight.combatants and c.who not in gone)]
+
+    # A weapon that changed hands goes back whole or not at all, so that it is neither lost nor doubled.
+    arms = [c for c in changes if c.field in _ARMS] if any(c.field == "ground" for c in changes) else []
+    groups = [[c] for c in changes if c.who and c.field and c not in arms] + [arms] * bool(arms)
+    current = fight
+    for group in sorted(groups, key=lambda group: group[0].field == "hp_now"):
+        fight = yield from _restore(rules, fight, group)
+    for id in dict.fromkeys(c.who for c in changes if c.who and c.field):
+        fight = rules.settle(fight, current.combatants[id], fight.combatants[id])
+    for change in changes:
+        if not change.who and change.field != "ground":
+            fight = yield from _restore(rules, fight, [change])
+    return (yield from roster.remove(rules, fight, [c.who for c in changes if not c.field and c.before is None]))
+
+
+def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any) -> AnyFight:
+    try:
+        combatant = msgspec.convert(sheet, rules.combatant_type)
+    except msgspec.ValidationError:
+        raise Refusal("history-unfit") from None
+    if combatant.id in fight.combatants:
+        raise Refusal("name-taken", name=combatant.name)
+    if len(fight.combatants) >= limits.COMBATANTS:
+        raise Refusal("too-many-combatants", most=limits.COMBATANTS)
+    numbers = {other.number for other in fight.combatants.values()}
+    if combatant.number in numbers or combatant.number >= fight.next_number:
+        combatant = replace(combatant, number=fight.next_number)
+        fight = replace(fight, next_number=fight.next_number + 1)
+    return roster.seat(rules, fight, combatant)
+
+
+def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolution[AnyFight]:
+    """Put the group's fields back if none has changed since. Otherwise leave them all, and say so."""
+    try:
+        values = [value for change in group for value in _earlier(fight, change)]
+        fight = restore(rules, fight, values)
+    except Refusal:
+        keys = {field.attribute: key for key, field in fields_of(rules.combatant_type).items()}
+        for change in group:
+            if change.field != "ground" and (not change.who or change.field in keys):
+                yield remark("kept", change.who or None, what=say(f"field.{keys.get(change.field, change.field)}"))
+        return fight
+    for change in group:
+        if change.field == "marks":
+            now = fight.combatants[change.who].marks
+            for mark in change.before | change.after:
+                if change.before.get(mark) not in (change.after.get(mark), now.get(mark)):
+                    yield remark("kept", change.who, what=say(f"condition.{mark}"))
+    return fight
+
+
+def _earlier(fight: AnyFight, change: Change) -> Iterator[tuple[str, str, Any]]:
+    """The values that take one change back. Refuses if the field has changed since."""
+    owner = fight.combatants[change.who] if change.who else fight
+    now, before, after = plain(getattr(owner, change.field, None)), change.before, change.after
+    if change.field == "hp_now":
+        value = max(-limits.NUMBER, min(now + before - after, fight.combatants[change.who].hp))
+    elif change.field == "marks":
+        marks = {m: (before if now.get(m) == after.get(m) else now).get(m) for m in now | before}
+        value = {mark: rounds for mark, rounds in marks.items() if rounds is not None}
+    elif not change.who and isinstance(now, list) and all(item in now or item in before for item in after):
+        value = [i for i in now if i in before or i not in after] + [i for i in before if i not in after + now]
+    elif now == after:
+        value = before
+    else:
+        raise Refusal("history-unfit")
+    yield change.who, change.field, value
+    if change.field == "hp" and fight.combatants[change.who].hp_now > value:
+        yield change.who, "hp_now", value

@@ -1,0 +1,211 @@
+"""The state of a fight. It is immutable: a command makes a new one. A ruleset adds its own fields by subclassing."""
+
+from collections.abc import Collection
+from enum import StrEnum
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.engine.fields import Flag, Name, Notes, Place, Whole, Word
+from tracker.engine.letters import lettered
+from tracker.engine.message import Arg, Refusal, excerpt
+from tracker.engine.squares import Square
+from tracker.engine.words import fold, narrow, pick, split_list
+
+PARTY, FOES = "party", "foes"
+SIDES = {PARTY: ("味方", "パーティ", "パーティー"), FOES: ("敵",)}
+FACINGS = {
+    "n": ("north", "北"),
+    "ne": ("northeast", "北東"),
+    "e": ("east", "東"),
+    "se": ("southeast", "南東"),
+    "s": ("south", "南"),
+    "sw": ("southwest", "南西"),
+    "w": ("west", "西"),
+    "nw": ("northwest", "北西"),
+}
+UNARMED = "unarmed"
+UNARMED_WORDS = {UNARMED: ("素手",)}
+
+
+class Phase(StrEnum):
+    SETUP = "setup"
+    FIGHT = "fight"
+    AFTERMATH = "aftermath"
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A piece of state, as a session stores it."""
+
+
+class Weapon(Record, frozen=True, kw_only=True):
+    name: Annotated[str, Name("名前", "名称")]
+    reach: Annotated[int, Whole("間合い", "長さ", least=0)] = 1
+    range: Annotated[int | None, Whole("射程", least=0)] = None
+    ammo: Annotated[int | None, Whole("弾数", least=0)] = None
+    capacity: Annotated[int | None, Whole("装弾数", least=0)] = None
+    hp: Annotated[int, Whole("耐久力", least=0)] = 10
+
+    @property
+    def broken(self) -> bool:
+        return self.hp <= 0
+
+    @property
+    def fixed(self) -> bool:
+        """Whether it is part of its bearer, and so never leaves them."""
+        return False
+
+
+W = TypeVar("W", bound=Weapon)
+
+
+class Combatant(Record, Generic[W], frozen=True, kw_only=True):
+    name: Annotated[str, Name("名前", "キャラクター名")]
+    id: Annotated[str, Name()] = ""
+    pc: Annotated[bool, Flag("プレイヤー")] = False
+    side: Annotated[str, Name("陣営", known=SIDES)] = FOES
+    hp: Annotated[int, Whole("最大HP", "max_hp", least=1)]
+    hp_now: Annotated[int, Whole("現在HP")] = 0
+    holding: Annotated[str | None, Name("装備中の武器")] = None
+    hidden: Annotated[bool, Flag("非公開")] = False
+    at: Annotated[Square | None, Place("位置")] = None
+    facing: Annotated[str, Word("向き", among=FACINGS)] = "n"
+    notes: Annotated[str, Notes("メモ", "備考")] = ""
+    weapons: tuple[W, ...] = ()
+
+    number: int = 0
+    marks: dict[str, int] = {}
+    """Conditions and labels, each with the rounds that it has left, or 0 if it is not timed."""
+    fresh_marks: tuple[str, ...] = ()
+    """Timed marks put on during the bearer's own turn, which that turn does not count down."""
+    last_target: str | None = None
+
+    @property
+    def incapacitated(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def handle(self) -> str:
+        """What picks this combatant out in a command. Digits always mean a number, so they cannot serve as an id."""
+        return str(self.number) if self.id.isdecimal() else self.id
+
+    @property
+    def weapon(self) -> W | None:
+        """The weapon in hand."""
+        for weapon in self.weapons:
+            if weapon.name == self.holding:
+                return weapon
+        return None
+
+    def has(self, *marks: str) -> bool:
+        return not self.marks.keys().isdisjoint(marks)
+
+    def mark(self, *marks: str) -> Self:
+        return replace(self, marks=self.marks | dict.fromkeys(marks, 0))
+
+    def unmark(self, *marks: str) -> Self:
+        if not self.has(*marks):
+            return self
+        return replace(self, marks={mark: left for mark, left in self.marks.items() if mark not in marks})
+
+    def with_weapon(self, changed: W) -> Self:
+        return replace(self, weapons=tuple(changed if w.name == changed.name else w for w in self.weapons))
+
+    def carrying(self, weapon: W) -> Self:
+        """With one more weapon, last in the list, and lettered if there is one of that name already."""
+        taken = [carried.name for carried in self.weapons]
+        if fold(weapon.name) in map(fold, taken):
+            weapon = replace(weapon, name=lettered([weapon.name], taken)[0])
+        return replace(self, weapons=(*self.weapons, weapon))
+
+
+AnyCombatant = Combatant[Any]
+C = TypeVar("C", bound=AnyCombatant)
+
+
+class Dropped(Record, Generic[W], frozen=True, kw_only=True):
+    weapon: W
+    owner: str
+    at: Square | None = None
+
+
+class Rulings(Record, frozen=True, kw_only=True):
+    """An encounter's `[rules]`."""
+
+
+class Fight(Record, Generic[C], frozen=True, kw_only=True):
+    combatants: dict[str, C] = {}
+    """By id, in the order of their numbers."""
+    rulings: Rulings = Rulings()
+    ground: tuple[Dropped[Any], ...] = ()
+    next_number: int = 1
+
+    phase: Phase = Phase.SETUP
+    round: int = 0
+    order: tuple[str, ...] = ()
+    """This round's order. Those after the active one are still to act."""
+    active: str | None = None
+    main: int = 0
+    sub: int = 0
+    delayed: tuple[str, ...] = ()
+    """Those whose turn has started once already."""
+    overruled: bool = False
+    """True only while an action given with `!` is being resolved."""
+
+    @property
+    def actor(self) -> C:
+        if self.active is None:
+            raise Refusal("nobody-active")
+        return self.combatants[self.active]
+
+    @property
+    def waiting(self) -> tuple[str, ...]:
+        """Who is still to act in this round."""
+        return () if self.active is None else self.order[self.order.index(self.active) + 1 :]
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(c.side for c in self.combatants.values()))
+
+    @property
+    def standing_sides(self) -> list[str]:
+        return list(dict.fromkeys(c.side for c in self.combatants.values() if not c.incapacitated))
+
+    def put(self, *changed: C) -> Self:
+        combatants = self.combatants.copy()
+        for combatant in changed:
+            combatants[combatant.id] = combatant
+        return replace(self, combatants=combatants)
+
+    def bar(self, reason: str, /, **args: Arg) -> None:
+        """Refuse the action, unless the GM has overruled the rules."""
+        if not self.overruled:
+            raise Refusal(reason, **args)
+
+    def find(self, text: str) -> C:
+        """The combatant with that number, id or name, or the only one whose id or name starts so."""
+        digits = narrow(text).strip()
+        if digits.isdecimal() and len(digits) < 10:
+            for combatant in self.combatants.values():
+                if combatant.number == int(digits):
+                    return combatant
+            raise Refusal("no-such-number", value=excerpt(digits))
+        if exact := self.combatants.get(text):
+            return exact
+        return pick("target", text, [((c.name, c.id), c) for c in self.combatants.values()])
+
+    def find_all(self, text: str) -> list[C]:
+        """Several targets joined by commas, unless the whole text is one name."""
+        whole = fold(text)
+        if any(whole in (fold(c.name), fold(c.id)) for c in self.combatants.values()):
+            return [self.find(text)]
+        found = {c.id: c for c in map(self.find, split_list(text) or [text])}
+        return list(found.values())
+
+    def names(self, ids: Collection[str]) -> tuple[str, ...]:
+        return tuple(self.combatants[id].name for id in ids)
+
+
+AnyFight = Fight[Any]
+F = TypeVar("F", bound=AnyFight)

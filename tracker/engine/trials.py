@@ -1,0 +1,82 @@
+"""Questions that dice answer. A rule says what is rolled and how it is judged, and sees only the outcome."""
+
+from collections.abc import Hashable, Sequence
+
+from msgspec import Struct
+
+from tracker.engine.dice import Dice
+from tracker.engine.message import Message
+
+
+class Modifier(Struct, frozen=True, array_like=True):
+    name: str
+    """A catalogue key."""
+    value: float
+    sheet: bool = False
+    """Whether it is on the roller's own sheet, and so already in a total that a player calls."""
+
+
+class Roll(Struct, frozen=True):
+    key: str
+    who: str | None
+    dice: Dice
+    modifiers: Sequence[Modifier] = ()
+    under: bool = False
+    """Whether the modifiers make up a level to roll under, instead of adding to the dice."""
+
+    @property
+    def bonus(self) -> float:
+        total: float = 0
+        for modifier in self.modifiers:
+            total += modifier.value
+        return total
+
+    @property
+    def sheet_bonus(self) -> float:
+        return 0 if self.under else sum(modifier.value for modifier in self.modifiers if modifier.sheet)
+
+
+class Verdict(Struct, frozen=True, omit_defaults=True):
+    """An outcome as the log tells it: a code word, the figures compared, and any steps after the dice."""
+
+    word: str = ""
+    score: float | None = None
+    against: float | None = None
+    steps: tuple[Message, ...] = ()
+
+
+class Judge(Struct, frozen=True):
+    """Turns dice into an outcome. It is plain data, so that odds can be cached by the numbers involved.
+
+    `dice` and `bonuses` hold, for each roll of the trial, what the dice show and the sum of its modifiers.
+    """
+
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Hashable:
+        raise NotImplementedError
+
+    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
+        raise NotImplementedError
+
+    def refusal(self, bonuses: Sequence[float]) -> Message | None:
+        """Why the dice may not be rolled at all, once the GM's modifiers are known."""
+        return None
+
+
+class Trial(Struct, frozen=True):
+    name: str
+    rolls: tuple[Roll, ...]
+    judge: Judge
+
+
+class Total(Judge, frozen=True):
+    """The outcome is the sum of everything rolled."""
+
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> float:
+        return sum(dice) + sum(bonuses)
+
+    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
+        return Verdict(score=self.outcome(dice, bonuses))
+
+
+def amount(key: str, who: str | None, dice: Dice, *modifiers: Modifier) -> Trial:
+    return Trial(key.partition(".")[0], (Roll(key, who, dice, modifiers),), Total())
