@@ -1,0 +1,1 @@
+"""Rules that hold in more than one ruleset."""

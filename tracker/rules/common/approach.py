@@ -1,0 +1,57 @@
+"""What any ruleset's policy does about whom to fight and where to stand."""
+
+from tracker.engine.actions import Command
+from tracker.engine.squares import Square, distance
+from tracker.engine.state import AnyCombatant, AnyFight, C, Fight
+from tracker.rules.common.positions import gap, occupied
+from tracker.rules.common.targets import foes_of
+
+END = Command("end")
+_FARTHEST_SEARCHED = 12
+
+
+def choose_foe(fight: Fight[C], reach: int | None) -> C | None:
+    """The nearest, where any in reach are equally near; then the last target; then the most hurt.
+
+    Between equals each takes a different one, so that a side spreads its first blows as a table would.
+    """
+    actor = fight.actor
+    if not (foes := foes_of(fight, actor)):
+        return None
+    turn = actor.number % len(foes)
+
+    def preference(foe: C) -> tuple[int, bool, int]:
+        beyond = 0 if reach is None else max(0, (gap(actor.at, foe.at) or 0) - reach)
+        return beyond, foe.id != actor.last_target, foe.hp_now - foe.hp
+
+    return min(foes[turn:] + foes[:turn], key=preference)
+
+
+def in_reach(square: Square | None, foe: AnyCombatant, reach: int | None) -> bool:
+    return reach is None or (gap(square, foe.at) or 0) <= reach
+
+
+def square_towards(fight: AnyFight, foe: AnyCombatant, metres: int, reach: int) -> Square | None:
+    """The free square within `metres` that gets the foe in reach soonest, or None if none is any nearer."""
+    start, goal = fight.actor.at, foe.at
+    assert start and goal
+    taken = occupied(fight, fight.actor)
+    # The best squares lie round the point that a straight run would stop at.
+    run = min(metres, distance(start, goal) - reach)
+    centre = [start[i] + max(-run, min(run, goal[i] - start[i])) for i in (0, 1)]
+
+    def cost(square: Square) -> tuple[int, int, int]:
+        astray = abs(square[0] - goal[0]) + abs(square[1] - goal[1])
+        return max(reach, distance(square, goal)), distance(start, square), astray
+
+    for radius in (0, 2, _FARTHEST_SEARCHED):
+        around = range(-radius, radius + 1)
+        squares = [(centre[0] + x, centre[1] + y) for x in around for y in around]
+        free = [square for square in squares if square not in taken and distance(start, square) <= metres]
+        if free and cost(best := min(free, key=cost))[0] < distance(start, goal):
+            return best
+    return None
+
+
+def to(square: Square) -> dict[str, str]:
+    return {"to": f"{square[0]},{square[1]}"}

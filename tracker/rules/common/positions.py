@@ -1,0 +1,61 @@
+"""The optional map. Distance counts only in a fight, between two that both have a square."""
+
+from collections.abc import Generator
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.engine.actions import Action, Cost
+from tracker.engine.message import Message, because
+from tracker.engine.questions import Choice, Resolution, Step, Where, options
+from tracker.engine.squares import DIRECTIONS, Square, direction, distance
+from tracker.engine.state import AnyCombatant, AnyFight, C, F, Phase
+
+FACINGS = options("facing", DIRECTIONS)
+MOVE_OPTIONS = {"to": "", "face": "f"}
+
+
+def gap(a: Square | None, b: Square | None) -> int | None:
+    return None if a is None or b is None else distance(a, b)
+
+
+def need_reach(fight: AnyFight, actor: AnyCombatant, target: AnyCombatant, reach: int | None = 1) -> None:
+    """Bar what cannot reach that far. Nothing reaches less than the next square, and None reaches any distance."""
+    metres = gap(actor.at, target.at)
+    if fight.phase is Phase.FIGHT and metres is not None and reach is not None and metres > max(reach, 1):
+        fight.bar("too-far", name=target.name, metres=metres, reach=max(reach, 1))
+
+
+def turned_to(actor: C, target: AnyCombatant) -> C:
+    way = direction(actor.at, target.at) if actor.at and target.at else None
+    return replace(actor, facing=way) if way else actor
+
+
+def occupied(fight: AnyFight, mover: AnyCombatant) -> dict[Square, AnyCombatant]:
+    return {c.at: c for c in fight.combatants.values() if c.at and c.id != mover.id and not c.incapacitated}
+
+
+def go(fight: AnyFight, actor: C, metres: int) -> Generator[Step, Any, C]:
+    """Ask where the actor goes, and put it there, facing the way it went."""
+    taken = occupied(fight, actor)
+
+    def bar(square: Square) -> Message | None:
+        if square in taken:
+            return because("occupied", name=taken[square].name)
+        if (far := gap(actor.at, square) or 0) > metres and not fight.overruled:
+            return because("move-too-far", metres=far, most=metres)
+        return None
+
+    off_map = actor.at is None
+    square = yield Where(key="to", start=actor.at, bar=bar, optional=True, declared=off_map)
+    way = direction(actor.at, square) if actor.at and square else None
+    facing = yield Choice(key="face", options=FACINGS, default=way or actor.facing, declared=True)
+    return replace(actor, at=square or actor.at, facing=facing)
+
+
+def face(fight: F) -> Resolution[F]:
+    facing = yield Choice(key="face", options=FACINGS)
+    return fight.put(replace(fight.actor, facing=facing))
+
+
+FACE = Action("face", face, Cost.FREE, "f", args=("face",), shown=lambda fight: fight.actor.at is not None)

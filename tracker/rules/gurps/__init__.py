@@ -1,0 +1,132 @@
+"""`gurps`: roll-under 3d6 basic combat. GURPS is a trademark of Steve Jackson Games, and this is unofficial."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from tracker.engine.actions import Action, Cost
+from tracker.engine.events import remark
+from tracker.engine.message import Message, because
+from tracker.engine.questions import Resolution
+from tracker.engine.ruleset import Condition, Lasts, Ruleset
+from tracker.rules.common import surprise
+from tracker.rules.common.hands import hand_actions
+from tracker.rules.common.positions import FACE
+from tracker.rules.common.table import table_actions
+from tracker.rules.gurps import advice, attack, defence, injury, manoeuvres, sheet, summary, tactics
+from tracker.rules.gurps.damage import TYPES, Injury
+from tracker.rules.gurps.glossary import GLOSSARY
+from tracker.rules.gurps.rolls import value
+from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
+
+_KEEPS_AIM = ("aim", "attack", "step", "face", "end", "delay", "recover", "endure")
+
+
+class Gurps(Ruleset[GurpsFight, Character]):
+    name = "gurps"
+    fight_type = GurpsFight
+    combatant_type = Character
+    glossary = GLOSSARY
+    damage_types = tuple(TYPES)
+    injury_rolls = injury.INJURY_ROLLS
+    derived_fields = ("hp", "speed", "move", "dodge")
+    order_field = "speed"
+    quick_fields = ("st", "dx", "iq", "ht", "hp", "dr", "weapon.level", "weapon.damage", "weapon.range")
+    conditions: ClassVar = {
+        **dict.fromkeys(("reeling", "shock"), Condition(Lasts.DERIVED)),
+        **dict.fromkeys(("prone", "stunned"), Condition(Lasts.FIGHT)),
+        **dict.fromkeys(("all-out", "defending"), Condition(Lasts.TURN)),
+        **surprise.CONDITIONS,
+        **dict.fromkeys(reversed(GRAVEST_FIRST), Condition(Lasts.LIFTED, grave=True)),
+    }
+
+    policy = staticmethod(advice.policy)
+    round_starts = staticmethod(surprise.thaw)
+    conditions_of = staticmethod(injury.conditions)
+    untouchable = staticmethod(injury.untouchable)
+    derive = staticmethod(sheet.derive)
+    review = staticmethod(sheet.review)
+    weapon_summary = staticmethod(summary.weapon_summary)
+    summary = staticmethod(summary.summary)
+
+    def declare_actions(self) -> Iterable[Action]:
+        return [
+            *attack.ACTIONS,
+            *manoeuvres.ACTIONS,
+            *tactics.ACTIONS,
+            *injury.ACTIONS,
+            *hand_actions(self, Cost.MAIN),
+            FACE,
+            surprise.start_action(self, lambda character: value(character, "speed")),
+            *table_actions(self),
+        ]
+
+    def gate(self, fight: GurpsFight, action: Action) -> None:
+        if not self.skips_turn(fight, fight.actor):
+            injury.bar_until_able(fight, action.verb)
+
+    def pay(self, fight: GurpsFight, action: Action) -> GurpsFight:
+        """A double attack's second blow is paid for already. Whatever comes between an aim and its shot ends it."""
+        actor = fight.actor
+        if action.verb == "attack" and actor.second_attack:
+            return fight
+        if actor.aim and action.verb not in _KEEPS_AIM:
+            fight = fight.put(replace(actor, aim=None))
+        return super().pay(fight, action)
+
+    def compulsory(self, fight: GurpsFight) -> str | None:
+        return "recover" if fight.main and fight.actor.has(*injury.MUST_RECOVER) else None
+
+    def suggested(self, fight: GurpsFight) -> str | None:
+        return self.compulsory(fight) or ("endure" if fight.main and injury.must_endure(fight) else None)
+
+    def rank(self, combatant: Character) -> tuple[float, ...]:
+        return combatant.speed, combatant.dx
+
+    def skips_turn(self, fight: GurpsFight, combatant: Character) -> bool:
+        return combatant.incapacitated or surprise.loses_turn(fight, combatant)
+
+    def turn_starts(self, combatant: Character) -> Character:
+        return replace(
+            combatant,
+            parries=0,
+            blocked=False,
+            retreated=False,
+            attacked_on_the_move=False,
+            defending_with=None,
+            shock=injury.shock_from(combatant),
+            hp_lost=0,
+        )
+
+    def turn_ends(self, combatant: Character) -> Character:
+        return replace(combatant, shock=0, endured=False, second_attack=False)
+
+    def fight_ends(self, fight: GurpsFight) -> GurpsFight:
+        rested = (replace(self.turn_ends(self.turn_starts(c)), aim=None) for c in fight.combatants.values())
+        return replace(fight, surprise=None).put(*rested)
+
+    def leaves(self, fight: GurpsFight, id: str) -> GurpsFight:
+        return fight.put(*(replace(c, aim=None) for c in fight.combatants.values() if c.aim and c.aim.target == id))
+
+    def hurt(self, fight: GurpsFight, target: Character, amount: int, type: str | None) -> Resolution[GurpsFight]:
+        if type:
+            armour = Injury(type, target.dr)
+            amount = armour.through(amount)
+            if armour.steps():
+                yield remark("soaked", target.id, steps=armour.steps())
+        return (yield from injury.injure(fight, target, amount))
+
+    def settle(self, fight: GurpsFight, before: Character, after: Character) -> GurpsFight:
+        if after.has("defending") and after.defending_with is None:
+            after = replace(after, defending_with=defence.choices(after)[1])
+        return injury.settle(fight, before, after)
+
+    def inconsistency(self, fight: GurpsFight) -> Message | None:
+        aims = (character.aim for character in fight.combatants.values())
+        return (
+            because("state", field="aim") if any(aim and aim.target not in fight.combatants for aim in aims) else None
+        )
+
+
+RULESET = Gurps()

@@ -1,0 +1,186 @@
+"""An attack: the hit roll, the defence, the damage."""
+
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.engine.actions import Action, Cost, Shortcut
+from tracker.engine.dice import d6
+from tracker.engine.events import FAILED, remark
+from tracker.engine.message import Message, because, say
+from tracker.engine.questions import Choice, Number, Option, Resolution, Step, Switch
+from tracker.engine.state import UNARMED
+from tracker.engine.trials import Modifier, Roll, Trial
+from tracker.rules.common.hands import named, weapon_choice, with_one_shot_less
+from tracker.rules.common.positions import MOVE_OPTIONS, gap, go, need_reach
+from tracker.rules.common.targets import aimed_at, opponent
+from tracker.rules.gurps import defence
+from tracker.rules.gurps.damage import Harm, Injury, read_harm
+from tracker.rules.gurps.defence import Threat
+from tracker.rules.gurps.injury import INJURY_ROLLS, injure, untouchable
+from tracker.rules.gurps.rolls import Hit, HitRoll, roll
+from tracker.rules.gurps.sheet import Arm, Character, GurpsFight
+
+BARE_HANDS = ("thr-1 cr",)
+STYLES = ("plain", "determined", "strong", "double", "moving")
+ALL_OUT = ("determined", "strong", "double")
+RANGE_STEPS = (2, 3, 5, 7, 10, 15)
+"""Up to each of these many metres the penalty is 0, −1, … −5. Each tenfold adds −6."""
+
+DEFENCE_OPTIONS = {"defence": "d", "retreat": "r"}
+BLOW_ROLLS = ("hit", "defend", "damage", *INJURY_ROLLS)
+ONLY_IN_MELEE = because("only-in-melee")
+_STYLE_LABELS = {style: say(f"style.{style}") for style in STYLES}
+
+
+def range_penalty(metres: int) -> int:
+    tenfolds = 0
+    while metres > RANGE_STEPS[-1] * 10**tenfolds:
+        tenfolds += 1
+    return -6 * tenfolds - next(i for i, step in enumerate(RANGE_STEPS) if metres <= step * 10**tenfolds)
+
+
+def choose_weapon(fight: GurpsFight) -> Generator[Step, Any, Arm | None]:
+    weapon: Arm | None = named(fight.actor, (yield weapon_choice(fight, ready=lambda weapon: weapon.natural)))
+    yield remark("using", weapon=weapon.name) if weapon else remark("with", what=say("weapon.unarmed"))
+    return weapon
+
+
+def choose_harm(weapon: Arm | None) -> Generator[Step, Any, Harm]:
+    modes = weapon.damage if weapon else BARE_HANDS
+    options = [Option(str(number), mode) for number, mode in enumerate(modes, 1)]
+    return read_harm(modes[int((yield Choice(key="mode", options=options, default="1", declared=True))) - 1])
+
+
+def _style(fight: GurpsFight, shot: bool) -> Choice:
+    actor = fight.actor
+
+    def bar(style: str) -> Message | None:
+        if shot and style in ("strong", "double"):
+            return ONLY_IN_MELEE
+        if style == "plain" or fight.overruled:
+            return None
+        if actor.second_attack:
+            return because("second-is-plain")
+        if style == "moving" and actor.has("prone"):
+            return because("prone", name=actor.name, remedy="stand")
+        return because("sub-spent") if style == "moving" and not fight.sub else None
+
+    options = [Option(style, _STYLE_LABELS[style], barred=bar(style)) for style in STYLES]
+    return Choice(key="style", options=options, default="plain", declared=True)
+
+
+def _subdued(actor: Character, weapon: Arm | None, harm: Harm) -> Generator[Step, Any, Harm]:
+    """The damage in dice, after pulling the blow (手加減) or turning the blade (刃を翻す)."""
+    only_in_melee = ONLY_IN_MELEE if weapon and weapon.ranged else None
+    fixed = None if harm.base else because("fixed-dice")
+    st = yield Number(key="st", least=1, most=actor.st, optional=True, declared=True, barred=only_in_melee or fixed)
+    no_flat = because("no-flat", weapon=weapon.name) if weapon and not weapon.flat else None
+    blunt = because("blunt-already") if harm.type == "cr" else None
+    if (yield Switch(key="flat", declared=True, barred=only_in_melee or blunt or no_flat)):
+        yield remark("with", what=say("key.flat"))
+        harm = replace(harm, type="cr")
+    if st:
+        yield remark("with", what=say("step.pulled", st=st))
+    return harm.at(st or actor.st)
+
+
+def _shot_modifiers(
+    fight: GurpsFight, actor: Character, target: Character, weapon: Arm
+) -> Generator[Step, Any, list[Modifier]]:
+    metres = yield Number(key="range", default=gap(actor.at, target.at), optional=True, declared=True)
+    if (metres or 0) > max(1, weapon.range or 0):
+        fight.bar("too-far", name=target.name, metres=metres, reach=weapon.range or 1)
+    aim = actor.aim
+    aimed = weapon.acc + min(2, aim.turns - 1) if aim and (aim.target, aim.weapon) == (target.id, weapon.name) else 0
+    return [Modifier("key.range", range_penalty(metres or 0)), Modifier("verb.aim", aimed)]
+
+
+def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
+    actor = fight.actor
+    weapon = yield from choose_weapon(fight)
+    shot = weapon is not None and weapon.ranged
+    actor = with_one_shot_less(fight, actor, weapon)
+    target = yield opponent(fight, untouchable)
+    style = yield _style(fight, shot)
+    if style == "moving":
+        actor = yield from go(fight, replace(actor, attacked_on_the_move=True), actor.halved_if_reeling(actor.move))
+        fight = fight if fight.overruled else replace(fight, sub=0)
+    need_reach(fight, actor, target, 1 if weapon is None else weapon.range if shot else weapon.reach)
+    written = yield from choose_harm(weapon)
+    harm = yield from _subdued(actor, weapon, written)
+
+    modifiers = [level_with(actor, weapon)]
+    if weapon and shot:
+        modifiers += yield from _shot_modifiers(fight, actor, target, weapon)
+    if style != "plain":
+        yield remark("with", what=_STYLE_LABELS[style])
+        to_hit = {"determined": 1 if shot else 4, "moving": -2 if shot else -4}.get(style, 0)
+        modifiers.append(Modifier(f"style.{style}", to_hit))
+    if style in ALL_OUT:
+        actor = actor.mark("all-out")
+    if not fight.overruled or style == "double":
+        actor = replace(actor, second_attack=style == "double")
+
+    fight = fight.put(aimed_at(actor, target))
+    threat = Threat(shot, harm.type, swung=written.base == "sw")
+    fight, hit = yield from strike(fight, target, modifiers, threat, 9 if style == "moving" and not shot else None)
+    if hit is None:
+        return fight
+    strong = Modifier("style.strong", max(2, harm.dice) if style == "strong" else 0)
+    injury = yield from damage(actor, harm, hit, Injury(harm.type, target.dr, harm.divisor), strong)
+    return (yield from injure(fight, fight.combatants[target.id], injury))
+
+
+def level_with(actor: Character, weapon: Arm | None) -> Modifier:
+    return Modifier("modifier.skill", actor.level_with(weapon), True)
+
+
+def strike(
+    fight: GurpsFight, target: Character, modifiers: Sequence[Modifier], threat: Threat, highest: int | None = None
+) -> Generator[Step, Any, tuple[GurpsFight, Hit | None]]:
+    """The hit roll and the defence: the fight after them, and how the attack landed, or None if it did not."""
+    actor = fight.actor
+    plan = yield from defence.plan(target, threat)
+    prone = Modifier("condition.prone", -4 if actor.has("prone") and not threat.shot else 0)
+    rolls = (roll("hit", actor, *modifiers, Modifier("condition.shock", -actor.shock), prone),)
+    hit = yield Trial("hit", rolls, HitRoll(highest, any_level=fight.overruled))
+    if actor.aim:
+        fight = fight.put(replace(actor, aim=None))
+    if hit in (Hit.MISS, Hit.FUMBLE):
+        yield FAILED
+        return fight, None
+    if hit is not Hit.HIT:
+        return fight, hit
+    fight, turned = yield from defence.defend(fight, target, plan)
+    return fight, None if turned else hit
+
+
+def damage(actor: Character, harm: Harm, hit: Hit, judge: Injury, *more: Modifier) -> Generator[Step, Any, int]:
+    """What gets through. A hit roll of 3 does the most that the dice could."""
+    modifiers = (Modifier("modifier.weapon", harm.adds, True), *more)
+    if harm.dice and hit is not Hit.GREATEST:
+        return int((yield Trial("damage", (Roll("damage", actor.id, d6(harm.dice), modifiers),), judge)))
+    total = 6 * harm.dice + int(sum(modifier.value for modifier in modifiers))
+    injury = judge.outcome([total], [])
+    yield remark("dealt", n=injury)
+    yield remark("unrolled", n=total, steps=judge.steps())
+    return injury
+
+
+ACTIONS = [
+    Action(
+        "attack",
+        attack,
+        Cost.MAIN,
+        "a",
+        args=("target",),
+        options={"weapon": "w", "style": "s", "mode": "m", "range": "g", "st": "p", "flat": "f"}
+        | DEFENCE_OPTIONS
+        | dict.fromkeys(MOVE_OPTIONS, ""),
+        rolls=BLOW_ROLLS,
+        shortcuts=(Shortcut("punch", "A", {"weapon": UNARMED}, shown=lambda fight: fight.actor.holding),),
+        damaging=True,
+    )
+]

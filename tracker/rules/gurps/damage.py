@@ -1,0 +1,151 @@
+"""Damage: how it is written, what ST makes of it, and what gets through armour."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from tracker.engine.dice import read_dice
+from tracker.engine.fields import Kind, items, scalar
+from tracker.engine.message import Message, Refusal, excerpt, say
+from tracker.engine.trials import Judge, Verdict
+from tracker.engine.words import arithmetic, match, read_whole
+
+MULTIPLIERS = {"cr": 1, "cut": 1.5, "imp": 2, "pi-": 0.5, "pi": 1, "pi+": 1.5, "pi++": 2, "burn": 1, "tox": 1, "cor": 1}
+TYPES = {
+    "cr": ("crushing", "叩き", "打撃"),
+    "cut": ("cutting", "切り"),
+    "imp": ("impaling", "刺し"),
+    "pi-": ("貫通-",),
+    "pi": ("piercing", "貫通"),
+    "pi+": ("貫通+",),
+    "pi++": ("貫通++",),
+    "burn": ("burning", "焼き"),
+    "tox": ("toxic", "毒"),
+    "cor": ("corrosion", "腐食"),
+}
+BASES = {"thr": ("thrust", "突き"), "sw": ("swing", "振り")}
+
+# Up to each ST: thrust and swing, as dice and adds.
+BY_ST = {
+    2: ((1, -6), (1, -5)),
+    4: ((1, -5), (1, -4)),
+    6: ((1, -4), (1, -3)),
+    8: ((1, -3), (1, -2)),
+    9: ((1, -2), (1, -1)),
+    10: ((1, -2), (1, 0)),
+    11: ((1, -1), (1, 1)),
+    12: ((1, -1), (1, 2)),
+    13: ((1, 0), (2, -1)),
+    14: ((1, 0), (2, 0)),
+    15: ((1, 1), (2, 1)),
+    16: ((1, 1), (2, 2)),
+    17: ((1, 2), (3, -1)),
+    18: ((1, 2), (3, 0)),
+    19: ((2, -1), (3, 1)),
+    20: ((2, -1), (3, 2)),
+    21: ((2, 0), (4, -1)),
+    22: ((2, 0), (4, 0)),
+    23: ((2, 1), (4, 1)),
+    24: ((2, 1), (4, 2)),
+    25: ((2, 2), (5, -1)),
+    26: ((2, 2), (5, 0)),
+    28: ((3, -1), (5, 1)),
+    30: ((3, 0), (5, 2)),
+    32: ((3, 1), (6, -1)),
+    34: ((3, 2), (6, 0)),
+    36: ((4, -1), (6, 1)),
+    38: ((4, 0), (6, 2)),
+    40: ((4, 1), (7, -1)),
+}
+HIGHEST_ST = max(BY_ST)
+
+_DAMAGE = re.compile(
+    r"(?:(?P<base>thrust|thr|swing|sw|突き|振り)|(?P<dice>[0-9]+d6?)|(?P<flat>[0-9]+))(?P<adds>[-+][0-9]+)?"
+    r" ?(?:\((?P<divisor>[0-9]{1,4}(?:\.[0-9]{1,2})?|\.[0-9]{1,2})\))? ?(?P<type>[^ 0-9]+)"
+)
+
+
+class Harm(Struct, frozen=True):
+    """A damage as it is written: `sw+1 cut`, `2d+2 pi`, `thr+1(0.5) pi`, `2 burn`."""
+
+    base: str | None
+    dice: int
+    adds: int
+    type: str
+    divisor: float = 1
+
+    def __str__(self) -> str:
+        start = self.base or (f"{self.dice}d" if self.dice else "")
+        adds = f"{self.adds:+}" * bool(self.adds) if start else str(self.adds)
+        return f"{start}{adds}{f'({self.divisor:g})' * (self.divisor != 1)} {self.type}"
+
+    def at(self, st: int) -> "Harm":
+        """The same damage in dice, for someone that strong."""
+        if self.base is None:
+            return self
+        dice, adds = by_st(self.base, st)
+        return Harm(None, dice, adds + self.adds, self.type, self.divisor)
+
+
+@lru_cache(maxsize=128)
+def by_st(base: str, st: int) -> tuple[int, int]:
+    if st > HIGHEST_ST:
+        raise Refusal("st-too-high", most=HIGHEST_ST)
+    thrust, swing = next(row for limit, row in BY_ST.items() if st <= limit)
+    return swing if base == "sw" else thrust
+
+
+@lru_cache(maxsize=1024)
+def read_harm(text: str) -> Harm:
+    found = _DAMAGE.fullmatch(arithmetic(text)) if len(text) < 60 else None
+    type = found and match(found["type"], TYPES, TYPES)
+    if not found or not type or float(found["divisor"] or 1) == 0:
+        raise Refusal("not-damage", value=excerpt(text))
+    dice = len(read_dice(found["dice"])[0].sides) if found["dice"] else 0
+    adds = read_whole(str(read_whole(found["flat"] or "0") + read_whole(found["adds"] or "0")))
+    if found["flat"] and adds < 0:
+        raise Refusal("not-damage", value=excerpt(text))
+    return Harm(match(found["base"] or "", BASES, BASES), dice, adds, type, float(found["divisor"] or 1))
+
+
+class Harms(Kind):
+    """One damage or a list of them, kept as text in its plain spelling."""
+
+    def read(self, raw: object) -> tuple[str, ...]:
+        return tuple(str(read_harm(scalar(item))) for item in items(raw) or [""])
+
+    def write(self, value: tuple[str, ...]) -> str | list[str]:
+        return value[0] if len(value) == 1 else list(value)
+
+
+class Injury(Judge, frozen=True):
+    """What a damage roll costs: its minimum, then armour, then the type's multiplier."""
+
+    type: str
+    dr: int
+    divisor: float = 1
+    multiplied: bool = True
+
+    @property
+    def armour(self) -> int:
+        return math.floor(self.dr / self.divisor)
+
+    @property
+    def multiplier(self) -> float:
+        return MULTIPLIERS[self.type] if self.multiplied else 1
+
+    def through(self, damage: int) -> int:
+        return max(1, math.floor((damage - self.armour) * self.multiplier)) if damage > self.armour else 0
+
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> int:
+        return self.through(max(int(sum(dice) + sum(bonuses)), 0 if self.type == "cr" else 1))
+
+    def steps(self) -> tuple[Message, ...]:
+        armour = [say("step.dr", n=-self.armour)] * bool(self.armour)
+        return *armour, *[say("step.type", n=self.multiplier, type=say(f"type.{self.type}"))] * (self.multiplier != 1)
+
+    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
+        return Verdict("damage", self.outcome(dice, bonuses), steps=self.steps())

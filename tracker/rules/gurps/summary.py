@@ -1,0 +1,29 @@
+"""The figures that the sheet panel shows."""
+
+from tracker.engine.message import Message, say
+from tracker.rules.gurps import defence
+from tracker.rules.gurps.attack import BARE_HANDS
+from tracker.rules.gurps.damage import HIGHEST_ST, read_harm
+from tracker.rules.gurps.sheet import Arm, Character, GurpsFight
+
+
+def figure(name: str, value: float) -> Message:
+    return say("sheet.figure", name=say(name), value=value)
+
+
+def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
+    allowed = [name for name in defence.DEFENCES if not defence.bar(character, name, defence.PLAIN_BLOW)]
+    aim = character.aim
+    aiming = [say("sheet.aim", name=fight.combatants[aim.target].name, n=aim.turns)] if aim else []
+    return [
+        [*aiming, *(figure(f"defence.{name}", defence.level(character, name)) for name in allowed)],
+        [figure("field.dr", character.dr), figure("field.move", character.halved_if_reeling(character.move))],
+        [figure(f"field.{field}", getattr(character, field)) for field in ("st", "dx", "iq", "ht")],
+        [figure("field.speed", character.speed)],
+    ]
+
+
+def weapon_summary(character: Character, weapon: Arm | None) -> Message:
+    harms = map(read_harm, weapon.damage if weapon else BARE_HANDS)
+    damage = "/".join(str(harm.at(character.st) if character.st <= HIGHEST_ST else harm) for harm in harms)
+    return say("sheet.weapon", level=character.level_with(weapon), damage=damage)

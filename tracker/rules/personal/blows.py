@@ -1,0 +1,164 @@
+"""How any blow lands: the hit roll (命中判定), the critical (クリティカル) and the damage."""
+
+from collections.abc import Generator, Sequence
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+from tracker.engine.dice import d6
+from tracker.engine.events import FAILED, remark
+from tracker.engine.message import Message, say
+from tracker.engine.questions import Resolution, Step, Switch
+from tracker.engine.trials import Judge, Modifier, Roll, Trial, Verdict
+from tracker.rules.common import surprise
+from tracker.rules.personal.checks import THREE_DICE, check, roll, skill, target_number, value
+from tracker.rules.personal.sheet import Arm, Person, PersonalFight
+from tracker.rules.personal.wounds import lose_hp
+
+HIT_ROLLS = ("hit", "evade", "bonus")
+BLOW_ROLLS = (*HIT_ROLLS, "guard", "critical", "extra", "damage")
+
+
+class Row(Struct, frozen=True):
+    """What a critical adds to the damage."""
+
+    dice: int = 0
+    adds: int = 0
+    doubled: bool = False
+
+
+NO_CRITICAL = Row()
+CRITICAL_TABLE = {
+    12: NO_CRITICAL,
+    13: Row(adds=2),
+    14: Row(adds=3),
+    15: Row(dice=1),
+    16: Row(dice=1, adds=1),
+    17: Row(dice=1, adds=2),
+    18: Row(dice=2),
+    19: Row(dice=2, adds=2),
+    20: Row(adds=10, doubled=True),
+}
+
+
+class Hit(StrEnum):
+    MISS = "miss"
+    HIT = "hit"
+    FUMBLED = "fumbled"
+    """A hit on evade dice of 3 or 4, where the ruling makes that a critical."""
+
+
+class HitRoll(Judge, frozen=True):
+    """The first roll against the sum of the rest. A tie hits."""
+
+    fumbles: bool
+
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Hit:
+        if 2 * (dice[0] + bonuses[0]) < sum(dice) + sum(bonuses):
+            return Hit.MISS
+        return Hit.FUMBLED if self.fumbles and dice[1] <= 4 else Hit.HIT
+
+    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
+        word = "miss" if self.outcome(dice, bonuses) is Hit.MISS else "hit"
+        return Verdict(word, dice[0] + bonuses[0], sum(dice[1:]) + sum(bonuses[1:]))
+
+
+class CriticalTable(Judge, frozen=True):
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Row:
+        return CRITICAL_TABLE[max(12, min(20, int(dice[0] + bonuses[0])))]
+
+    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
+        row = self.outcome(dice, bonuses)
+        adds = f"+{row.dice}d6" * bool(row.dice) + f"+{row.adds}" * bool(row.adds or not row.dice) + " ×2" * row.doubled
+        return Verdict("critical", dice[0] + bonuses[0], steps=(say("step.row", row=adds),))
+
+
+class Damage(Judge, frozen=True):
+    """Never under 0. Ruling: the doubling comes before defence."""
+
+    doubled: bool = False
+    defence: int = 0
+    type: str = ""
+
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> int:
+        return max(0, int(sum(dice) + sum(bonuses)) * (2 if self.doubled else 1) - self.defence)
+
+    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
+        steps = [say("step.times", n=2)] * self.doubled + [less_defence(self.defence, self.type)] * bool(self.defence)
+        return Verdict("damage", self.outcome(dice, bonuses), steps=tuple(steps))
+
+
+def less_defence(defence: int, type: str) -> Message:
+    return say("step.defence", n=-defence, type=say(f"type.{type}"))
+
+
+def hit_value(person: Person, weapon: Arm | None) -> list[Modifier]:
+    """Ruling: the sheet, the weapon and its skill. Bare hands use the better of brawl and karate."""
+    if weapon is None:
+        return [value(person, "hit"), skill(person, max("brawl", "karate", key=person.level))]
+    modifiers = [value(person, "hit"), Modifier("modifier.weapon", weapon.hit, True)]
+    return [*modifiers, skill(person, weapon.skill)] if weapon.skill else modifiers
+
+
+def evade_value(fight: PersonalFight, person: Person, *, melee: bool) -> list[Modifier]:
+    """No skill helps against a shot. Ruling: the pinned get nothing from theirs."""
+    hold = fight.hold_of(person)
+    pinned = hold is not None and hold.held == person.id and hold.kind == "pin"
+    modifiers = [value(person, "evade"), surprise.defence_penalty(person)]
+    return [*modifiers, skill(person, "dodge")] if melee and not pinned else modifiers
+
+
+def damage_value(person: Person, weapon: Arm | None) -> Modifier:
+    return value(person, "unarmed") if weapon is None else Modifier("modifier.weapon", weapon.damage, True)
+
+
+def hit_roll(
+    fight: PersonalFight, target: Person, modifiers: Sequence[Modifier], *, melee: bool = True
+) -> Generator[Step, Any, Hit]:
+    """The actor's roll against the target's. Nobody misses the incapacitated."""
+    if target.incapacitated:
+        yield remark("helpless")
+        return Hit.HIT
+    rolls = [roll("hit", fight.actor, *modifiers), roll("evade", target, *evade_value(fight, target, melee=melee))]
+    if target.has("defending"):
+        rolls.append(Roll("bonus", target.id, d6(1)))
+    hit: Hit = yield Trial("hit", tuple(rolls), HitRoll(fight.rulings.critical == "fumble"))
+    if hit is Hit.MISS:
+        yield FAILED
+    return hit
+
+
+def is_critical(fight: PersonalFight, target: Person, hit: Hit) -> Generator[Step, Any, bool]:
+    """It is one when the defender fails its check (防御側判定). What that check is, is a ruling."""
+    ruling = fight.rulings.critical
+    if ruling in ("never", "always") or target.incapacitated:
+        return ruling != "never"
+    if ruling == "fumble":
+        return hit is Hit.FUMBLED
+    if ruling == "ask":
+        return bool((yield Switch(key="crit")))
+    return not (yield check("guard", target, target_number(fight, 1), value(target, "guard")))
+
+
+def critical(fight: PersonalFight, target: Person, hit: Hit, weapon: Arm | None) -> Generator[Step, Any, Row]:
+    if not (yield from is_critical(fight, target, hit)):
+        return NO_CRITICAL
+    actor = fight.actor
+    modifiers = value(actor, "critical"), Modifier("modifier.weapon", weapon.critical if weapon else 0, True)
+    row: Row = yield Trial("critical", (Roll("critical", actor.id, THREE_DICE, modifiers),), CriticalTable())
+    return row
+
+
+def damage_roll(actor: Person, modifiers: Sequence[Modifier], judge: Damage, row: Row = NO_CRITICAL) -> Trial:
+    base = Roll("damage", actor.id, d6(1), (*modifiers, Modifier("modifier.critical", row.adds)))
+    return Trial("damage", (Roll("extra", actor.id, d6(row.dice)), base) if row.dice else (base,), judge)
+
+
+def deal_damage(
+    fight: PersonalFight, target: Person, modifiers: Sequence[Modifier], type: str | None, row: Row = NO_CRITICAL
+) -> Resolution[PersonalFight]:
+    """1d6 + the modifiers + the critical's row, less the target's defence against the type, if there is one."""
+    judge = Damage(row.doubled, getattr(target.defence, type), type) if type else Damage(row.doubled)
+    amount = yield damage_roll(fight.actor, modifiers, judge, row)
+    return lose_hp(fight, fight.combatants[target.id], amount)

@@ -1,0 +1,68 @@
+"""Moving (移動), the dash (ダッシュ), cover (身を隠す) and the brace (構える)."""
+
+from msgspec.structs import replace
+
+from tracker.engine.actions import Action, Cost
+from tracker.engine.events import FAILED
+from tracker.engine.message import Refusal
+from tracker.engine.questions import Choice, Resolution, options
+from tracker.rules.common.positions import MOVE_OPTIONS, go
+from tracker.rules.personal.checks import check, skill, value
+from tracker.rules.personal.sheet import Person, PersonalFight
+from tracker.rules.personal.wounds import COVER
+
+DASH_TARGET = 15
+COVERS = options("cover", ("partial", "deep", "none"))
+
+
+def _need_to_be_up(fight: PersonalFight) -> None:
+    """Ruling: this is all that being prone does."""
+    if fight.actor.has("prone"):
+        fight.bar("prone", name=fight.actor.name, remedy="stand")
+
+
+def move(fight: PersonalFight) -> Resolution[PersonalFight]:
+    _need_to_be_up(fight)
+    if fight.actor.stood_to_fire_in == fight.round:
+        fight.bar("move-after-shot")
+    actor = yield from go(fight, fight.actor, fight.actor.move)
+    return fight.put(actor.unmark("braced", *COVER).mark("moving"))
+
+
+def dash(fight: PersonalFight) -> Resolution[PersonalFight]:
+    """Ruling: the check to keep running is made when the dash is declared, and failing it costs no action."""
+    actor = fight.actor
+    _need_to_be_up(fight)
+    if actor.winded_in == fight.round:
+        fight.bar("winded", name=actor.name)
+    moved = yield from go(fight, actor, 2 * actor.move)
+    running = actor.dashed_in == fight.round - 1
+    if running and not (yield check("check", actor, DASH_TARGET, value(actor, "body"), skill(actor, "athletics"))):
+        yield FAILED
+        fight = fight.put(replace(actor, winded_in=fight.round))
+        return fight if fight.overruled else replace(fight, main=1, sub=1)
+    return fight.put(replace(moved.unmark("braced", *COVER).mark("dashing"), dashed_in=fight.round))
+
+
+def cover(fight: PersonalFight) -> Resolution[PersonalFight]:
+    depth = yield Choice(key="cover", options=COVERS)
+    actor = fight.actor.unmark(*COVER)
+    return fight.put(actor if depth == "none" else actor.mark(f"{depth}-cover"))
+
+
+def has_heavy_weapon_in_hand(person: Person) -> bool:
+    return person.weapon is not None and person.weapon.kind == "heavy"
+
+
+def brace(fight: PersonalFight) -> PersonalFight:
+    if not has_heavy_weapon_in_hand(fight.actor):
+        raise Refusal("brace-heavy")
+    return fight.put(fight.actor.mark("braced"))
+
+
+ACTIONS = [
+    Action("move", move, Cost.SUB, "m", options=MOVE_OPTIONS),
+    Action("dash", dash, Cost.WHOLE, "D", options=MOVE_OPTIONS, rolls=("check",)),
+    Action("cover", cover, Cost.SUB, "c", ("cover",)),
+    Action("brace", brace, Cost.SUB, "b", shown=lambda fight: has_heavy_weapon_in_hand(fight.actor)),
+]

@@ -1,0 +1,55 @@
+"""Shots (射撃のルール): small arms, thrown weapons and heavy weapons."""
+
+from collections.abc import Generator
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.engine.message import because
+from tracker.engine.questions import Step, Switch
+from tracker.engine.trials import Modifier
+from tracker.rules.personal.sheet import Arm, Person, PersonalFight
+
+TARGET_IS = {"partial-cover": -2, "deep-cover": -4, "moving": -2, "dashing": -4}
+SHOOTER_IS = {"partial-cover": -2, "deep-cover": -4, "moving": -2}
+
+
+def need_ready(fight: PersonalFight, weapon: Arm) -> None:
+    actor = fight.actor
+    if actor.has("dashing"):
+        fight.bar("shot-dashing")
+    if actor.has("moving") and weapon.kind != "small-arm":
+        fight.bar("shot-moving")
+    if weapon.kind == "heavy" and not actor.has("braced"):
+        fight.bar("brace-first", weapon=weapon.name, remedy="brace")
+    if weapon.kind == "thrown" and actor.threw_in == fight.round - 1:
+        fight.bar("threw-last-round", name=actor.name)
+
+
+def on_the_move(fight: PersonalFight, weapon: Arm) -> Generator[Step, Any, bool]:
+    """Ruling: to fire first and move after, the move is declared with the shot."""
+    if fight.actor.has("moving"):
+        return True
+    barred = None if weapon.kind == "small-arm" or fight.overruled else because("shot-moving")
+    return bool((yield Switch(key="moving", declared=True, barred=barred)))
+
+
+def modifiers(shooter: Person, target: Person, moving: bool) -> list[Modifier]:
+    """They all add up."""
+    own = {*shooter.marks, "moving"} if moving else shooter.marks
+    return [
+        *(Modifier(f"modifier.target-{mark}", n) for mark, n in TARGET_IS.items() if mark in target.marks),
+        *(Modifier(f"modifier.shooter-{mark}", n) for mark, n in SHOOTER_IS.items() if mark in own),
+    ]
+
+
+def after_shot(fight: PersonalFight, shooter: Person, weapon: Arm, moving: bool) -> Person:
+    """What a shot leaves behind, hit or miss."""
+    if not moving:
+        shooter = replace(shooter, stood_to_fire_in=fight.round)
+    if weapon.kind == "thrown":
+        holding = None if shooter.holding == weapon.name else shooter.holding
+        return replace(shooter, threw_in=fight.round, holding=holding)
+    if weapon.kind == "heavy" and fight.rulings.brace == "each-shot":
+        return shooter.unmark("braced")
+    return shooter

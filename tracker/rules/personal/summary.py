@@ -1,0 +1,39 @@
+"""The figures that the sheet panel shows."""
+
+from collections.abc import Iterable
+
+from tracker.engine.message import Message, say
+from tracker.engine.trials import Modifier
+from tracker.rules.personal.blows import damage_value, evade_value, hit_value
+from tracker.rules.personal.sheet import TYPES, Arm, Person, PersonalFight
+from tracker.rules.personal.wounds import penalty
+
+
+def _sum(modifiers: Iterable[Modifier]) -> int:
+    return int(sum(modifier.value for modifier in modifiers))
+
+
+def figure(field: str, value: int) -> Message:
+    return say("sheet.figure", name=say(f"field.{field}"), value=value)
+
+
+def summary(fight: PersonalFight, person: Person) -> list[list[Message]]:
+    shot, melee = (_sum([*evade_value(fight, person, melee=melee), penalty(person)]) for melee in (False, True))
+    defences = {type: getattr(person.defence, type) for type in TYPES}
+    even = len(set(defences.values())) == 1
+    return [
+        [
+            figure("evade", shot) if shot == melee else say("sheet.evade", shot=shot, melee=melee),
+            *([say("sheet.points", n=person.sp)] if person.sp or person.pc else []),
+        ],
+        [figure("defence", person.defence.impact)] if even else [say("sheet.defence", **defences)],
+        [figure(field, getattr(person, field)) for field in ("reaction", "move")],
+        [figure(field, n) for field in ("body", "will", "wits", "guard", "critical") if (n := getattr(person, field))],
+        [figure(field, n) for field in ("tough", "immortal") if (n := getattr(person, field))],
+    ]
+
+
+def weapon_summary(person: Person, weapon: Arm | None) -> Message:
+    adds = int(damage_value(person, weapon).value)
+    hit = _sum([*hit_value(person, weapon), penalty(person)])
+    return say("sheet.weapon", hit=hit, damage=f"1d6{adds:+}" if adds else "1d6")
