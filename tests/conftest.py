@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Snapshots differ under NO_COLOR, and messages under another locale.
+os.environ.pop("NO_COLOR", None)
+os.environ["LC_ALL"] = "C.UTF-8"
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real sessions, settings or library."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("TRACKER_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def samples():
+    """Other tools' real files, which are under their own licences and so are kept outside the repository."""
+    folder = Path(__file__).parents[2] / "shared" / "samples"
+    if not folder.is_dir():
+        pytest.skip("the outside sample files are not beside this clone")
+    return folder

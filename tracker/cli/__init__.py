@@ -1,0 +1,33 @@
+"""The `tracker` program. Each call imports only what it needs, so that scripts start quickly."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from tracker.cli.arguments import CALLS, parse
+from tracker.cli.console import Console
+from tracker.engine.message import Refusal
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse(sys.argv[1:] if argv is None else argv)
+    console = Console(arguments.lang)
+    module, function = CALLS[arguments.call]
+    try:
+        status: int = getattr(import_module(f"{__name__}.{module}"), function)(arguments, console)
+    except Refusal as refusal:
+        console.refuse(refusal)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Whatever read our output has gone. Python would complain again as it flushed on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as fault:
+        from tracker.files.reports import report
+
+        console.warn(report(fault))
+        return 1
+    return status

@@ -1,0 +1,47 @@
+"""Standard output and standard error: UTF-8, in the GM's language, with nothing in them that a terminal would obey."""
+
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable
+
+from tracker.engine.message import Message, Refusal
+from tracker.files.errors import BadFile
+from tracker.text.cells import inert
+from tracker.text.words import Words
+
+_UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+class Console:
+    def __init__(self, language: str) -> None:
+        self.words = Words(language)
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+
+    def lines(self, lines: Iterable[str]) -> None:
+        self.document("".join(f"{inert(line)}\n" for line in lines))
+
+    def document(self, text: str) -> None:
+        """Text whose own format has already made users' text safe."""
+        sys.stdout.write(text)
+        sys.stdout.flush()
+
+    def json(self, value: object) -> None:
+        text = json.dumps(value, ensure_ascii=False)
+        self.document(_UNESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+
+    def warn(self, *messages: Message) -> None:
+        for message in messages:
+            print(inert(self.words.say(message)), file=sys.stderr, flush=True)
+
+    def problems(self, refusal: Refusal) -> list[str]:
+        if isinstance(refusal, BadFile):
+            return [*map(self.words.of(refusal.ruleset or self.words.ruleset).say, refusal.problems)]
+        return [self.words.say(refusal.message)]
+
+    def refuse(self, refusal: Refusal) -> None:
+        for problem in self.problems(refusal):
+            print(inert(problem), file=sys.stderr, flush=True)

@@ -1,0 +1,62 @@
+"""`tracker odds` and `tracker sim`."""
+
+import sys
+from argparse import Namespace
+
+from tracker.cli.console import Console
+from tracker.cli.loading import as_session, opened, session_of
+from tracker.engine import grammar
+from tracker.engine.actions import Command
+from tracker.engine.message import Refusal
+from tracker.engine.play import play
+from tracker.engine.session import Session
+from tracker.engine.state import Phase
+from tracker.files.errors import bad_file
+from tracker.forecast import report
+from tracker.forecast.odds import odds as exact_odds
+from tracker.forecast.simulation import simulate
+
+
+def odds(arguments: Namespace, console: Console) -> int:
+    found = opened(arguments.file)
+    session = as_session(found, arguments, console)
+    words = arguments.command
+    try:
+        if (command := grammar.parse(session.rules, " ".join(words))) is None:
+            raise Refusal("no-command")
+        action = session.rules.actions[command.verb]
+        if not isinstance(found, Session) and Phase.FIGHT in action.phases:
+            play(session, Command("start"))
+        result = exact_odds(session.rules, session.fight, command)
+    except Refusal as refusal:
+        raise bad_file(arguments.file, refusal.message) from None
+    if arguments.json:
+        console.json(report.odds_json(result, action.damaging))
+        return 0
+    console.lines([" · ".join(report.odds_figures(console.words, result, action.damaging))])
+    if action.damaging:
+        console.lines(["", console.words("odds.chart"), *report.histogram(report.grouped(result.damage, 24, apart=0))])
+    return 0
+
+
+def sim(arguments: Namespace, console: Console) -> int:
+    session = session_of(arguments.file, arguments, console)
+    words, fight, watched = console.words, session.fight, sys.stderr.isatty()
+    try:
+        for tally in simulate(session.rules, fight, arguments.fights, session.seed, arguments.cores):
+            if watched:
+                progress = f"{report.bar(tally.fights / arguments.fights, 30):░<30} {tally.fights}/{arguments.fights}"
+                print(progress, end="\r", file=sys.stderr, flush=True)
+    except Refusal as refusal:
+        raise bad_file(arguments.file, refusal.message) from None
+    finally:
+        if watched:
+            print(" " * 50, end="\r", file=sys.stderr, flush=True)
+    if arguments.json:
+        console.json(report.tally_json(fight, tally))
+        return 0
+    console.lines(
+        [words("sim.heading", n=tally.fights), *report.outcome_lines(words, fight, tally), words("sim.margin")]
+    )
+    console.lines(["", *report.rounds_lines(words, tally), "", *report.combatant_lines(words, fight, tally)])
+    return 0

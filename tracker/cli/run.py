@@ -1,0 +1,71 @@
+"""`tracker run`: commands on standard input, the log on standard output."""
+
+import os
+import sys
+from argparse import Namespace
+from contextlib import ExitStack
+from io import BufferedReader
+from typing import cast
+
+from tracker.cli.console import Console
+from tracker.cli.loading import as_session, opened
+from tracker.engine.message import Message, Refusal, because, say
+from tracker.engine.play import play_line
+from tracker.engine.public import giveaways
+from tracker.engine.session import Session
+from tracker.engine.snapshot import snapshot
+from tracker.files import saved
+from tracker.files.decoding import script_lines
+from tracker.files.errors import bad_file
+from tracker.files.library import Library
+from tracker.files.store import Store
+from tracker.files.writing import refuse_if_there
+from tracker.text.log import reply_lines
+
+
+def run(arguments: Namespace, console: Console) -> int:
+    file, out = arguments.file, arguments.save
+    with ExitStack() as stack:
+        same = out is not None and os.path.realpath(file) == os.path.realpath(out)
+        # The lock comes first, so that what is read is not about to be changed by another writer.
+        store = stack.enter_context(Store(out)) if same else None
+        found = opened(file)
+        if same and not isinstance(found, Session):
+            raise bad_file(out, because("save-over-encounter"))
+        if out and not same:
+            if not arguments.force:
+                refuse_if_there(out)
+            store = stack.enter_context(Store(out))
+        session = as_session(found, arguments, console)
+        if store:
+            store.save(session)
+            saved.remember(store.path)
+        return _play(session, Library(arguments.lang, file.parent), store, arguments.json, console)
+
+
+def _play(session: Session, library: Library, store: Store | None, as_json: bool, console: Console) -> int:
+    session.shelf, status = library, 0
+    warned: list[Message] = []
+    lines = script_lines(cast(BufferedReader, sys.stdin.buffer)) if sys.stdin else ()
+    for number, line in enumerate(lines, 1):
+        try:
+            if isinstance(line, Refusal):
+                raise line
+            if (reply := play_line(session, line)) is None:
+                continue
+        except Refusal as refusal:
+            status, problems = 1, console.problems(refusal)
+            console.warn(*library.take_warnings(), *(say("run.refused", n=number, cause=cause) for cause in problems))
+            result = {"ok": False, "error": "\n".join(problems)}
+        else:
+            if store:
+                store.save(session)  # The reply is the promise that the command is on disk.
+            log = reply_lines(console.words, session.rules, reply)
+            known, warned = warned, giveaways(session.fight)
+            console.warn(*library.take_warnings(), *(warning for warning in warned if warning not in known))
+            result = {"ok": True, "log": log}
+            if not as_json:
+                console.lines(log)
+        if as_json:
+            console.json(result | {"state": snapshot(session.rules, session.fight)})
+    return status

@@ -1,0 +1,168 @@
+"""The GM's saved sessions: listing, renaming, copying and binning them, and recovering a damaged one."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
+
+import tomli
+from msgspec import Struct
+
+from tracker.engine.fields import Name
+from tracker.engine.message import Message, Refusal, because, say
+from tracker.engine.session import Session
+from tracker.files import home
+from tracker.files.documents import read_document
+from tracker.files.errors import BadFile, bad_file, os_cause
+from tracker.files.sessions import LOG_HEADER, is_session, read_session
+from tracker.files.store import Store
+from tracker.files.writing import backup_of, free_name, write_atomically
+
+_REMEMBERED = 20
+
+
+class Summary(Struct, frozen=True):
+    path: Path
+    played: float
+    title: str = ""
+    ruleset: str = ""
+    phase: str = ""
+    """Empty if the file cannot be read."""
+    round: int = 0
+    active: str | None = None
+    names: tuple[str, ...] = ()
+
+
+def load(path: Path) -> Session:
+    document = read_document(path)
+    if not is_session(document):
+        raise bad_file(path, because("not-a-session"))
+    return read_session(document)
+
+
+def new_path(title: str) -> Path:
+    return free_name(home.sessions_folder(), f"{time.strftime('%Y-%m-%d')} {title}")
+
+
+def _elsewhere_list() -> Path:
+    return home.data_folder() / "elsewhere.txt"
+
+
+def _elsewhere() -> list[Path]:
+    try:
+        return [Path(line) for line in _elsewhere_list().read_text(encoding="utf-8").splitlines() if line]
+    except (OSError, ValueError):
+        return []
+
+
+def remember(path: Path) -> None:
+    """Have the start screen list a session that is saved outside the usual folder."""
+    path, known = path.resolve(), _elsewhere()
+    if path.parent != home.sessions_folder().resolve() and path not in known:
+        with suppress(BadFile, ValueError):
+            write_atomically(_elsewhere_list(), "".join(f"{p}\n" for p in [path, *known][:_REMEMBERED]).encode())
+
+
+def newest_first() -> list[tuple[float, Path]]:
+    found = []
+    with suppress(OSError):
+        for path in {*home.sessions_folder().glob("*.toml"), *_elsewhere()}:
+            with suppress(OSError, ValueError):
+                found.append((path.stat().st_mtime, path))
+    return sorted(found, reverse=True)
+
+
+def last_played() -> Path:
+    if not (found := newest_first()):
+        raise Refusal("no-session-yet")
+    return found[0][1]
+
+
+def summary(path: Path, played: float) -> Summary:
+    """From the head of the file alone, however long its history is."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            head = "".join(takewhile(lambda line: line != LOG_HEADER.lstrip(), file))
+        data = tomli.loads(head)
+        fight, names = data["fight"], {c["id"]: str(c["name"]) for c in data.get("combatant", ())}
+        phase, active = str(fight.get("phase", "setup")), names.get(fight.get("active"))
+        title, ruleset = str(data.get("title", "")), str(data["ruleset"])
+        return Summary(path, played, title, ruleset, phase, int(fight.get("round", 0)), active, tuple(names.values()))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return Summary(path, played)
+
+
+def rename(path: Path, title: str) -> None:
+    with Store(path) as store:
+        session, played = load(path), path.stat().st_mtime
+        session.title = Name().read(title)
+        store.save(session)
+        with suppress(OSError):
+            os.utime(path, (played, played))
+
+
+def copy(path: Path, title: str) -> Path:
+    session = load(path)
+    session.title = Name().read(title)
+    with Store(new_path(session.title)) as store:
+        store.save(session)
+    return store.path
+
+
+def _move(path: Path, folder: Path, stem: str) -> Path:
+    import shutil
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        return Path(shutil.move(path, free_name(folder, stem)))
+    except OSError as error:
+        raise bad_file(path, os_cause(error)) from None
+
+
+def move_to_bin(path: Path) -> Path:
+    with Store(path):
+        binned = _move(path, home.data_folder() / "bin", path.stem)
+        with suppress(OSError):
+            backup_of(path).replace(backup_of(binned))
+    return binned
+
+
+def restore_from_bin(binned: Path) -> Path:
+    restored = _move(binned, home.sessions_folder(), binned.stem)
+    with suppress(OSError):
+        backup_of(binned).replace(backup_of(restored))
+    return restored
+
+
+def backup_offer(path: Path) -> Message | None:
+    """For a session that will not open: what its backup holds and lacks, if that does open."""
+    try:
+        backup = load(backup_of(path))
+        with path.open("rb") as file:
+            head = file.read(2000).decode(errors="replace")
+    except (BadFile, OSError):
+        return None
+    entries, last = re.search(r"^entries = (\d{1,9})\n", head, re.M), re.search(r'^last = "(.*)"$', head, re.M)
+    if entries is None:
+        lacks = say("backup.lacks-unknown")
+    elif (count := int(entries[1]) - len(backup.history)) > 0:
+        lacks = say("backup.lacks", n=count, last=last[1] if last else "?")
+    else:
+        lacks = say("backup.lacks-no-command")
+    saved = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(backup_of(path).stat().st_mtime))
+    return say("backup.offer", file=backup_of(path).name, saved=saved, n=len(backup.history), lacks=lacks)
+
+
+def recover(path: Path) -> Path:
+    """Set a damaged session aside and put its backup in its place. Returns where the damaged one now is."""
+    with Store(path) as store:
+        session = load(backup_of(path))
+        aside = free_name(path.parent, path.stem, ".toml.damaged")
+        try:
+            path.rename(aside)
+        except OSError as error:
+            raise bad_file(path, os_cause(error)) from None
+        store.save(session)
+    return aside

@@ -1,0 +1,89 @@
+"""Many fights, shared out among the processor's cores when that pays."""
+
+import os
+import signal
+import time
+from collections.abc import Generator
+from math import sqrt
+
+from tracker import rules as rulesets
+from tracker.engine.message import Refusal
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight
+from tracker.forecast.fights import Tally, play_out
+
+_BATCH_SECONDS = 0.1
+"""How long a batch should take: the time between two reports of progress, and the longest that cancelling waits."""
+_WORTH_PROCESSES = 1.0
+"""The seconds of work left for which starting other processes pays."""
+
+
+def cores_available() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def need_two_sides(fight: AnyFight) -> None:
+    if len(fight.standing_sides) < 2:
+        raise Refusal("one-side")
+
+
+def simulate(
+    rules: AnyRuleset, fight: AnyFight, fights: int, seed: int, cores: int | None = None
+) -> Generator[Tally, None, None]:
+    """The tally so far, after each batch. Closing the generator cancels what is left."""
+    need_two_sides(fight)
+    tally, started = Tally(), time.perf_counter()
+    size = 1
+    while tally.fights < fights:
+        tally.add(play_out(rules, fight, seed, range(tally.fights, min(fights, tally.fights + size))))
+        yield tally
+        elapsed = time.perf_counter() - started
+        each = max(elapsed, 1e-6) / tally.fights
+        size = max(1, min(4 * size, int(_BATCH_SECONDS / each)))
+        pays = elapsed > _BATCH_SECONDS and each * (fights - tally.fights) > _WORTH_PROCESSES
+        if tally.fights < fights and (cores or (cores_available() if pays else 1)) > 1:
+            batches = [range(n, min(fights, n + max(size, 10))) for n in range(tally.fights, fights, max(size, 10))]
+            for batch in _shared_out(rules, fight, seed, batches, cores or cores_available()):
+                tally.add(batch)
+                yield tally
+
+
+def _shared_out(
+    rules: AnyRuleset, fight: AnyFight, seed: int, batches: list[range], cores: int
+) -> Generator[Tally, None, None]:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Forking is unsafe beside the app's threads, and Windows cannot.
+    pool = ProcessPoolExecutor(min(cores, len(batches), 61), get_context("spawn"), initializer=_serve_parent)
+    try:
+        for future in [pool.submit(_play_batch, rules.name, fight, seed, batch) for batch in batches]:
+            yield future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _serve_parent() -> None:
+    """A worker leaves Ctrl+C to its parent, and does not outlive it."""
+    import threading
+    from multiprocessing import parent_process
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _play_batch(ruleset: str, fight: AnyFight, seed: int, numbers: range) -> Tally:
+    return play_out(rulesets.ruleset(ruleset), fight, seed, numbers)
+
+
+def margin(count: int, fights: int) -> float:
+    """How far the 95% Wilson interval reaches from `count / fights`. It is not 0 even when nobody ever wins."""
+    z, share = 1.96, count / fights
+    centre = (share + z * z / (2 * fights)) / (1 + z * z / fights)
+    half = z * sqrt(share * (1 - share) / fights + z * z / (4 * fights * fights)) / (1 + z * z / fights)
+    return abs(centre - share) + half

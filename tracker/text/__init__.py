@@ -1,0 +1,1 @@
+"""English and Japanese: the catalogues, and the wording of the log, the state and the odds."""

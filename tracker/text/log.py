@@ -1,0 +1,221 @@
+"""The wording of a log entry: the outcome first, then every die and named modifier."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from tracker.engine.actions import Cost
+from tracker.engine.events import Entry, Remark, Rolled, Throw
+from tracker.engine.message import Message
+from tracker.engine.ruleset import AnyRuleset, Lasts
+from tracker.engine.session import Reply
+from tracker.engine.trials import Modifier
+from tracker.text.words import Words, number
+
+Span = tuple[str, str]
+"""Text, and the tone that it is shown in."""
+
+_EFFECTS = {"hp", "points", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
+_EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept"}
+_PASSING = {"round", "turn", "skipped", "expired", "decided", "nobody-stands"}
+_SUBJECT = {"using", "with", "on"}
+_WORKINGS = {"soaked", "unrolled"}
+_TONES = {
+    "hit": "hit",
+    "critical": "critical",
+    "critical-hit": "critical",
+    "miss": "miss",
+    "fumble": "critical",
+    "damage": "strong",
+    "success": "good",
+    "failure": "warning",
+}
+
+
+class Told(Struct):
+    headline: list[Span]
+    details: list[str]
+    then: list[tuple[str, str]]
+    """What followed as the turn moved on, each with its kind: `round`, `turn`, `expired` and so on."""
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.headline)
+
+
+def key_name(words: Words, key: str) -> str:
+    """`lead.party` and `knockdown@aya` go by the names of `lead` and `knockdown`."""
+    return words(f"key.{key.partition('@')[0].partition('.')[0]}")
+
+
+def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
+    return " ".join(f"{number(m.value, signed=True)} {words(m.name)}".rstrip() for m in modifiers if m.value)
+
+
+def tell(words: Words, rules: AnyRuleset, entry: Entry) -> Told:
+    return _Teller(words, rules, entry).told()
+
+
+class _Teller:
+    def __init__(self, words: Words, rules: AnyRuleset, entry: Entry) -> None:
+        self.words, self.rules, self.entry = words, rules, entry
+        self.remarks = [event for event in entry.events if isinstance(event, Remark)]
+        self.targets = entry.targets or tuple(r.who for r in self.remarks if r.kind == "on" and r.who)
+        action = rules.actions.get(entry.verb)
+        self.by_hand = action is None or action.cost is Cost.HAND
+        # Effects on this one need no name in front of them.
+        self.main = self.targets[0] if len(self.targets) == 1 else None if self.targets else entry.actor
+
+    def told(self) -> Told:
+        then = [(r.kind, self.remark(r)) for r in self.remarks if r.kind in _PASSING and r.kind != "skipped"]
+        if skipped := tuple(self.name(r.who) for r in self.remarks if r.kind == "skipped"):
+            then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
+        effects, lapsed = self.effects()
+        if self.entry.verb == "end" and not self.entry.forced:
+            return Told(self.joined(effects), [], then)
+        outcomes = [*self.outcomes(), *effects]
+        details = [*self.workings()]
+        if outcomes or self.entry.verb == "finish":
+            details += ["".join(text for text, _ in part) for part in lapsed]
+        else:
+            outcomes = lapsed
+        colon = [(self.words("punctuation.colon"), "")] if outcomes else []
+        return Told([*self.subject(), *colon, *self.joined(outcomes)], details, then)
+
+    def name(self, id: str | None) -> str:
+        role = self.entry.cast.get(id or "")
+        return role.name if role else self.words("log.someone" if id is not None else "log.gm")
+
+    def remark(self, remark: Remark) -> str:
+        return self.words(f"event.{remark.kind}", **{"name": self.name(remark.who), **remark.args})
+
+    def joined(self, parts: list[list[Span]]) -> list[Span]:
+        comma = (self.words("punctuation.comma"), "")
+        return [span for part in parts for span in (comma, *part)][1:]
+
+    def subject(self) -> list[Span]:
+        words, entry = self.words, self.entry
+        means = [self.remark(r) for r in self.remarks if r.kind in ("using", "with")]
+        verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
+        what = words.join(means if entry.verb == "attack" and means else [verb, *means])
+        whom: list[Span] = [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
+        marks = [(words("log.amended"), "warning")] * bool(entry.amends) + [
+            (words("log.overruled"), "warning")
+        ] * entry.forced
+        if entry.verb == "add":
+            whom = []
+        if entry.actor is None:
+            return [*marks, (what, "strong"), *whom]
+        return [*marks, (self.name(entry.actor), "name"), *whom, (words("punctuation.comma") + what, "")]
+
+    def outcomes(self) -> Iterator[list[Span]]:
+        for event in self.entry.events:
+            if isinstance(event, Remark):
+                if event.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS:
+                    yield [(self.remark(event), "strong" if event.kind == "dealt" else "")]
+            elif spans := self.outcome(event):
+                yield spans
+
+    def outcome(self, rolled: Rolled) -> list[Span]:
+        words, verdict = self.words, rolled.verdict
+        word = verdict.word or "total"
+        who = rolled.throws[0].who if rolled.throws else None
+        keys = (f"outcome.{rolled.name}.{word}", f"outcome.{word}")
+        what = key_name(words, rolled.name)
+        text = words(
+            next(filter(words.has, keys), keys[1]),
+            n=verdict.score or 0,
+            what=what,
+            name=self.name(who),
+            steps=verdict.steps,
+        )
+        if not (text := text.strip()):
+            return []
+        if who not in (None, self.entry.actor) and self.main is None and word != "total":
+            text = f"{self.name(who)} {text}"
+        spans = [(text, _TONES.get(word, ""))]
+        if verdict.score is not None and verdict.against is not None:
+            spans.append((words("log.versus", score=verdict.score, against=verdict.against), ""))
+        return spans
+
+    def effects(self) -> tuple[list[list[Span]], list[list[Span]]]:
+        """What happened to each combatant, and apart from that, what merely stopped."""
+        happened: dict[str | None, list[list[Span]]] = {}
+        stopped: dict[str | None, list[list[Span]]] = {}
+        worsened = {r.who for r in self.remarks if r.kind == "gained" and self.condition(r)[0] is Lasts.DERIVED}
+        for remark in self.remarks:
+            lasts, grave = self.condition(remark)
+            passing = lasts is Lasts.TURN and not self.by_hand
+            replaced = remark.kind == "lost" and lasts is Lasts.DERIVED and remark.who in worsened
+            if remark.kind not in _EFFECTS or passing or replaced:
+                continue
+            if (remark.kind == "lost" and self.entry.verb == "end") or (
+                remark.kind == "hurt" and self.entry.actor is not None
+            ):
+                continue
+            tone = ("fall" if grave else "warning") if remark.kind == "gained" else ""
+            (stopped if remark.kind == "lost" else happened).setdefault(remark.who, []).append(
+                [(self.remark(remark), tone)]
+            )
+        return self.by_combatant(happened), self.by_combatant(stopped)
+
+    def condition(self, remark: Remark) -> tuple[Lasts | None, bool]:
+        named = remark.args.get("condition")
+        condition = self.rules.conditions.get(named.key.partition(".")[2]) if isinstance(named, Message) else None
+        return (condition.lasts, condition.grave) if condition else (None, False)
+
+    def by_combatant(self, parts: dict[str | None, list[list[Span]]]) -> list[list[Span]]:
+        unnamed = None if self.entry.verb in ("add", "end") else self.main
+        return [
+            ([] if who in (unnamed, None) else [(self.name(who), "name"), (" ", "")]) + self.joined(parts[who])
+            for who in sorted(parts, key=lambda who: who != unnamed)
+        ]
+
+    def workings(self) -> Iterator[str]:
+        for event in self.entry.events:
+            if isinstance(event, Remark):
+                if event.kind in _WORKINGS:
+                    yield self.remark(event).rstrip()
+                continue
+            throws = [self.throw(throw) for throw in event.throws]
+            if throws and len(event.throws) == 1 and event.verdict.against is not None and not event.throws[0].under:
+                throws[-1] += self.words("log.needs", n=event.verdict.against)
+            if throws and event.verdict.steps:
+                throws[-1] += self.words("punctuation.comma") + self.words.join(event.verdict.steps)
+            yield from throws
+
+    def throw(self, throw: Throw) -> str:
+        words = self.words
+        name = key_name(words, throw.key)
+        if throw.who not in (None, self.entry.actor, self.main):
+            name = f"{self.name(throw.who)} {name}"
+        dice = f"[{' '.join(map(str, throw.faces))}]" if throw.faces else f"[{throw.dice}={throw.shown}]"
+        modifiers = modifiers_text(words, throw.modifiers)
+        if throw.under:
+            return words("log.under", name=name, dice=dice, level=modifiers.removeprefix("+") or "0")
+        total = throw.shown + sum(modifier.value for modifier in throw.modifiers)
+        return f"{name} {dice} {modifiers}".rstrip() + (
+            f" = {number(total)}" if modifiers or len(throw.faces) > 1 else ""
+        )
+
+
+def summary(words: Words, rules: AnyRuleset, entry: Entry) -> str:
+    """An entry in one line. The end of a turn, which has no headline in the log, is named here."""
+    if text := tell(words, rules, entry).text:
+        return text
+    role = entry.cast.get(entry.actor or "")
+    return words("log.ends", name=role.name) if role else words(f"verb.{entry.verb}")
+
+
+def reply_lines(words: Words, rules: AnyRuleset, reply: Reply) -> list[str]:
+    """What `tracker run` prints for a command."""
+    lines = []
+    for n, entry in reply.entries:
+        if reply.how != "done":
+            lines.append(words(f"reply.{reply.how}", n=n, what=summary(words, rules, entry)))
+            continue
+        told = tell(words, rules, entry)
+        lines.append(f"#{n} {summary(words, rules, entry)}")
+        lines += ["  " + " · ".join(told.details)] * bool(told.details)
+        lines += [f"── {text} ──" if kind == "round" else f"  {text}" for kind, text in told.then]
+    return lines + [words.say(note) for note in reply.notes]

@@ -1,0 +1,52 @@
+"""The wording of the present state."""
+
+from tracker.engine import turns
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.session import Session
+from tracker.engine.state import AnyCombatant, AnyFight, Phase
+from tracker.text.cells import columns
+from tracker.text.words import Words
+
+
+def moment(words: Words, phase: str, round: int, active: str | None) -> str:
+    """Where the fight has got to: `Round 2 · Aya's turn`."""
+    if phase != Phase.FIGHT:
+        return words(f"phase.{phase}")
+    turn = words("event.turn", name=active) if active else words("state.nobody")
+    return f"{words('event.round', round=round)} · {turn}"
+
+
+def condition_name(words: Words, combatant: AnyCombatant, condition: str) -> str:
+    """With the rounds that it has left, if it is timed."""
+    name, rounds = words(f"condition.{condition}"), combatant.marks.get(condition)
+    return words("state.timed", condition=name, n=rounds) if rounds else name
+
+
+def listed(rules: AnyRuleset, fight: AnyFight) -> list[str]:
+    """Everyone, in this round's order or the order that a fight would have."""
+    return list(fight.order) or turns.ordinary_order(rules, fight)
+
+
+def state_lines(words: Words, session: Session) -> list[str]:
+    """What `tracker show` prints."""
+    rules, fight = session.rules, session.fight
+    head = [session.title, moment(words, fight.phase, fight.round, fight.actor.name if fight.active else None)]
+    if fight.active:
+        main, sub = turns.left(rules, fight)
+        head.append(words("state.left", main=main, sub=sub))
+    rows = []
+    for id in listed(rules, fight):
+        c = fight.combatants[id]
+        conditions = [condition_name(words, c, condition) for condition in rules.conditions_of(fight, c)]
+        rows.append(
+            [
+                "▸" if id == fight.active else "",
+                str(c.number),
+                c.name,
+                words(f"side.{c.side}"),
+                f"{c.hp_now}/{c.hp}",
+                c.holding or "",
+                words.join(conditions + [words("event.hidden")] * c.hidden),
+            ]
+        )
+    return [" · ".join(filter(None, head)), *columns(rows, right=(1, 4))]
