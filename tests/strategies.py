@@ -1,0 +1,271 @@
+"""Hypothesis strategies for whole games.
+
+A line that is drawn blind is nearly always refused, so each is made for the state that it will meet. A failure prints
+the encounter and the script that led to it.
+"""
+
+import random
+from contextlib import suppress
+from dataclasses import dataclass
+
+from hypothesis import note
+from hypothesis import strategies as st
+
+from tests.support import session_from
+from tracker.engine import grammar
+from tracker.engine.message import Refusal
+from tracker.engine.play import play_line
+from tracker.engine.squares import DIRECTIONS
+from tracker.engine.state import Phase
+
+SHEETS = {
+    "personal": [
+        """name = "Aya"\npc = true\nhp = 20\nreaction = 12\nhit = 3\nsp = 4\nleader = true
+        skills = { judo = 3, dodge = 1, medicine = 2, tactics = 1 }
+        weapon = [{ name = "Pistol", kind = "small-arm", hit = 2, damage = 2, ammo = 2, range = 6 },
+                  { name = "Knife" }]""",
+        """name = "Thug"\ncount = 2\nhp = 11\nreaction = 9\nhit = 2\nbody = 1\nskills = { judo = 1, brawl = 2 }
+        weapon = [{ name = "Knife", damage = 1, hp = 3 }]""",
+        """name = "Goro"\npc = true\nhp = 14\nreaction = 9\ndefence = 1\nsp = 2\ntough = 1\nshield = { spikes = 1 }
+        traits = ["combat-reflexes"]\nweapon = [{ name = "Cannon", kind = "heavy", damage = 5, ammo = 1 }]""",
+        """name = "狐"\nside = "Beasts"\nhp = 6\nreaction = 15\nevade = 2\nmove = 3\nhidden = true
+        weapon = [{ name = "手裏剣", kind = "thrown", ammo = 2, range = 4 }, { name = "Spear", reach = 2 }]""",
+    ],
+    "gurps": [
+        """name = "Aya"\npc = true\nst = 12\ndx = 13\nleader = true\nskills = { sword = 14, shield = 13, tactics = 12 }
+        shield = { db = 1, spikes = 1 }
+        weapon = [{ name = "Sword", skill = "sword", damage = ["sw+1 cut", "thr+2 imp"] },
+                  { name = "Pistol", level = 13, damage = "2d pi", range = 20, acc = 2, ammo = 2 }]""",
+        """name = "Thug"\ncount = 2\nht = 11\nskills = { brawling = 12 }
+        weapon = [{ name = "Club", level = 12, damage = "sw+1 cr", hp = 3, dr = 1, weight = 1 }]""",
+        """name = "Goro"\npc = true\nhp = 22\ndr = 2\ntraits = ["combat-reflexes", "high-pain-threshold"]
+        weapon = [{ name = "Bow", level = 7, damage = "thr+1(2) imp", range = 8, acc = 1, ammo = 1 }]""",
+        """name = "狐"\nside = "Beasts"\nst = 6\ndx = 14\nhidden = true
+        weapon = [{ name = "牙", level = 14, damage = "1d cut", reach = 0, natural = true }]""",
+    ],
+}
+RULINGS = {
+    "personal": ["", "", 'critical = "fumble"', 'critical = "ask"', 'critical = "always"\nbrace = "until-moved"'],
+    "gurps": [""],
+}
+SQUARES = [(0, 0), (1, 0), (1, 1), (5, 3)]
+
+# `{who}` is anyone, `{foe}` someone else, `{some}` one or several, `{actor}` whoever is up.
+HAND = [
+    "damage {some} {n}",
+    "damage {some} 3d6 type={type}",
+    "damage {who} {lot}",
+    "heal {some} {lot}",
+    "heal {some} 1d6",
+    "mark {some} {condition}",
+    "mark {who} {condition} rounds={few}",
+    "mark {some} soaked rounds={few}",
+    "unmark {who} {its_mark}",
+    "set {who} hp_now={hp}",
+    "set {who} hp={lot}",
+    "set {who} {order_field}={n}",
+    "set {who} hidden={switch}",
+    "set {who} holding={its_weapon}",
+    "set {who} weapon.{its_weapon}.hp={zero_or_few}",
+    "set {who} side={side}",
+    "add Guard hp={lot} {order_field}={n} count={few} {at}",
+    "add Thug hp=9 {order_field}={n} pc={switch} hidden={switch}",
+    "remove {who}",
+    "remove {actor}",
+    "roll 2d6+1",
+    'note "it\'s #1"',
+    "undo",
+    "undo",
+    "amend targets={who} sp={foe}",
+    "reverse {entry}",
+    "reverse {entry}",
+    "reverse {recent_entry}",
+]
+AMENDS = ["amend {roll}=again", "amend {roll}={modifier}", "amend {roll}={modifier} sp={who}", "amend target={foe}"]
+STARTS = ["start", "start", "start surprise=total by={side} freeze={few}", "start surprise=partial except={who}"]
+TURN = [
+    "attack {foe}",
+    "attack {foe} hit={modifier} weapon={weapon}",
+    "attack {foe} flat=yes",
+    "defend",
+    "move {to}",
+    "switch {weapon}",
+    "pickup {dropped}",
+    "drop",
+    "reload",
+    "stand",
+    "other",
+    "face {facing}",
+    "disarm {foe} hit=+9 might=+5",
+    "break {foe} hit=+9",
+    "bash {foe}",
+    "delay {waiting}",
+    "delay {waiting}",
+]
+OWN_TURN = {
+    "personal": [
+        "grapple {foe} hit=+9",
+        "grapple {foe} then=choke hit=+9 might=+6",
+        "grapple {foe} then=pin hit=+9",
+        "attack {foe} moving=yes",
+        "attack {foe} pull={few} crit=yes",
+        "stun {foe} level={few}",
+        "dash {to}",
+        "cover partial",
+        "cover deep",
+        "brace",
+        "aid {who}",
+        "release",
+    ],
+    "gurps": [
+        "attack {foe} style=double",
+        "attack {foe} style=determined defence=dodge retreat=yes",
+        "attack {foe} style=strong defence=none",
+        "attack {foe} style=moving {to}",
+        "attack {foe} st=8 mode=2",
+        "aim {foe}",
+        "aim {foe}",
+        "step {step}",
+    ],
+}
+OWN_HAND = {"personal": ["give {who} {foe} 1", "spend {who} 1", "revive {who} cost=0", "adjourn"], "gurps": []}
+BETWEEN = {"personal": ["reload {some}", "renumber", "day", "day", "aid {who}"], "gurps": ["reload {some}", "renumber"]}
+
+
+def encounter_of(ruleset, positions, rulings="", size=4):
+    sheets = [
+        f"[[combatant]]\n{sheet}\n" + f"at = {list(square)}\n" * positions
+        for sheet, square in zip(SHEETS[ruleset][:size], SQUARES, strict=False)
+    ]
+    return f'ruleset = "{ruleset}"\n[rules]\n{rulings}\n' + "".join(sheets)
+
+
+def _last_rolls(session):
+    entry = next((entry for entry in reversed(session.history) if entry.verb not in ("end", "note")), None)
+    return [key for key in entry.answers if session.rules.actions[entry.verb].is_roll(key)] if entry else []
+
+
+class _Blanks:
+    """Fills a line's blanks from the state."""
+
+    def __init__(self, session, chance, positions):
+        self.session, self.chance, self.positions = session, chance, positions
+        self.everyone = list(session.fight.combatants.values())
+        self.who = chance.choice(self.everyone)
+        self.actor = session.fight.combatants.get(session.fight.active, self.who)
+
+    def __getitem__(self, blank):
+        rules, fight, history, chance = self.session.rules, self.session.fight, self.session.history, self.chance
+
+        def square(within):
+            return ",".join(str(n + chance.randint(-within, within)) for n in self.actor.at or (0, 0))
+
+        values = {
+            "who": lambda: [self.who.id],
+            "actor": lambda: [self.actor.id],
+            "foe": lambda: [c.id for c in self.everyone if c is not self.actor],
+            "some": lambda: [",".join(c.id for c in chance.choices(self.everyone, k=chance.randint(1, 3)))],
+            "waiting": lambda: fight.waiting,
+            "side": lambda: fight.sides,
+            "weapon": lambda: [*(weapon.name for weapon in self.actor.weapons), "unarmed"],
+            "its_weapon": lambda: [weapon.name for weapon in self.who.weapons],
+            "its_mark": lambda: list(self.who.marks),
+            "dropped": lambda: [dropped.weapon.name for dropped in fight.ground],
+            "condition": lambda: list(rules.conditions),
+            "type": lambda: rules.damage_types,
+            "order_field": lambda: [rules.order_field],
+            "facing": lambda: DIRECTIONS,
+            "switch": lambda: ["yes", "no"],
+            "few": lambda: range(1, 3),
+            "zero_or_few": lambda: range(3),
+            "n": lambda: range(1, 16),
+            "lot": lambda: range(8, 30),
+            "hp": lambda: range(-12, 12),
+            "modifier": lambda: ["+9", "+3", "-3", "-9"],
+            "entry": lambda: range(1, len(history) + 1),
+            "recent_entry": lambda: range(1, len(history) + 1)[-3:],
+            "roll": lambda: _last_rolls(self.session),
+        }
+        if blank in ("to", "step", "at"):
+            key, within = {"to": ("to", 3), "step": ("to", 1), "at": ("at", 4)}[blank]
+            return f"{key}={square(within)}" if self.positions else ""
+        return grammar.quoted(str(chance.choice(values[blank]() or ["1"])))
+
+
+def next_line(session, chance, positions=False):
+    """A line that stands a fair chance of being accepted."""
+    rules, fight = session.rules, session.fight
+    if not fight.combatants:
+        return chance.choice(["undo", "add Guard hp=9 count=2", "end", "finish", "start"])
+
+    def fill(lines):
+        return chance.choice(lines).format_map(_Blanks(session, chance, positions)).strip()
+
+    def written(command):
+        return grammar.written(rules.actions[command.verb], command)
+
+    luck = chance.random()
+    if session.undone and luck < 0.4:
+        return "redo"
+    if _last_rolls(session) and luck < 0.15:
+        return fill(AMENDS)
+    if session.history and luck < 0.33:
+        return fill(HAND + OWN_HAND[rules.name])
+    if fight.phase is not Phase.FIGHT:
+        steps = [step for c in fight.combatants.values() for step in rules.next_steps(fight, c)]
+        if fight.phase is Phase.SETUP or luck > 0.88:
+            return fill(STARTS)
+        return written(chance.choice(steps)) if steps and luck > 0.45 else fill(BETWEEN[rules.name] + STARTS)
+    if chance.random() < (0.3 if len(fight.standing_sides) < 2 else 0.02):
+        return "finish"
+    if fight.active is None or (not fight.main and luck < 0.85):
+        return "end"
+    if luck > 0.8 or (rules.suggested(fight) and luck > 0.45):
+        return written(rules.policy(fight))
+    return "!" * (chance.random() < 0.15) + fill(TURN + OWN_TURN[rules.name])
+
+
+@dataclass
+class Game:
+    encounter: str
+    seed: int
+    length: int
+    positions: bool = False
+
+    def begin(self):
+        return session_from(self.encounter, seed=self.seed)
+
+    def lines(self, session):
+        """The game's lines, each made once the caller has tried the one before on the session."""
+        chance = random.Random(self.seed)
+        for _ in range(self.length):
+            note(line := next_line(session, chance, self.positions))
+            yield line
+
+    def played(self):
+        session = self.begin()
+        for line in self.lines(session):
+            attempt(session, line)
+        return session
+
+
+def attempt(session, line):
+    """The reply, or None if the line is refused."""
+    with suppress(Refusal):
+        return play_line(session, line)
+    return None
+
+
+@st.composite
+def games(draw, ruleset=None, positions=None, length=60):
+    """A `Game`. Whatever is left as None is drawn."""
+    ruleset = ruleset or draw(st.sampled_from(list(SHEETS)))
+    positions = draw(st.booleans()) if positions is None else positions
+    seed = draw(st.randoms(use_true_random=True)).getrandbits(32)
+    encounter = encounter_of(ruleset, positions, draw(st.sampled_from(RULINGS[ruleset])), 4 - draw(st.integers(0, 2)))
+    return Game(encounter, seed, length - draw(st.integers(0, length // 2)), positions)
+
+
+def sessions(ruleset=None, positions=None, length=60):
+    """A session at the end of a game."""
+    return games(ruleset, positions, length).map(Game.played)
