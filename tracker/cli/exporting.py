@@ -1,0 +1,35 @@
+"""`tracker export`."""
+
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from tracker.cli.console import Console
+from tracker.cli.loading import opened
+from tracker.engine.message import because
+from tracker.engine.session import Session
+from tracker.files import saved
+from tracker.files.errors import bad_file
+from tracker.files.replay import FORMATS, replay_text
+from tracker.files.writing import write_new
+
+
+def export(arguments: Namespace, console: Console) -> int:
+    path, out = arguments.session or saved.last_played(), arguments.output
+    session = opened(path)
+    if not isinstance(session, Session):
+        raise bad_file(path, because("export-of-encounter"))
+    text = replay_text(session, console.words, arguments.format or _format_of(out), arguments.players)
+    if out is None:
+        console.document(text)
+        return 0
+    with suppress(OSError):
+        if out.samefile(path):
+            raise bad_file(out, because("export-over-session"))
+    write_new(out, text, force=arguments.force)
+    return 0
+
+
+def _format_of(out: Path | None) -> str:
+    ending = out.suffix.lower().removeprefix(".") if out else ""
+    return ending if ending in FORMATS else "html" if ending == "htm" else "md"
