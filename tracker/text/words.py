@@ -40,7 +40,7 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 @cache
 def catalogue(ruleset: str | None = None) -> dict[str, Entry]:
-    files = sorted(CATALOGUES.glob(f"rulesets/{ruleset}.toml" if ruleset else "*.toml"))
+    files = sorted(CATALOGUES.glob(f"rulesets/{ruleset}.*toml" if ruleset else "*.toml"))
     entries = dict(catalogue()) if ruleset else {}
     for file in files:
         entries.update(_flattened(tomli.loads(file.read_text(encoding="utf-8"))))

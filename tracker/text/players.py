@@ -1,0 +1,61 @@
+"""The wording of the players' view. It is given only what `engine.public` lets through."""
+
+from tracker.engine.letters import letter
+from tracker.engine.public import Seen, View
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import Phase
+from tracker.text.cells import columns
+from tracker.text.log import tell
+from tracker.text.map import plain_map, token
+from tracker.text.state import moment
+from tracker.text.words import Words
+
+LOG_ENTRIES = 120
+"""How far back the view's log goes."""
+
+
+def heading(words: Words, view: View) -> list[str]:
+    active = next((seen.name for seen in view.order if seen.active), None)
+    if view.gm_turn:
+        now = f"{words('event.round', round=view.round)} · {words('state.gm-turn')}"
+    else:
+        now = moment(words, view.phase, view.round, active)
+    upcoming = [words("state.next", name=view.next)] if view.next and view.phase == Phase.FIGHT else []
+    return [*filter(None, [view.title]), now, *upcoming]
+
+
+def state_words(words: Words, seen: Seen) -> str:
+    conditions = [words(f"condition.{condition}") for condition in seen.conditions]
+    plain = [] if seen.pc or seen.down else [words("state.hurt" if seen.hurt else "state.unhurt")]
+    return words.join(conditions or plain) if seen.hurt else words.join(plain + conditions)
+
+
+def map_labels(view: View) -> dict[str, str]:
+    """Letters, by name, that tie the map to the list. The GM's numbers would show a gap where someone is hidden."""
+    placed = sorted((not seen.pc, seen.name) for seen in view.order if seen.at)
+    return {name: letter(position).lower() for position, (_, name) in enumerate(placed, 1)}
+
+
+def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
+    """What `tracker watch --once` prints."""
+    labels = map_labels(view)
+    rows = [
+        [
+            "▸" if seen.active else "",
+            *([labels.get(seen.name, "")] if labels else []),
+            seen.name,
+            f"{seen.figures[0]}/{seen.figures[1]}" if seen.figures else "",
+            f"SP {seen.figures[2]}" if seen.figures and seen.figures[2] else "",
+            state_words(words, seen),
+        ]
+        for seen in view.order
+    ]
+    lines = [" · ".join(heading(words, view)), "", *columns(rows)]
+    on_top_last = sorted(view.order, key=lambda seen: not seen.down)
+    if tokens := {s.at: token(labels[s.name], s.facing, s.down) for s in on_top_last if s.at}:
+        lines += ["", *plain_map(tokens)]
+    log = []
+    for entry in view.log:
+        told = tell(words, rules, entry)
+        log += [*filter(None, [told.text]), *(f"── {text} ──" if kind == "round" else text for kind, text in told.then)]
+    return [*lines, "", *log] if log else lines
