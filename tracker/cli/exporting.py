@@ -24,7 +24,7 @@ def export(arguments: Namespace, console: Console) -> int:
         console.document(text)
         return 0
     with suppress(OSError):
-        if out.samefile(path):
+        if out.resolve().samefile(path):
             raise bad_file(out, because("export-over-session"))
     write_new(out, text, force=arguments.force)
     return 0

@@ -26,12 +26,14 @@ class Record(Struct):
     """Empty where HP is not known."""
     dealt: int = 0
     taken: int = 0
+    friend: bool = False
+    """Whether it is on a player character's side."""
 
 
 class Figures(Struct, frozen=True):
     rounds: int
     records: list[Record]
-    """Player characters first, then by side and name."""
+    """Player characters first, then their friends, then by side and name."""
     unclaimed: dict[str | None, int]
     """Damage that none of them dealt: the GM's under None, and that of `SOMEONE`."""
 
@@ -86,9 +88,12 @@ class _Rewind:
                 self.step_back(moment.entry, time)
             self.note_everyone(0)
         unclaimed = self.count_damage(fought)
-        records = sorted(self.records.values(), key=lambda r: (not r.member.pc, r.member.side, r.member.name))
+        records = list(self.records.values())
+        friendly = {record.member.side for record in records if record.member.pc} - {""}
         for record in records:
             record.hp.reverse()
+            record.friend = record.member.pc or record.member.side in friendly
+        records.sort(key=lambda r: (not r.member.pc, not r.friend, r.member.side, r.member.name))
 
         for moment in reversed(moments[:before]):
             self.step_back(moment.entry)

@@ -26,7 +26,8 @@ def page(words: Words, story: Story) -> str:
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
         f"<title>{_text(story.title)}</title>",
         f"<style>\n{STYLE.read_text(encoding='utf-8')}</style></head>",
-        f"<body><header><h1>{_text(story.title)}</h1><p>{_text(story.about)}</p></header><main>",
+        f"<body><header><h1>{_text(story.title)}</h1><p>{_text(story.about)}</p></header>",
+        '<main class="numbered">' if story.numbered else "<main>",
         *(part for chapter in story.chapters for part in _chapter(words, chapter)),
         "</main></body></html>",
     ]
@@ -55,7 +56,7 @@ def _charts(words: Words, figures: Figures) -> Iterator[str]:
         if record.hp:
             name, change = _text(record.member.name), _text(hp_change(record))
             yield (
-                f'<figure class="{"pc" if record.member.pc else "npc"}"><figcaption><b>{name}</b>'
+                f'<figure class="{"friend" if record.friend else "foe"}"><figcaption><b>{name}</b>'
                 f"<span>{_text(side_name(words, record))}</span><span>{change}</span></figcaption>"
                 f"{chart(record.hp, figures.rounds, f'{name}: {change}')}</figure>"
             )

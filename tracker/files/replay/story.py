@@ -49,6 +49,10 @@ class Story(Struct, frozen=True):
     about: str
     chapters: list[Chapter]
 
+    @property
+    def numbered(self) -> bool:
+        return any(line.number for chapter in self.chapters for part in chapter.sections for line in part.lines)
+
 
 def story(words: Words, rules: AnyRuleset, source: Source) -> Story:
     parts = _split(source.moments)
