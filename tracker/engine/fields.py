@@ -7,6 +7,7 @@ editor, the importers and the writing of files all read that declaration through
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, time
 from typing import Any, get_type_hints
 
 import msgspec
@@ -28,12 +29,20 @@ from tracker.engine.words import (
 )
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SKILL_AND_LEVEL = re.compile(r"(.*?)[ :=]*([-+−ー]?[0-9]+)")
+_LEVEL = r"[-+−–ー]?[0-9]+"
+_SKILL_AND_LEVEL = re.compile(
+    rf"(.*?)[ :=]*(?:(?<![a-z])(?:lv|level|レベル)\.? ?)?(?:({_LEVEL})(?: ?(?:lv|レベル))?|\(({_LEVEL})\))",
+    re.IGNORECASE,
+)
+_PART_OF_LEVEL = re.compile(r"[0-9](?:\.|d6?)$| [-+−–]$")
+_AFTER_LEVEL = re.compile(r"(?<=[0-9])(?: ?[/・|] ?| )(?=[^\W0-9])")
+_DECIMAL_COMMA = re.compile(r"([-+]?[0-9]+),([0-9]{1,2})")
+_POINT_OR_THOUSAND = re.compile(r"[-+]?[1-9]\.000")
 
 
 def scalar(raw: object) -> str:
     """A single value as text, whether it was typed or came from a file."""
-    if not isinstance(raw, str | int | float):
+    if not isinstance(raw, str | int | float | date | time):
         raise Refusal("not-single", value=excerpt(raw))
     return _SURROGATE.sub("\ufffd", raw) if isinstance(raw, str) else excerpt(raw)
 
@@ -44,6 +53,12 @@ def items(raw: object) -> list[Any]:
     if len(found) > limits.LIST_LENGTH:
         raise Refusal("long-list", most=limits.LIST_LENGTH)
     return found
+
+
+def _with_point(text: str) -> str:
+    """`5,25` as much of Europe writes it. Only thousands come in threes."""
+    found = _DECIMAL_COMMA.fullmatch(narrow(text).strip()) if len(text) < 20 else None
+    return f"{found[1]}.{found[2]}" if found else text
 
 
 class Kind:
@@ -79,16 +94,22 @@ class Whole(Kind):
     def read(self, raw: object) -> int:
         if type(raw) is int and self.least <= raw <= self.most:
             return raw
-        return read_whole(scalar(raw), self.least, self.most)
+        text = scalar(raw)
+        if _POINT_OR_THOUSAND.fullmatch(text.strip()):
+            raise Refusal("ambiguous-number", value=text.strip())
+        if _with_point(text).endswith((".0", ".00")):
+            text = _with_point(text)
+        return read_whole(text, self.least, self.most)
 
 
 class Decimal(Kind):
     def read(self, raw: object) -> float:
         text = scalar(raw)
         try:
-            number = float(arithmetic(text))
+            number = float(arithmetic(_with_point(text)))
         except ValueError:
-            raise Refusal("not-number", value=excerpt(text)) from None
+            grouped = re.fullmatch("[0-9],[0-9]{3}", arithmetic(text))
+            raise Refusal("ambiguous-number" if grouped else "not-number", value=excerpt(text)) from None
         if not (math.isfinite(number) and 0 <= number <= limits.NUMBER):
             raise Refusal("out-of-range", value=excerpt(text), least=0, most=limits.NUMBER)
         return number
@@ -160,7 +181,7 @@ class Levels(Name):
         return Name.read(self, raw)
 
     def read(self, raw: object) -> Any:
-        pairs = items(list(raw.items())) if isinstance(raw, dict) else map(self._pair, items(raw))
+        pairs = items(list(raw.items())) if isinstance(raw, dict) else self._pairs(raw)
         levels: dict[str, tuple[str, int]] = {}
         for spelling, level in pairs:
             name = self.name(spelling)
@@ -169,12 +190,24 @@ class Levels(Name):
             levels[fold(name)] = name, Whole().read(level)
         return dict(levels.values())
 
+    def _pairs(self, raw: object) -> list[tuple[str, str]]:
+        """`dodge 2 judo 3` is two skills, where `Area 51 lore 3`, which names none that the rules read, is one."""
+        pairs = []
+        for item in items(raw):
+            whole, parts = self._pair(item), _AFTER_LEVEL.split(narrow(scalar(item)).strip())
+            several = len(parts) > 1 and all(_SKILL_AND_LEVEL.fullmatch(part) for part in parts)
+            split = list(map(self._pair, parts)) if several else []
+            known = any(match(name, self.known, self.known) for name, _ in split)
+            pairs += split if known or (split and not whole[0].isascii()) else [whole]
+        return items(pairs)
+
     @staticmethod
     def _pair(item: object) -> tuple[str, str]:
         text = narrow(scalar(item)).strip()
-        if len(text) > 2 * limits.NAME_LENGTH or not (found := _SKILL_AND_LEVEL.fullmatch(text)) or not found[1]:
+        found = _SKILL_AND_LEVEL.fullmatch(text) if len(text) <= 2 * limits.NAME_LENGTH else None
+        if not found or not found[1] or _PART_OF_LEVEL.search(found[1]):
             raise Refusal("not-level", value=excerpt(text))
-        return found[1], found[2]
+        return found[1], found[2] or found[3]
 
     def write(self, value: Mapping[str, int]) -> dict[str, int]:
         return dict(value)

@@ -191,7 +191,7 @@ def write_table(value: Struct, *, whole: bool = False) -> Table:
         elif isinstance(kind, Group):
             every = write_table(held, whole=True)
             even = kind.spread and not whole and len(set(every.values())) == 1
-            table[field.key] = next(iter(every.values())) if even else write_table(held, whole=whole)
+            table[field.key] = next(iter(every.values())) if even else write_table(held, whole=whole) or every
         else:
             table[field.key] = kind.write(held)
     return table

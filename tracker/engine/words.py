@@ -20,8 +20,8 @@ _TO_HYPHEN = str.maketrans(dict.fromkeys(_DASHES + "_", "-"))
 _TO_ARITHMETIC = str.maketrans(dict.fromkeys(_DASHES + "ー", "-") | {"、": ",", "。": ".", "±": "+"})
 _SPACE_AT_SIGN = re.compile(r" ?([-+,/]) ?")
 _WHOLE = re.compile(r"[-+]?([0-9]+|[0-9]{1,3}(,[0-9]{3})+)(\.0*)?")
-_YES = {"yes", "y", "true", "on", "1", "○", "◯", "〇", "✓", "はい", "あり"}
-_NO = {"no", "n", "false", "off", "0", "×", "✕", "-", "いいえ", "なし"}
+_YES = {"yes", "y", "true", "on", "1", "○", "◯", "〇", "●", "◎", "✓", "✔", "はい", "あり", "有"}
+_NO = {"no", "n", "false", "off", "0", "×", "✕", "✗", "-", "ー", "いいえ", "なし", "無"}
 _NOTHING = {"", "none", "なし"}
 
 

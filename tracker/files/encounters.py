@@ -1,13 +1,14 @@
 """Encounters: the files that a GM types. Playing one never changes it."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from tracker import rules as rulesets
 from tracker.engine import limits, roster, turns
-from tracker.engine.fields import Name, scalar
+from tracker.engine.fields import Name, find_field, scalar
 from tracker.engine.letters import letter, split_letter
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
@@ -20,21 +21,22 @@ from tracker.engine.sheets import (
     is_blank,
     read_sheet,
     read_table,
+    sheet_fields,
     write_sheet,
     write_table,
 )
 from tracker.engine.state import AnyFight, Rulings
 from tracker.engine.words import match, slug, unknown
-from tracker.files.documents import Document
+from tracker.files.documents import BadToml, Document
 from tracker.files.errors import BadFile, located
+from tracker.files.headers import KEYS, table_word
+from tracker.files.nesting import TOO_MANY
 from tracker.files.toml_writing import table_text
 
-KEYS = {
-    "title": ("タイトル", "題名"),
-    "ruleset": ("ルールセット",),
-    "rules": ("裁定",),
-    "combatant": ("combatants", "キャラクター", "参加者"),
-}
+MOST_PROBLEMS = 1_000
+
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
+"""Controls of text direction, which a terminal that is shown the file would obey."""
 
 
 @dataclass
@@ -46,6 +48,11 @@ class Encounter:
     warnings: list[Message] = field(default_factory=list)
     """What an import left out or cut."""
 
+    @classmethod
+    def of(cls, session: Session) -> "Encounter":
+        recruits = [read_sheet(session.rules, sheet) for sheet in sheets_of(session.rules, session.fight)]
+        return cls(session.rules, session.title, recruits, session.fight.rulings)
+
     def fight(self) -> AnyFight:
         empty: AnyFight = self.rules.fight_type(rulings=self.rulings or self.rules.rulings_type())
         return roster.join(self.rules, empty, self.recruits)
@@ -56,11 +63,15 @@ class Encounter:
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, side: str = "", *, partial: bool = False) -> None:
+        self.document, self.side = document, side
+        self.partial = partial
+        """Whether lines were left out, so that what seems to be missing may be there."""
         self.problems: list[tuple[int, Message]] = []
 
     def complain(self, path: Path, cause: Message, place: str = "") -> None:
+        if self.partial and cause.key in ("refuse.missing", "refuse.no-combatants"):
+            return
         line = self.document.line_of(path)
         self.problems.append((line or 0, located(self.document.path, cause, line, place)))
 
@@ -97,7 +108,7 @@ class _Reader:
         for typed, value in self.document.data.items():
             key = match(typed, KEYS, KEYS)
             if key is None or key in spelt:
-                self.complain((typed,), because("twice", key=key) if key else unknown("key", typed, KEYS, KEYS))
+                self.complain((typed,), because("twice", key=key) if key else _stray(typed))
             elif not is_blank(value):
                 spelt[key] = typed
         return spelt
@@ -109,28 +120,54 @@ class _Reader:
         recruits: list[Recruit] = []
         ids: set[str] = set()
         for index, table in enumerate(tables[: limits.COMBATANTS]):
-            who = _called(table, index)
+            if len(self.problems) >= MOST_PROBLEMS:
+                self.complain((key, index), because("enough-problems"))
+                break
+            who = _called(rules, table, index)
             try:
-                recruit = read_sheet(rules, table)
+                recruit = read_sheet(rules, self.sided(rules, table))
             except BadSheet as bad:
                 if other := other_ruleset(rules, table):
                     self.complain((key, index), other, who)
                 for problem in bad.problems:
                     keys = ".".join(excerpt(k + 1 if isinstance(k, int) else k) for k in problem.path)
-                    self.complain((key, index, *problem.path), problem.message, f"{who}: {keys}" if keys else who)
+                    cause = problem.message
+                    if problem.path and (top := match(str(problem.path[-1]), ("title", "ruleset"), KEYS)):
+                        cause = because("belongs-at-top", key=top) if "unknown" in cause.key else cause
+                    self.complain((key, index, *problem.path), cause, f"{who}: {keys}" if keys else who)
                 continue
             recruits.append(recruit)
             if recruit.combatant.id and slug(recruit.combatant.id) in ids:
                 self.complain((key, index, "id"), because("id-taken", id=recruit.combatant.id), who)
             ids.add(slug(recruit.combatant.id))
         if max(len(tables), sum(recruit.count for recruit in recruits)) > limits.COMBATANTS:
-            self.complain((key,), because("too-many-combatants", most=limits.COMBATANTS))
+            self.complain((key,), TOO_MANY)
         return recruits
 
+    def sided(self, rules: AnyRuleset, table: object) -> object:
+        if self.side and isinstance(table, dict) and not _given(rules, table, "side"):
+            return table | {"side": self.side}
+        return table
 
-def _called(table: object, index: int) -> str:
-    names = [v for k, v in table.items() if match(k, ["name"], {"name": ("名前",)})] if isinstance(table, dict) else []
-    return excerpt(names[0], 40) if names and not is_blank(names[0]) else f"[[combatant]] {index + 1}"
+
+def _stray(key: str) -> Message:
+    """Why a key cannot be at the top level."""
+    if table_word(key) == "weapon":
+        return because("weapon-header")
+    if any(find_field(sheet_fields(rulesets.ruleset(name)), key) for name in rulesets.RULESETS):
+        return because("needs-header", key=excerpt(key))
+    return unknown("key", key, KEYS, KEYS)
+
+
+def _given(rules: AnyRuleset, table: object, key: str) -> list[Any]:
+    """What a sheet has under any spelling of a key."""
+    only = {key: sheet_fields(rules)[key]}
+    return [v for k, v in table.items() if find_field(only, k) and not is_blank(v)] if isinstance(table, dict) else []
+
+
+def _called(rules: AnyRuleset, table: object, index: int) -> str:
+    names = _given(rules, table, "name")
+    return excerpt(names[0], 40) if names else f"[[combatant]] {index + 1}"
 
 
 def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
@@ -145,16 +182,30 @@ def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
     return None
 
 
-def read_encounter(document: Document) -> Encounter:
-    """Raises `BadFile`, with every problem."""
-    return _Reader(document).encounter()
+def read_encounter(document: Document, side: str = "") -> Encounter:
+    """`side` is for the sheets that name none. Raises `BadFile`, with every problem."""
+    return _Reader(document, side).encounter()
+
+
+def with_sheet_problems(bad: BadToml) -> BadFile:
+    """The lines that cannot be read, together with whatever is wrong in those that can."""
+    if bad.rest is None:
+        return bad
+    reader = _Reader(bad.rest, partial=True)
+    reader.problems = [(line, problem) for (line, _), problem in zip(bad.faults, bad.problems, strict=True)]
+    try:
+        reader.encounter()
+    except BadFile as every:
+        return every
+    raise AssertionError("a reader with problems always refuses")
 
 
 def encounter_text(rules: AnyRuleset, title: str, sheets: Sequence[Table], rulings: Rulings | None = None) -> str:
     text = table_text({"title": title} if title else {}) + table_text({"ruleset": rules.name})
     if rulings and (changed := write_table(rulings)):
         text += table_text(changed, "rules")
-    return text + "".join(table_text(sheet, "combatant", listed=True) for sheet in sheets)
+    text += "".join(table_text(sheet, "combatant", listed=True) for sheet in sheets)
+    return _REORDERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def recruit_sheet(rules: AnyRuleset, recruit: Recruit) -> Table:

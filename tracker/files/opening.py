@@ -2,16 +2,52 @@
 
 from pathlib import Path
 
+from tracker.engine.message import because
 from tracker.engine.session import Session
-from tracker.files.documents import read_document
-from tracker.files.encounters import Encounter, read_encounter
+from tracker.files.decoding import read_bytes
+from tracker.files.documents import BadToml, file_text, parse_document
+from tracker.files.encounters import Encounter, read_encounter, with_sheet_problems
+from tracker.files.errors import bad_file
+from tracker.files.headers import starts_as_toml
 from tracker.files.sessions import is_session, read_session
 
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
-def open_file(path: Path, ruleset: str | None = None) -> Session | Encounter:
+
+def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session | Encounter:
     """A session, or an encounter. Another tool's file is imported, for `ruleset` if it leaves that open.
 
-    Raises `BadFile`, with every problem.
+    `side` is for the sheets that name none. Raises `BadFile`, with every problem.
     """
-    document = read_document(path)
-    return read_session(document) if is_session(document) else read_encounter(document)
+    data = read_bytes(path)
+    if data.startswith(_OLD_EXCEL):
+        raise bad_file(path, because("workbook"))
+    if data.startswith(_ZIP):
+        from tracker.files.importers.archives import read_archive
+        from tracker.files.importers.intake import Intake
+
+        return read_archive(Intake(path, ruleset, side), data)
+    text = file_text(path, data)
+    del data
+    return open_text(path, text, ruleset, side)
+
+
+def open_text(path: Path, text: str, ruleset: str | None = None, side: str = "") -> Session | Encounter:
+    if not starts_as_toml(text):
+        from tracker.files.importers.intake import Intake
+        from tracker.files.importers.recognising import importer_for, refuse_unless_toml
+
+        if importer := importer_for(text):
+            return importer(Intake(path, ruleset, side), text)
+        refuse_unless_toml(path, text)
+    try:
+        document = parse_document(path, text)
+    except BadToml as bad:
+        raise with_sheet_problems(bad) from None
+    return read_session(document) if is_session(document) else read_encounter(document, side)
+
+
+def as_encounter(found: Session | Encounter) -> Encounter:
+    """Of a session, everyone's sheet as it stands."""
+    return Encounter.of(found) if isinstance(found, Session) else found

@@ -1,0 +1,65 @@
+"""Zip files: Udonarium's saves, and the workbooks that are also zips."""
+
+import zlib
+from io import BytesIO
+from pathlib import Path
+from xml.etree.ElementTree import Element
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from tracker.engine import limits
+from tracker.engine.message import because, excerpt
+from tracker.files.charsets import wide_encoding
+from tracker.files.decoding import decode_file
+from tracker.files.encounters import Encounter
+from tracker.files.errors import bad_file
+from tracker.files.importers.intake import Intake
+from tracker.files.importers.udonarium import ROOTS, is_udonarium, read_udonarium
+from tracker.files.importers.xml_text import read_xml, root_tag
+from tracker.files.nesting import TOO_MANY
+
+MEMBERS = 10_000
+
+_MEMBER_MARK = b"PK\x01\x02"
+_WORKBOOK_PARTS = ("xl/", "content.xml", "Index/Document.iwa")
+
+
+def _root(path: Path, archive: ZipFile, member: ZipInfo) -> Element | None:
+    """A member's XML, if it holds pieces. The chat log, which may be far larger, is not unpacked."""
+    # Other methods unpack without bound, whatever size the member claims.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise BadZipFile
+    with archive.open(member) as file:
+        start = file.read(4096)
+        if root_tag(start.decode(wide_encoding(start) or "utf-8", "replace").lstrip("\ufeff")) not in ROOTS:
+            return None
+        inner = path / excerpt(member.filename).lstrip("/")
+        root = read_xml(inner, decode_file(inner, start + file.read(member.file_size)))
+    return root if is_udonarium(root) else None
+
+
+def _roots(path: Path, archive: ZipFile) -> list[Element]:
+    if any(name.startswith(_WORKBOOK_PARTS) for name in archive.namelist()):
+        raise bad_file(path, because("workbook"))
+    members = [member for member in archive.infolist() if member.filename.lower().endswith(".xml")]
+    if sum(member.file_size for member in members) > limits.FILE_BYTES:
+        raise bad_file(path, because("zip-too-big", most=limits.FILE_BYTES // 2**20))
+    roots = []
+    for member in members:
+        if (root := _root(path, archive, member)) is not None:
+            roots.append(root)
+        if len(roots) > limits.COMBATANTS:
+            raise bad_file(path, TOO_MANY)
+    return roots
+
+
+def read_archive(intake: Intake, data: bytes) -> Encounter:
+    if data.count(_MEMBER_MARK) > MEMBERS:
+        raise bad_file(intake.path, because("long-list", most=MEMBERS))
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            roots = _roots(intake.path, archive)
+    except (BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError, OSError):
+        raise bad_file(intake.path, because("bad-zip")) from None
+    if not roots:
+        raise bad_file(intake.path, because("zip-without-pieces"))
+    return read_udonarium(intake, roots)

@@ -1,0 +1,46 @@
+"""Several files, as one encounter."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tracker.engine import limits
+from tracker.engine.message import Message, because, say
+from tracker.files.encounters import Encounter
+from tracker.files.errors import BadFile, bad_file, located
+from tracker.files.importers.intake import with_distinct_ids
+from tracker.files.nesting import TOO_MANY
+from tracker.files.opening import as_encounter, open_file
+
+
+def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "") -> Encounter:
+    """The first title and the first rulings stand. Raises `BadFile`, with the problems of every file."""
+    found: list[tuple[Path, Encounter]] = []
+    failures: list[BadFile] = []
+    for path in paths:
+        try:
+            found.append((path, as_encounter(open_file(path, ruleset, side))))
+        except BadFile as bad:
+            failures.append(bad)
+    problems: list[Message] = [problem for bad in failures for problem in bad.problems]
+    for path, encounter in found:
+        first, rules = found[0][0], found[0][1].rules
+        if encounter.rules is not rules:
+            cause = because("mixed-rulesets", other=encounter.rules.name, file=str(first), ruleset=rules.name)
+            problems.append(located(path, cause))
+    if problems:
+        raise BadFile(problems, failures[0].ruleset if failures else None)
+
+    merged = Encounter(found[0][1].rules)
+    for path, encounter in found:
+        warnings = list(encounter.warnings)
+        if merged.title and encounter.title not in ("", merged.title):
+            warnings.append(say("import.title-dropped", title=encounter.title))
+        rulings = None if encounter.rulings == merged.rules.rulings_type() else encounter.rulings
+        if merged.rulings and rulings not in (None, merged.rulings):
+            warnings.append(say("import.rulings-dropped"))
+        merged.title, merged.rulings = merged.title or encounter.title, merged.rulings or rulings
+        merged.recruits += encounter.recruits
+        merged.warnings += [located(path, warning) for warning in warnings]
+        if sum(recruit.count for recruit in merged.recruits) > limits.COMBATANTS:
+            raise bad_file(path, TOO_MANY)
+    return with_distinct_ids(merged)
