@@ -1,6 +1,7 @@
 """`amend`: play the last action again, with its answers and dice kept except those given."""
 
 import re
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from tracker.engine.actions import Command
 from tracker.engine.calls import Call, read_call
 from tracker.engine.dice import Stream
 from tracker.engine.driver import Asks, Driver, call_for, never
-from tracker.engine.events import Entry, Event, Remark, Rolled
+from tracker.engine.events import Entry, Remark, Rolled
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Target, Text
 from tracker.engine.session import Reply, Session
@@ -46,40 +47,42 @@ def amend(session: Session, command: Command, driver: Driver) -> Reply:
     entry, after = _replay(session, number, last, given, driver.asks)
     events, charged = list(entry.events), (*last.charged, *([payer.id] if payer else []))
     for id in charged:
-        paid = _run(
-            session,
-            after,
-            Command(str(session.rules.charge_verb), {"target": after.combatants[id].handle, "amount": "1"}),
-        )[0]
+        target = after.combatants[id].handle if id in after.combatants else id
+        paid = _run(session, after, Command(str(session.rules.charge_verb), {"target": target, "amount": "1"}))
         events += changes.effects(session.rules, after, paid)
         after = paid
-    passing: list[Event] = []
-    for since in session.history[number:]:
-        if since.verb == "end":
-            after, passing = _run(session, after, Command("end", forced=since.forced))
-    if after.active != session.fight.active:
-        events += [event for event in passing if isinstance(event, Remark) and event.kind == "turn"]
-    return session.commit(replace(entry, events=tuple(events), amends=number, charged=charged), after)
+    passed = _with_turns_passed(session, after, session.history[number:])
+    if passed is not after and passed.active not in (None, session.fight.active):
+        events.append(Remark("turn", passed.active))
+    return session.commit(replace(entry, events=tuple(events), amends=number, charged=charged), passed)
+
+
+def _with_turns_passed(session: Session, fight: AnyFight, since: list[Entry]) -> AnyFight:
+    """Each `end` again, where it still ends the same combatant's turn. So the new outcome costs nobody a turn."""
+    for entry in since:
+        if entry.verb == "end" and entry.actor == fight.active:
+            with suppress(Refusal):  # They now have a roll to make first.
+                fight = _run(session, fight, Command("end", forced=entry.forced))
+    return fight
 
 
 def _replay(session: Session, number: int, last: Entry, given: dict[str, str], asks: Asks) -> tuple[Entry, AnyFight]:
     rules, action, before = session.rules, session.rules.actions[last.verb], session.before(number)
-    given = grammar.spell_keys(rules, grammar.keys_of(action, before), given)
+    given = grammar.spelt(rules, before, action, given)
     kept = {key: text for key, text in last.answers.items() if action.is_roll(key)}
     again = {}
     for key, text in given.items():
-        if action.is_roll(key):
-            if _AGAIN.match(narrow(text)):
-                given[key], again[key] = _AGAIN.sub("", narrow(text)), len(session.history)
-                kept[key] = str(Call(modifier=call_for(kept, key).modifier))
-            read_call(given[key])
+        if action.is_roll(key) and _AGAIN.match(narrow(text)):
+            given[key] = _AGAIN.sub("", narrow(text))
+            for each in {key, *(other for other in kept if other.partition("@")[0] == key)}:
+                again[each], kept[each] = len(session.history), str(Call(modifier=call_for(kept, each).modifier))
+    unused = {key: str(read_call(given[key]).over(call_for(kept, key))) for key in given if action.is_roll(key)}
     answers = {key: text for key, text in last.answers.items() if key not in kept} | given
     dice_only: Asks = (
         never if asks is never else lambda asked: bool(isinstance(asked, Roll) or asked.who) and asks(asked)
     )
     driver = Driver(rules.glossary, Stream(session.seed, number - 1, again), answers, dice_only, kept)
     after = driver.run(turns.perform(rules, before, action, last.forced))
-    unused = {key: str(read_call(given[key]).over(call_for(kept, key))) for key in given if action.is_roll(key)}
     return replace(
         last,
         answers=kept | answers | unused | driver.rolled,
@@ -89,9 +92,9 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
     ), after
 
 
-def _run(session: Session, fight: AnyFight, command: Command) -> tuple[AnyFight, list[Event]]:
+def _run(session: Session, fight: AnyFight, command: Command) -> AnyFight:
     rules, driver = session.rules, Driver(session.rules.glossary, session.stream, command.answers)
-    return driver.run(turns.perform(rules, fight, rules.actions[command.verb], command.forced)), driver.events
+    return driver.run(turns.perform(rules, fight, rules.actions[command.verb], command.forced))
 
 
 def _rolls(last: Entry) -> list[Option]:

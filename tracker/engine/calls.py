@@ -54,7 +54,7 @@ def read_call(text: str) -> Call:
     if not found:
         raise Refusal("not-roll", value=excerpt(text))
     called, numbers, signed = found.groups()
-    modifier = sum(map(read_whole, re.findall(r"[-+][0-9]+", signed))) if signed else None
+    modifier = read_whole(str(sum(map(read_whole, re.findall(r"[-+][0-9]+", signed))))) if signed else None
     if called:
         return Call((int(called),), True, modifier)
     return Call(tuple(map(int, numbers.split(","))) if numbers else (), False, modifier)

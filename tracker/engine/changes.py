@@ -60,7 +60,7 @@ def restore(rules: AnyRuleset, fight: F, values: Iterable[tuple[str, str, Any]])
         combatants = fight.combatants.copy()
         for id, sheet in sheets.items():
             if sheet is None:
-                del combatants[id]
+                combatants.pop(id, None)
             else:
                 combatants[id] = msgspec.convert(sheet, rules.combatant_type)
         if own:

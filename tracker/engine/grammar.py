@@ -95,17 +95,17 @@ def keys_of(action: Action, fight: AnyFight) -> list[str]:
 
 def spell_keys(rules: AnyRuleset, keys: list[str], answers: dict[str, str], *, others: bool = False) -> dict[str, str]:
     """The answers under their code words. A key that is not among `keys` is refused, unless `others` are taken."""
-    spelt: dict[str, str] = {}
+    found: dict[str, str] = {}
     for typed, value in answers.items():
-        word, at, whose = typed.partition("@") if typed not in keys else (typed, "", "")
+        word, at, whose = narrow(typed).partition("@") if typed not in keys else (typed, "", "")
         key = word if word in keys else match(word, keys, rules.glossary) or _dotted(rules, word, keys)
         key = key and key + at + whose
         if key is None and not others:
             raise Refusal(unknown("key", typed, keys, rules.glossary))
-        if (key or typed) in spelt:
+        if (key or typed) in found:
             raise Refusal("twice", key=key or typed)
-        spelt[key or typed] = value
-    return spelt
+        found[key or typed] = value
+    return found
 
 
 def _dotted(rules: AnyRuleset, typed: str, keys: list[str]) -> str | None:
@@ -137,8 +137,24 @@ def written(action: Action, command: Command) -> str:
 def checked(rules: AnyRuleset, fight: AnyFight, command: Command) -> Command:
     """The command with its keys as code words. Refuses a key that the verb never has, and an unreadable roll."""
     action = rules.actions[command.verb]
-    answers = spell_keys(rules, keys_of(action, fight), command.answers, others=action.any_keys)
+    answers = spelt(rules, fight, action, command.answers)
     for key, value in answers.items():
         if action.is_roll(key):
             read_call(value)
     return Command(command.verb, answers, command.forced and action.cost is not Cost.HAND)
+
+
+def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str, str]) -> dict[str, str]:
+    """An action's answers under their code words."""
+    answers = spell_keys(rules, keys_of(action, fight), answers, others=action.any_keys)
+    return answers if action.any_keys else {_with_id(rules, fight, action, key): text for key, text in answers.items()}
+
+
+def _with_id(rules: AnyRuleset, fight: AnyFight, action: Action, key: str) -> str:
+    """`knockdown@3` is one target's roll among several, and names it as any target is named."""
+    roll, at, whose = key.partition("@")
+    if not at or key in keys_of(action, fight):
+        return key
+    if "targets" not in action.args or roll not in action.rolls or roll not in rules.injury_rolls:
+        raise Refusal(unknown("key", key, keys_of(action, fight), rules.glossary))
+    return f"{roll}@{whose if whose in fight.combatants else fight.find(whose).id}"

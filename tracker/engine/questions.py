@@ -33,8 +33,8 @@ class Question(Struct, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def answer(self, text: str | None, glossary: Glossary) -> Any:
-        """The value of an answer, or of no answer. Raises `Refusal`."""
-        if text is None:
+        """The value of an answer, or of no answer, which a blank one is too. Raises `Refusal`."""
+        if text is None or not text.strip():
             if self.default is None and not self.optional:
                 raise Refusal("needs", what=Message(f"key.{self.key.partition('.')[0]}"), key=self.key)
             return self.default
@@ -93,10 +93,10 @@ class Text(Question, frozen=True, kw_only=True):
     longest: int = limits.NOTES_LENGTH
     suggestions: Sequence[Option] = ()
 
-    def parse(self, text: str, glossary: Glossary) -> str | None:
+    def parse(self, text: str, glossary: Glossary) -> str:
         if len(text) > self.longest:
             raise Refusal("too-long", most=self.longest)
-        return text.strip() or self.answer(None, glossary)
+        return text.strip()
 
 
 class Quantity(Question, frozen=True, kw_only=True):

@@ -17,8 +17,10 @@ from tracker.engine.questions import Number, Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.session import Reply, Session
 from tracker.engine.state import AnyFight
+from tracker.engine.words import fold
 
 _ARMS = ("weapons", "holding", "ground")
+_CLERICAL = ("number", "last_target", "fresh_marks")
 
 
 def reverse(session: Session, command: Command, driver: Driver) -> Reply:
@@ -30,11 +32,17 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
     if by := _reversed_by(history, number):
         raise Refusal("reversed-already", n=number, by=by)
     changes = _net([history[number - 1], *(entry for entry in history[number:] if entry.amends == number)])
-    if not changes:
-        raise Refusal("nothing-to-reverse", n=number)
+    fight = session.fight
+    for change in changes:
+        if change.who and not change.field and change.after is None:
+            fight = _bring_back(session, fight, change.before)
     # An id can be given again after a removal, and then it is someone else's.
-    left_since = {c.who for entry in history[number:] for c in entry.changes if not c.field and c.after is None}
-    after = driver.run(_take_back(session.rules, session.fight, changes, left_since))
+    added = (entry for entry in history[number:] if not (entry.reverses or entry.amends))
+    here = fight.combatants.keys() - {c.who for entry in added for c in entry.changes if not c.field and c.after}
+    gone = {change.who for change in changes if change.who and change.who not in here}
+    after = driver.run(_take_back(session.rules, fight, changes, gone))
+    if after == session.fight and not driver.events:
+        raise Refusal("nothing-to-reverse", n=number)
     entry = session.entry(command, after, driver.events)
     return session.commit(replace(entry, reverses=number), after)
 
@@ -50,18 +58,15 @@ def _net(entries: list[Entry]) -> list[Change]:
     for change in (change for entry in entries for change in entry.changes):
         if change.who or change.field not in TURN_FIELDS:
             net[change.who, change.field] = replace(net.get((change.who, change.field), change), after=change.after)
-    return [change for change in net.values() if change.before != change.after and change.field != "number"]
+    return [change for change in net.values() if change.before != change.after and change.field not in _CLERICAL]
 
 
 def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: set[str]) -> Resolution[AnyFight]:
-    for change in changes:
-        if change.who and not change.field and change.after is None:
-            fight = _bring_back(rules, fight, change.before)
-    changes = [c for c in changes if not c.who or (c.who in fight.combatants and c.who not in gone)]
-
     # A weapon that changed hands goes back whole or not at all, so that it is neither lost nor doubled.
     arms = [c for c in changes if c.field in _ARMS] if any(c.field == "ground" for c in changes) else []
-    groups = [[c] for c in changes if c.who and c.field and c not in arms] + [arms] * bool(arms)
+    changes = [c for c in changes if c.who not in gone]
+    groups = [[c] for c in changes if c.who and c.field and c not in arms]
+    groups += [arms] if arms and gone.isdisjoint(c.who for c in arms) else []
     current = fight
     for group in sorted(groups, key=lambda group: group[0].field == "hp_now"):
         fight = yield from _restore(rules, fight, group)
@@ -73,12 +78,13 @@ def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: 
     return (yield from roster.remove(rules, fight, [c.who for c in changes if not c.field and c.before is None]))
 
 
-def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any) -> AnyFight:
+def _bring_back(session: Session, fight: AnyFight, sheet: Any) -> AnyFight:
+    rules = session.rules
     try:
         combatant = msgspec.convert(sheet, rules.combatant_type)
     except msgspec.ValidationError:
         raise Refusal("history-unfit") from None
-    if combatant.id in fight.combatants:
+    if combatant.id in fight.combatants or fold(combatant.name) in map(fold, fight.names(fight.combatants)):
         raise Refusal("name-taken", name=combatant.name)
     if len(fight.combatants) >= limits.COMBATANTS:
         raise Refusal("too-many-combatants", most=limits.COMBATANTS)
@@ -86,7 +92,19 @@ def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any) -> AnyFight:
     if combatant.number in numbers or combatant.number >= fight.next_number:
         combatant = replace(combatant, number=fight.next_number)
         fight = replace(fight, next_number=fight.next_number + 1)
-    return roster.seat(rules, fight, combatant)
+    return roster.seat(rules, fight, combatant, _was_still_to_act(session, combatant.id))
+
+
+def _was_still_to_act(session: Session, id: str) -> bool | None:
+    """Of someone who was removed in this round. None if it was in an earlier one."""
+    for number in range(len(session.history), 0, -1):
+        changed = {(change.who, change.field) for change in session.history[number - 1].changes}
+        if not changed.isdisjoint([("", "round"), ("", "phase")]):
+            break
+        if (id, "") in changed:
+            then = session.before(number)
+            return id in then.waiting or (id == then.active and bool(then.main and then.sub))
+    return None
 
 
 def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolution[AnyFight]:

@@ -50,13 +50,19 @@ def _on_known_side(fight: AnyFight, combatant: AnyCombatant) -> AnyCombatant:
     return replace(combatant, side=side)
 
 
-def seat(rules: AnyRuleset, fight: F, newcomer: AnyCombatant) -> F:
-    """Put someone in, before the first that it would precede by the ordinary order."""
+def seat(rules: AnyRuleset, fight: F, newcomer: AnyCombatant, to_act: bool | None = None) -> F:
+    """Put someone in, before the first that it would precede by the ordinary order.
+
+    For someone who has been in this round already, `to_act` says on which side of the active one that must be.
+    """
     order = fight.order
     if fight.phase is Phase.FIGHT:
         rank = turns.precedence(rules, newcomer)
         ahead = (i for i, id in enumerate(order) if rank > turns.precedence(rules, fight.combatants[id]))
         place = next(ahead, len(order))
+        if to_act is not None and fight.active:
+            now = order.index(fight.active)
+            place = max(place, now + 1) if to_act else min(place, now)
         order = (*order[:place], newcomer.id, *order[place:])
     everyone = sorted([*fight.combatants.values(), newcomer], key=lambda c: c.number)
     return replace(fight, order=order, combatants={c.id: c for c in everyone})

@@ -94,7 +94,7 @@ class Ruleset(ABC, Generic[F, C]):
     def rank(self, combatant: C) -> tuple[float, ...]:
         """The highest acts first."""
 
-    def skips_turn(self, fight: F, combatant: C) -> bool:
+    def skips_turn(self, fight: F, combatant: C, /) -> bool:
         return combatant.incapacitated
 
     def round_starts(self, fight: F, /) -> F:

@@ -51,7 +51,9 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> F:
     if id in fight.delayed:
         return fight
     before = fight.combatants[id]
-    after = rules.turn_starts(before.unmark(*rules.turn_marks) if before.marks else before)
+    # One that the GM has timed runs its course instead.
+    lapsed = [mark for mark, rounds in before.marks.items() if not rounds and mark in rules.turn_marks]
+    after = rules.turn_starts(before.unmark(*lapsed) if lapsed else before)
     return fight if after is before else fight.put(after)
 
 
@@ -65,8 +67,8 @@ def perform(rules: AnyRuleset, fight: F, action: Action, forced: bool = False) -
         if action.verb != "end" and rules.skips_turn(fight, fight.actor):
             fight.bar("cannot-act", name=fight.actor.name, remedy="end")
         rules.gate(fight, action)
-        if not forced:
-            fight = rules.pay(fight, action)
+        paid = rules.pay(fight, action)
+        fight = replace(paid, main=fight.main, sub=fight.sub) if forced else paid
     assert action.resolve is not None
     result: Any = action.resolve(fight)
     after: F = (yield from result) if isinstance(result, GeneratorType) else result
@@ -83,7 +85,11 @@ def check_phase(fight: AnyFight, action: Action) -> None:
 
 def left(rules: AnyRuleset, fight: AnyFight) -> tuple[int, int]:
     """The main and sub actions that the actor can still use."""
-    return (0, 0) if fight.active is None or rules.skips_turn(fight, fight.actor) else (fight.main, fight.sub)
+    return (fight.main, fight.sub) if can_act(rules, fight) else (0, 0)
+
+
+def can_act(rules: AnyRuleset, fight: AnyFight) -> bool:
+    return fight.active is not None and not rules.skips_turn(fight, fight.actor)
 
 
 def lose_turn(fight: F) -> F:

@@ -49,7 +49,12 @@ def key_name(words: Words, key: str) -> str:
 
 
 def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
-    return " ".join(f"{number(m.value, signed=True)} {words(m.name)}".rstrip() for m in modifiers if m.value)
+    def name(key: str) -> str:
+        """A heading's capital goes; that of an abbreviation or of the GM's own word stays."""
+        text = words(key)
+        return text.lower() if words.has(key) and text == text.capitalize() else text
+
+    return " ".join(f"{number(m.value, signed=True)} {name(m.name)}".rstrip() for m in modifiers if m.value)
 
 
 def tell(words: Words, rules: AnyRuleset, entry: Entry) -> Told:
@@ -61,6 +66,11 @@ class _Teller:
         self.words, self.rules, self.entry = words, rules, entry
         self.remarks = [event for event in entry.events if isinstance(event, Remark)]
         self.targets = entry.targets or tuple(r.who for r in self.remarks if r.kind == "on" and r.who)
+        self.timed = [r.args.get("condition") for r in self.remarks if r.kind == "timed"]
+        self.gains: dict[str | None, list[Remark]] = {}
+        for remark in self.remarks:
+            if remark.kind == "gained":
+                self.gains.setdefault(remark.who, []).append(remark)
         action = rules.actions.get(entry.verb)
         self.by_hand = action is None or action.cost is Cost.HAND
         # Effects on this one need no name in front of them.
@@ -99,9 +109,8 @@ class _Teller:
         verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
         what = words.join(means if entry.verb == "attack" and means else [verb, *means])
         whom: list[Span] = [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
-        marks = [(words("log.amended"), "warning")] * bool(entry.amends) + [
-            (words("log.overruled"), "warning")
-        ] * entry.forced
+        flags = {"log.amended": entry.amends, "log.overruled": entry.forced}
+        marks = [(words(key), "warning") for key, flagged in flags.items() if flagged]
         if entry.verb == "add":
             whom = []
         if entry.actor is None:
@@ -121,14 +130,8 @@ class _Teller:
         word = verdict.word or "total"
         who = rolled.throws[0].who if rolled.throws else None
         keys = (f"outcome.{rolled.name}.{word}", f"outcome.{word}")
-        what = key_name(words, rolled.name)
-        text = words(
-            next(filter(words.has, keys), keys[1]),
-            n=verdict.score or 0,
-            what=what,
-            name=self.name(who),
-            steps=verdict.steps,
-        )
+        key, what = next(filter(words.has, keys), keys[1]), Message(f"key.{rolled.name}")
+        text = words(key, n=verdict.score or 0, what=what, name=self.name(who), steps=verdict.steps)
         if not (text := text.strip()):
             return []
         if who not in (None, self.entry.actor) and self.main is None and word != "total":
@@ -142,22 +145,25 @@ class _Teller:
         """What happened to each combatant, and apart from that, what merely stopped."""
         happened: dict[str | None, list[list[Span]]] = {}
         stopped: dict[str | None, list[list[Span]]] = {}
-        worsened = {r.who for r in self.remarks if r.kind == "gained" and self.condition(r)[0] is Lasts.DERIVED}
         for remark in self.remarks:
-            lasts, grave = self.condition(remark)
-            passing = lasts is Lasts.TURN and not self.by_hand
-            replaced = remark.kind == "lost" and lasts is Lasts.DERIVED and remark.who in worsened
-            if remark.kind not in _EFFECTS or passing or replaced:
-                continue
-            if (remark.kind == "lost" and self.entry.verb == "end") or (
-                remark.kind == "hurt" and self.entry.actor is not None
-            ):
-                continue
-            tone = ("fall" if grave else "warning") if remark.kind == "gained" else ""
-            (stopped if remark.kind == "lost" else happened).setdefault(remark.who, []).append(
-                [(self.remark(remark), tone)]
-            )
+            if remark.kind in _EFFECTS and not self.goes_without_saying(remark):
+                tone = ("fall" if self.condition(remark)[1] else "warning") if remark.kind == "gained" else ""
+                parts = stopped if remark.kind == "lost" else happened
+                parts.setdefault(remark.who, []).append([(self.remark(remark), tone)])
         return self.by_combatant(happened), self.by_combatant(stopped)
+
+    def goes_without_saying(self, remark: Remark) -> bool:
+        lasts, grave = self.condition(remark)
+        if lasts is Lasts.TURN and not self.by_hand:
+            return True
+        if remark.kind == "gained":
+            return remark.args.get("condition") in self.timed
+        if remark.kind == "lost":
+            # A wound that gives way to another, or a fall to a graver one, has not ended.
+            gained = [self.condition(r) for r in self.gains.get(remark.who, ())]
+            replaced = any((lasts is other is Lasts.DERIVED) or (grave and as_grave) for other, as_grave in gained)
+            return replaced or self.entry.verb == "end"
+        return remark.kind == "hurt" and self.entry.actor is not None
 
     def condition(self, remark: Remark) -> tuple[Lasts | None, bool]:
         named = remark.args.get("condition")

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.engine.actions import ANY_TIME, Action, Cost
-from tracker.engine.events import FAILED, remark
+from tracker.engine.events import FAILED, Remark, remark
 from tracker.engine.letters import lettered
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Resolution, Target, Text
@@ -17,6 +17,7 @@ from tracker.engine.words import slug
 from tracker.rules.common.positions import gap
 
 BARE_HANDS = Option(UNARMED, say("weapon.unarmed"))
+_BARE_HANDED = remark("with", what=say("weapon.unarmed"))
 Unready = tuple[str, ...]
 """The marks that a change of weapon ends."""
 
@@ -37,6 +38,10 @@ def weapon_choice(fight: AnyFight, ready: Callable[[Any], bool] = lambda _: Fals
 
 def named(combatant: AnyCombatant, name: str) -> Any:
     return next((weapon for weapon in combatant.weapons if weapon.name == name), None)
+
+
+def using(weapon: Weapon | None) -> Remark:
+    return remark("using", weapon=weapon.name) if weapon else _BARE_HANDED
 
 
 def with_one_shot_less(fight: AnyFight, actor: C, weapon: Weapon | None) -> C:
@@ -136,7 +141,7 @@ def reload(reloadable: Callable[[Any], bool], fight: F) -> Resolution[F]:
         raise Refusal("hands-empty")
     if weapon.ammo is None or not reloadable(weapon):
         raise Refusal("not-reloadable", weapon=weapon.name)
-    yield remark("using", weapon=weapon.name)
+    yield using(weapon)
     return fight.put(fight.actor.with_weapon(_refilled(weapon)))
 
 

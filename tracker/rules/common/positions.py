@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.engine.actions import Action, Cost
-from tracker.engine.message import Message, because
+from tracker.engine.events import remark
+from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Resolution, Step, Where, options
 from tracker.engine.squares import DIRECTIONS, Square, direction, distance
 from tracker.engine.state import AnyCombatant, AnyFight, C, F, Phase
@@ -40,9 +41,11 @@ def go(fight: AnyFight, actor: C, metres: int) -> Generator[Step, Any, C]:
     taken = occupied(fight, actor)
 
     def bar(square: Square) -> Message | None:
+        if fight.overruled:
+            return None
         if square in taken:
             return because("occupied", name=taken[square].name)
-        if (far := gap(actor.at, square) or 0) > metres and not fight.overruled:
+        if (far := gap(actor.at, square) or 0) > metres:
             return because("move-too-far", metres=far, most=metres)
         return None
 
@@ -55,6 +58,7 @@ def go(fight: AnyFight, actor: C, metres: int) -> Generator[Step, Any, C]:
 
 def face(fight: F) -> Resolution[F]:
     facing = yield Choice(key="face", options=FACINGS)
+    yield remark("with", what=say(f"facing.{facing}"))
     return fight.put(replace(fight.actor, facing=facing))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from typing import Any
 
-from tracker.engine.events import remark
 from tracker.engine.message import Refusal, say
 from tracker.engine.questions import Choice, Step, options
 from tracker.engine.squares import ARCS, arc
@@ -28,4 +27,3 @@ def need_arc(fight: AnyScene, target: AnyFighter) -> Generator[Step, Any, None]:
         where = yield Choice(key="arc", options=ARC_OPTIONS, default="front", declared=True)
     if where not in ("front", need_shield(actor).hand):
         fight.bar("out-of-arc", name=target.name, arc=say(f"arc.{where}"))
-    yield remark("with", what=say("field.shield"))

@@ -100,9 +100,13 @@ def thaw(fight: S) -> S:
     return fight.put(*(c.unmark("frozen").mark("dazed") for c in fight.combatants.values() if c.has("frozen")))
 
 
-def loses_turn(fight: AnyScene, combatant: AnyFighter) -> bool:
+def _loses_turn(fight: AnyScene, combatant: AnyFighter) -> bool:
     first_round_of_partial = fight.surprise is not None and fight.surprise.kind == "partial" and fight.round == 1
     return "frozen" in combatant.marks or (first_round_of_partial and "dazed" in combatant.marks)
+
+
+def skips_turn(fight: AnyScene, combatant: AnyFighter) -> bool:
+    return combatant.incapacitated or (bool(combatant.marks) and _loses_turn(fight, combatant))
 
 
 def is_surprised(combatant: AnyFighter) -> bool:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from tracker.engine import turns
 from tracker.engine.actions import Action, Cost
 from tracker.engine.events import remark
 from tracker.engine.message import Message, because
@@ -42,6 +43,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     }
 
     policy = staticmethod(advice.policy)
+    skips_turn = staticmethod(surprise.skips_turn)
     round_starts = staticmethod(surprise.thaw)
     conditions_of = staticmethod(injury.conditions)
     untouchable = staticmethod(injury.untouchable)
@@ -76,16 +78,14 @@ class Gurps(Ruleset[GurpsFight, Character]):
         return super().pay(fight, action)
 
     def compulsory(self, fight: GurpsFight) -> str | None:
-        return "recover" if fight.main and fight.actor.has(*injury.MUST_RECOVER) else None
+        return "recover" if turns.left(self, fight)[0] and fight.actor.has(*injury.MUST_RECOVER) else None
 
     def suggested(self, fight: GurpsFight) -> str | None:
-        return self.compulsory(fight) or ("endure" if fight.main and injury.must_endure(fight) else None)
+        endure = turns.left(self, fight)[0] and injury.must_endure(fight)
+        return self.compulsory(fight) or ("endure" if endure else None)
 
     def rank(self, combatant: Character) -> tuple[float, ...]:
         return combatant.speed, combatant.dx
-
-    def skips_turn(self, fight: GurpsFight, combatant: Character) -> bool:
-        return combatant.incapacitated or surprise.loses_turn(fight, combatant)
 
     def turn_starts(self, combatant: Character) -> Character:
         return replace(
@@ -94,7 +94,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
             blocked=False,
             retreated=False,
             attacked_on_the_move=False,
-            defending_with=None,
+            defending_with=combatant.defending_with if combatant.has("defending") else None,
             shock=injury.shock_from(combatant),
             hp_lost=0,
         )
@@ -112,7 +112,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     def hurt(self, fight: GurpsFight, target: Character, amount: int, type: str | None) -> Resolution[GurpsFight]:
         if type:
             armour = Injury(type, target.dr)
-            amount = armour.through(amount)
+            amount = armour.outcome([amount], [])
             if armour.steps():
                 yield remark("soaked", target.id, steps=armour.steps())
         return (yield from injury.injure(fight, target, amount))

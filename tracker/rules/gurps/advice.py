@@ -4,8 +4,11 @@ from tracker.engine.actions import Command
 from tracker.engine.state import UNARMED
 from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
 from tracker.rules.common.positions import gap
-from tracker.rules.gurps.attack import range_penalty
+from tracker.rules.common.surprise import skips_turn
+from tracker.rules.gurps.attack import RANGE_STEPS, hindrances, range_penalty
+from tracker.rules.gurps.damage import HIGHEST_ST, read_harm
 from tracker.rules.gurps.injury import MUST_RECOVER, must_endure
+from tracker.rules.gurps.rolls import LOWEST_ATTACK
 from tracker.rules.gurps.sheet import Arm, Character, GurpsFight
 
 WORTH_A_SHOT = 6
@@ -15,31 +18,50 @@ WORTH_A_SHOT = 6
 def policy(fight: GurpsFight) -> Command:
     """Recover, stay conscious, get up, ready a weapon, close in, attack."""
     actor = fight.actor
-    if not (fight.main or actor.second_attack):
+    if not (fight.main or actor.second_attack) or skips_turn(fight, actor):
         return END
     if actor.has(*MUST_RECOVER):
-        return Command("recover")
+        return Command("recover") if fight.main else END
     if must_endure(fight):
-        return Command("endure")
+        return Command("endure") if fight.main or fight.sub else END
     if fight.main and (readying := Command("stand") if actor.has("prone") else _ready_a_weapon(fight, actor)):
         return readying
 
-    at_hand = [w for w in (actor.weapon, *(w for w in actor.weapons if w.natural)) if w and _usable(w)]
-    weapon = at_hand[0] if at_hand else None
+    weapon = next((w for w in actor.weapons if _usable(w) and w.natural), None)
+    weapon = actor.weapon if actor.weapon and _usable(actor.weapon) else weapon
     reach = max(1, 1 if weapon is None else weapon.reach if weapon.range is None else weapon.range)
     if (foe := choose_foe(fight, reach)) is None:
         return END
-    attack = Command("attack", {"target": foe.handle, "weapon": weapon.name if weapon else UNARMED})
-    metres = gap(actor.at, foe.at) or 0
-    long_shot = weapon and weapon.ranged and actor.level_with(weapon) + range_penalty(metres) < WORTH_A_SHOT
-    if in_reach(actor.at, foe, reach) and not (long_shot and metres > 2):
-        return attack
+    shot, metres = weapon is not None and weapon.ranged, gap(actor.at, foe.at) or 0
+    level = actor.level_with(weapon) + sum(modifier.value for modifier in hindrances(actor, shot))
+    level += range_penalty(metres) if shot else 0
+    if shot and level < WORTH_A_SHOT:
+        wanted = min(reach, RANGE_STEPS[0])
+        closer = _close_in(fight, foe, wanted) if metres > wanted else None
+    else:
+        closer = _close_in(fight, foe, reach) if metres > reach else None
+    if closer:
+        return closer
+    if metres <= reach and level >= LOWEST_ATTACK and _has_damage(actor, weapon):
+        return Command("attack", {"target": foe.handle, "weapon": weapon.name if weapon else UNARMED})
+    return Command("defend") if fight.main else END
+
+
+def _close_in(fight: GurpsFight, foe: Character, reach: int) -> Command | None:
+    """A step where that is enough, since it leaves the attack."""
     if not fight.sub:
-        return attack
-    if not long_shot and (step := square_towards(fight, foe, 1, reach)) and in_reach(step, foe, reach):
+        return None
+    if (step := square_towards(fight, foe, 1, reach)) and in_reach(step, foe, reach):
         return Command("step", to(step))
-    square = square_towards(fight, foe, actor.halved_if_reeling(actor.move), 2 if long_shot else reach)
-    return Command("move", to(square)) if square else attack
+    metres = fight.actor.halved_if_reeling(fight.actor.move)
+    if fight.main and (square := square_towards(fight, foe, metres, reach)):
+        return Command("move", to(square))
+    return Command("step", to(step)) if step else None
+
+
+def _has_damage(actor: Character, weapon: Arm | None) -> bool:
+    """Above the table's end, only damage in dice can be done."""
+    return actor.st <= HIGHEST_ST or (weapon is not None and read_harm(weapon.damage[0]).base is None)
 
 
 def _usable(weapon: Arm) -> bool:

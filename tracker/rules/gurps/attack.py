@@ -12,7 +12,7 @@ from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Number, Option, Resolution, Step, Switch
 from tracker.engine.state import UNARMED
 from tracker.engine.trials import Modifier, Roll, Trial
-from tracker.rules.common.hands import named, weapon_choice, with_one_shot_less
+from tracker.rules.common.hands import named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import MOVE_OPTIONS, gap, go, need_reach
 from tracker.rules.common.targets import aimed_at, opponent
 from tracker.rules.gurps import defence
@@ -43,7 +43,7 @@ def range_penalty(metres: int) -> int:
 
 def choose_weapon(fight: GurpsFight) -> Generator[Step, Any, Arm | None]:
     weapon: Arm | None = named(fight.actor, (yield weapon_choice(fight, ready=lambda weapon: weapon.natural)))
-    yield remark("using", weapon=weapon.name) if weapon else remark("with", what=say("weapon.unarmed"))
+    yield using(weapon)
     return weapon
 
 
@@ -137,14 +137,18 @@ def level_with(actor: Character, weapon: Arm | None) -> Modifier:
     return Modifier("modifier.skill", actor.level_with(weapon), True)
 
 
+def hindrances(actor: Character, shot: bool) -> tuple[Modifier, Modifier]:
+    prone = Modifier("condition.prone", -4 if "prone" in actor.marks and not shot else 0)
+    return Modifier("condition.shock", -actor.shock), prone
+
+
 def strike(
     fight: GurpsFight, target: Character, modifiers: Sequence[Modifier], threat: Threat, highest: int | None = None
 ) -> Generator[Step, Any, tuple[GurpsFight, Hit | None]]:
     """The hit roll and the defence: the fight after them, and how the attack landed, or None if it did not."""
     actor = fight.actor
     plan = yield from defence.plan(target, threat)
-    prone = Modifier("condition.prone", -4 if actor.has("prone") and not threat.shot else 0)
-    rolls = (roll("hit", actor, *modifiers, Modifier("condition.shock", -actor.shock), prone),)
+    rolls = (roll("hit", actor, *modifiers, *hindrances(actor, threat.shot)),)
     hit = yield Trial("hit", rolls, HitRoll(highest, any_level=fight.overruled))
     if actor.aim:
         fight = fight.put(replace(actor, aim=None))
@@ -159,7 +163,7 @@ def strike(
 
 def damage(actor: Character, harm: Harm, hit: Hit, judge: Injury, *more: Modifier) -> Generator[Step, Any, int]:
     """What gets through. A hit roll of 3 does the most that the dice could."""
-    modifiers = (Modifier("modifier.weapon", harm.adds, True), *more)
+    modifiers = (Modifier("modifier.flat", harm.adds, True), *more)
     if harm.dice and hit is not Hit.GREATEST:
         return int((yield Trial("damage", (Roll("damage", actor.id, d6(harm.dice), modifiers),), judge)))
     total = 6 * harm.dice + int(sum(modifier.value for modifier in modifiers))

@@ -131,7 +131,7 @@ class Injury(Judge, frozen=True):
 
     @property
     def armour(self) -> int:
-        return math.floor(self.dr / self.divisor)
+        return 100 * self.dr // round(100 * self.divisor)  # In hundredths, as 7 / 0.07 falls just short of 100.
 
     @property
     def multiplier(self) -> float:

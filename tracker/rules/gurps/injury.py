@@ -95,7 +95,8 @@ def recover(fight: GurpsFight) -> Resolution[GurpsFight]:
 
 
 def must_endure(fight: GurpsFight) -> bool:
-    return fight.actor.hp_now <= 0 and not fight.actor.endured
+    actor = fight.actor
+    return actor.hp_now <= 0 and not actor.endured and not actor.incapacitated
 
 
 def endure(fight: GurpsFight) -> Resolution[GurpsFight]:
@@ -104,11 +105,8 @@ def endure(fight: GurpsFight) -> Resolution[GurpsFight]:
         raise Refusal("nothing-to-endure", name=actor.name)
     if not (fight.main or fight.sub):
         fight.bar("turn-lost", name=actor.name, remedy="end")
-    if (
-        yield success_roll(
-            "check", actor, value(actor, "ht"), Modifier("modifier.below-zero", -(-actor.hp_now // actor.hp))
-        )
-    ):
+    below_zero = Modifier("modifier.below-zero", -(-actor.hp_now // actor.hp))
+    if (yield success_roll("check", actor, value(actor, "ht"), below_zero)):
         return fight.put(replace(actor, endured=True))
     yield FAILED
     return settle(fight, actor, actor.mark("unconscious"))

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from tracker.engine import turns
 from tracker.engine.actions import Action, Cost
 from tracker.engine.events import remark
 from tracker.engine.message import Message, because, say
@@ -45,6 +46,7 @@ class Personal(Ruleset[PersonalFight, Person]):
 
     policy = staticmethod(advice.policy)
     next_steps = staticmethod(advice.next_steps)
+    skips_turn = staticmethod(surprise.skips_turn)
     round_starts = staticmethod(surprise.thaw)
     leaves = staticmethod(wounds.let_go)
     settle = staticmethod(wounds.settle)
@@ -81,13 +83,10 @@ class Personal(Ruleset[PersonalFight, Person]):
         return super().pay(fight, action)
 
     def compulsory(self, fight: PersonalFight) -> str | None:
-        return "recover" if fight.main and surprise.is_surprised(fight.actor) else None
+        return "recover" if turns.left(self, fight)[0] and surprise.is_surprised(fight.actor) else None
 
     def rank(self, combatant: Person) -> tuple[float, ...]:
         return (combatant.reaction,)
-
-    def skips_turn(self, fight: PersonalFight, combatant: Person) -> bool:
-        return combatant.incapacitated or surprise.loses_turn(fight, combatant)
 
     def fight_ends(self, fight: PersonalFight) -> PersonalFight:
         forgotten = dict.fromkeys(("dashed_in", "winded_in", "threw_in", "stood_to_fire_in"))

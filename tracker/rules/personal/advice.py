@@ -3,7 +3,7 @@
 from tracker.engine.actions import Command
 from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
 from tracker.rules.common.positions import gap
-from tracker.rules.common.surprise import is_surprised
+from tracker.rules.common.surprise import is_surprised, skips_turn
 from tracker.rules.personal import grapple, recovery
 from tracker.rules.personal.sheet import Arm, Person, PersonalFight
 
@@ -11,7 +11,7 @@ from tracker.rules.personal.sheet import Arm, Person, PersonalFight
 def policy(fight: PersonalFight) -> Command:
     """Recover, get free, ready a weapon, close in, attack."""
     actor = fight.actor
-    if not fight.main:
+    if not fight.main or skips_turn(fight, actor):
         return END
     if is_surprised(actor):
         return Command("recover")

@@ -9,7 +9,7 @@ from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Number, Resolution, Step, Switch
 from tracker.engine.state import UNARMED
 from tracker.engine.trials import Modifier
-from tracker.rules.common.hands import named, weapon_choice, with_one_shot_less
+from tracker.rules.common.hands import named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.targets import Bar, aimed_at, incapacitated, opponent
 from tracker.rules.personal import shooting
@@ -60,7 +60,7 @@ def attack(fight: PersonalFight) -> Resolution[PersonalFight]:
         moving = yield from shooting.on_the_move(fight, weapon)
         modifiers += shooting.modifiers(actor, target, moving)
         actor = shooting.after_shot(fight, actor, weapon, moving)
-    yield remark("using", weapon=weapon.name) if weapon else remark("with", what=say("weapon.unarmed"))
+    yield using(weapon)
     if flat:
         yield remark("with", what=say("key.flat"))
 
@@ -82,6 +82,7 @@ def close_in(
     actor = with_one_shot_less(fight, actor, weapon)
     target = yield opponent(fight, untouchable, *bars)
     need_reach(fight, actor, target, weapon.reach if weapon else 1)
+    yield using(weapon)
     return fight.put(aimed_at(actor, target)), target, weapon
 
 

@@ -25,6 +25,8 @@ WHILE_HELD = ("escape",)
 
 def grapple(fight: PersonalFight) -> Resolution[PersonalFight]:
     actor = fight.actor
+    if reason := incapacitated(actor):
+        raise Refusal(reason)  # Even with `!`, since the hold would end as it began.
 
     def entangled(target: Person) -> Message | None:
         return because("in-a-hold", name=target.name) if fight.hold_of(target) else None

@@ -1,0 +1,82 @@
+import pytest
+
+from tests.support import session_from
+from tracker.engine import grammar
+from tracker.engine.autoplay import play_turn
+from tracker.engine.play import play_line
+from tracker.engine.squares import distance
+
+
+def fight(ruleset, sheet, script=""):
+    encounter = f'ruleset = "{ruleset}"\ncombatant = [{{ name = "A", pc = true, hp = 20 }}, {{ name = "B", hp = 900 }}]'
+    return session_from(encounter, f"set a notes=x {sheet}\nstart\n" + script.replace("; ", "\n"))
+
+
+def verbs(session):
+    return " ".join(entry.verb for _, entry in play_turn(session).entries)
+
+
+CANNON = "weapon=Cannon weapon.cannon.kind=heavy weapon.cannon.ammo=1"
+DART = "weapon=Dart weapon.dart.kind=thrown"
+BOW = 'weapon=Bow weapon.bow.damage="1d imp" weapon.bow.range=50 weapon.bow.level=12 weapon.bow.ammo=1 holding=Bow'
+AXE = 'weapon=Axe weapon.axe.damage="sw cut" weapon.axe.level=12'
+APART = "set a at=0,0; set b at={},0"
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "sheet", "script", "turns"),
+    [
+        ("personal", CANNON, "", ["switch brace", "attack", "reload brace", "attack"]),
+        ("personal", DART, "", ["switch attack", "attack", "switch attack"]),
+        ("personal", "weapon=Axe holding=Axe", "drop", ["pickup attack"]),
+        ("personal", "", APART.format(16), ["dash", "move attack", "attack"]),
+        ("personal", "", "mark a prone; " + APART.format(4), ["stand move", "attack"]),
+        ("personal", "move=0", APART.format(4), ["defend"]),
+        ("personal", "body=30", "end; grapple a hit=18 evade=3; end", ["escape", "attack"]),
+        ("personal", "skills.judo=1", "!grapple b then=choke hit=18 evade=3 might=18 resist=3", ["hold"]),
+        ("personal", "wits=30", "mark a dazed", ["recover attack"]),
+        ("personal", "wits=-30", "mark a dazed", ["recover", "recover"]),
+        ("personal", "", "damage a 20", [""]),
+        ("gurps", AXE, "", ["switch", "attack"]),
+        ("gurps", BOW, "", ["attack", "reload", "attack"]),
+        ("gurps", BOW, APART.format(23), ["move", "attack"]),
+        ("gurps", AXE + " holding=Axe ht=16", "damage a 11 knockdown=17", ["recover", "stand", "pickup", "attack"]),
+        ("gurps", "", APART.format(7), ["move", "step attack"]),
+        ("gurps", "move=0", APART.format(3), ["step defend", "step attack"]),
+        ("gurps", "hp_now=0 ht=16", "", ["endure attack"]),
+        ("gurps", "hp_now=0", "endure check=18", [""]),
+        ("gurps", "dx=2 speed=9", "", ["defend"]),
+        ("gurps", "st=50", "", ["defend"]),
+    ],
+)
+def test_the_policys_turns(ruleset, sheet, script, turns):
+    session = fight(ruleset, sheet, script)
+    played = []
+    for _ in turns:
+        played.append(verbs(session))
+        play_line(session, "end")
+        if session.fight.active == "b":
+            play_line(session, "end")
+    assert played == turns
+
+
+@pytest.mark.parametrize("ruleset", ["personal", "gurps"])
+def test_a_crowd_finds_its_way_round_itself(ruleset):
+    session = fight(ruleset, "at=-20,0", "set b at=0,0 hp=9999 hp_now=9999")
+    for n in range(7):
+        play_line(session, f"add Friend hp=9 pc=yes at=-{21 + n},0")
+    while session.fight.round < 12:
+        if session.fight.active != "b":
+            play_turn(session)
+        play_line(session, "end")
+    squares = [c.at for c in session.fight.combatants.values() if c.pc]
+    assert len(set(squares)) == 8
+    assert all(distance(square, (0, 0)) == 1 for square in squares)
+
+
+def test_the_nearest_foe_is_taken_and_then_the_most_hurt():
+    session = fight("personal", "at=0,0", "set b at=5,0; add C hp=9 at=1,0; add D hp=9 hp_now=8 at=1,1")
+    assert (
+        grammar.written(session.rules.actions["attack"], session.rules.policy(session.fight))
+        == "attack d weapon=unarmed"
+    )

@@ -1,0 +1,69 @@
+"""Plays the cases in `cases/`.
+
+A file has an `encounter` and `[[case]]` tables, each with a `name`, a `play` script and perhaps `rules`, lines for the
+encounter's `[rules]`. What follows `#=` on a line must be true after that command:
+
+    refused, refused=KEY      it is refused (for that reason) and changes nothing; every other line must be accepted
+    round=2 left.main=0       a value of the JSON state, with `none` for null or an empty list
+    aya.hp=7 aya.at=3,4       a value of one combatant
+    aya.is=moving,prone       exactly these conditions; `has` and `lacks` look at only those named
+    "log=HIT 14 vs 12"        the English log holds this text
+"""
+
+import shlex
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.rules.wording import worded
+from tests.support import session_from
+from tracker.engine.message import Refusal
+from tracker.engine.play import play_line
+from tracker.engine.snapshot import snapshot
+from tracker.files.library import Library
+
+
+def cases():
+    for file in sorted(Path(__file__).with_name("cases").glob("*.toml")):
+        document = tomllib.loads(file.read_text(encoding="utf-8"))
+        for case in document["case"]:
+            encounter = f"{document['encounter']}\n[rules]\n{case.get('rules', '')}"
+            yield pytest.param(encounter, case["play"], id=f"{file.stem}: {case['name']}")
+
+
+def found(state, path, wanted):
+    """The value at a path, written as an expectation would write it."""
+    owner, _, field = path.rpartition(".")
+    table = state if not owner else state["left"] if owner == "left" else state["combatants"][owner]
+    if field in ("is", "has", "lacks"):
+        present, named = set(table["conditions"]), set(wanted.split(",")) - {"none"}
+        holds = {"is": named == present, "has": named <= present, "lacks": not named & present}[field]
+        return wanted if holds else f"with {sorted(present)}"
+    value = table.get(field) if field in ("at", "facing") else table[field]
+    return (",".join(map(str, value)) or "none") if isinstance(value, list) else "none" if value is None else str(value)
+
+
+@pytest.mark.parametrize(("encounter", "script"), cases())
+def test_case(encounter, script):
+    session = session_from(encounter)
+    session.shelf = Library()
+    for line in script.splitlines():
+        command, _, comment = line.partition("#=")
+        expected = [expectation.partition("=")[::2] for expectation in shlex.split(comment)]
+        before = session.fight, len(session.history)
+        try:
+            if (result := play_line(session, command)) is None:
+                continue
+        except Refusal as refusal:
+            result = refusal.message
+            assert {("refused", ""), ("refused", result.key.removeprefix("refuse."))} & {*expected}, (line, result)
+            assert (session.fight, len(session.history)) == before, line
+        else:
+            assert "refused" not in dict(expected), line
+        english, state = worded(session.rules, result), snapshot(session.rules, session.fight)
+        for path, wanted in expected:
+            if path == "log":
+                assert wanted in english, line
+            elif path != "refused":
+                assert f"{path}={found(state, path, wanted)}" == f"{path}={wanted}", line

@@ -1,0 +1,77 @@
+"""What could come next on a command line. It is found by trying the command, so it is what the rule would ask."""
+
+from collections.abc import Callable, Iterable
+
+from tracker.engine import grammar, turns
+from tracker.engine.actions import ASK, Action, Command
+from tracker.engine.driver import Driver, Open
+from tracker.engine.fields import fields_of
+from tracker.engine.message import Refusal
+from tracker.engine.questions import Choice, Question, Switch, Target, Text
+from tracker.engine.session import Session
+from tracker.engine.sheets import sheet_fields
+from tracker.engine.words import fold
+
+
+def completions(session: Session, line: str, library: Callable[[], Iterable[str]]) -> tuple[str, list[str]]:
+    """What comes before the word being typed, and the words that it could become."""
+    start = max(line.rfind(character) for character in " \u3000,=") + 1
+    start = start or int(line.startswith("!"))
+    before, typed = line[:start], fold(line[start:].strip('"'))
+    try:
+        words = _words(session, before, library)
+    except Refusal:
+        words = []
+    return before, [word for word in dict.fromkeys(words) if fold(word.strip('"')).startswith(typed)]
+
+
+def _words(session: Session, before: str, library: Callable[[], Iterable[str]]) -> list[str]:
+    rules, fight = session.rules, session.fight
+    if not before.strip("! "):
+        return [verb for verb, action in rules.actions.items() if fight.phase in action.phases]
+    in_word = before.endswith(("=", ","))
+    done, _, word = before.rpartition(" ") if in_word else (before, "", "")
+    command = grammar.parse(rules, done) or Command("note")
+    action = rules.actions[command.verb]
+    key = word.partition("=")[0] if "=" in word else next((a for a in action.args if a not in command.answers), None)
+    if key is None:
+        keys = [*grammar.keys_of(action, fight), *_sheet_keys(session, action)]
+        return [f"{key}=" for key in keys if key not in command.answers and key not in action.args]
+    if (action.verb, key) == ("add", "name"):
+        return [*map(grammar.quoted, library()), "file="]
+    if action.resolve is None:
+        field = (fields_of(rules.rulings_type) | sheet_fields(rules)).get(key)
+        return list(field.kind.choices) if field else [c.handle for c in fight.combatants.values()] * (key != "entry")
+    question = _question(session, command, key)
+    return list(map(grammar.quoted, possible_answers(question))) if question else []
+
+
+def _sheet_keys(session: Session, action: Action) -> Iterable[str]:
+    if action.verb == "rule":
+        return fields_of(session.rules.rulings_type)
+    if action.verb == "amend":
+        return session.history[-1].answers if session.history else ()
+    return sheet_fields(session.rules) if action.any_keys else ()
+
+
+def _question(session: Session, command: Command, key: str) -> Question | None:
+    """The question with that key, if the rule comes to it."""
+    rules = session.rules
+    answers = {"amount": "1"} | command.answers | {key: ASK}
+    driver = Driver(rules.glossary, session.stream, answers, lambda _: False)
+    try:
+        driver.run(turns.perform(rules, session.fight, rules.actions[command.verb], command.forced))
+    except Open as stop:
+        return stop.asked if isinstance(stop.asked, Question) else None
+    return None
+
+
+def possible_answers(question: Question) -> list[str]:
+    """Those that can be listed."""
+    if isinstance(question, Target):
+        return [c.handle for c in question.fight.combatants.values() if not (question.bar and question.bar(c))]
+    if isinstance(question, Choice):
+        return [option.value for option in question.options if not option.barred]
+    if isinstance(question, Text):
+        return [option.value for option in question.suggestions]
+    return ["yes", "no"] if isinstance(question, Switch) else []
