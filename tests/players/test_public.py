@@ -18,6 +18,7 @@ from tracker.engine.public import giveaways, public
 from tracker.engine.trials import Modifier
 from tracker.files.replay import FORMATS, replay_text
 from tracker.text.log import tell
+from tracker.text.players import view_lines
 from tracker.text.words import LANGUAGES, Words
 
 
@@ -26,6 +27,7 @@ def printed(session):
     texts = []
     for language in LANGUAGES:
         words = Words(language, session.rules.name)
+        texts += view_lines(words, session.rules, public(session))
         texts += [replay_text(session, words, format, players=True) for format in FORMATS]
     return texts
 
