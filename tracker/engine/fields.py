@@ -19,6 +19,7 @@ from tracker.engine.squares import Square, read_square
 from tracker.engine.words import (
     Glossary,
     arithmetic,
+    composed,
     fold,
     match,
     narrow,
@@ -35,16 +36,20 @@ _SKILL_AND_LEVEL = re.compile(
     re.IGNORECASE,
 )
 _PART_OF_LEVEL = re.compile(r"[0-9](?:\.|d6?)$| [-+−–]$")
-_AFTER_LEVEL = re.compile(r"(?<=[0-9])(?: ?[/・|] ?| )(?=[^\W0-9])")
+_AFTER_LEVEL = re.compile(r"(?:(?<=[0-9])|(?<=[0-9]\))|(?<=[0-9]レベル))(?:\s*[/・|]\s*|\s+)(?=[^\W0-9])")
 _DECIMAL_COMMA = re.compile(r"([-+]?[0-9]+),([0-9]{1,2})")
-_POINT_OR_THOUSAND = re.compile(r"[-+]?[1-9]\.000")
+_SPACED_THOUSAND = re.compile("[-+]?[0-9][\u00a0\u202f][0-9]{3}")
+_EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]+)?[eE][-+][0-9]{1,2}")
+_POINT_OR_THOUSAND = re.compile(r"[-+]?[1-9]\.[0-9]{3}")
 
 
 def scalar(raw: object) -> str:
     """A single value as text, whether it was typed or came from a file."""
     if not isinstance(raw, str | int | float | date | time):
         raise Refusal("not-single", value=excerpt(raw))
-    return _SURROGATE.sub("\ufffd", raw) if isinstance(raw, str) else excerpt(raw)
+    if not isinstance(raw, str):
+        return excerpt(raw)
+    return raw if raw.isascii() else composed(_SURROGATE.sub("\ufffd", raw))
 
 
 def items(raw: object) -> list[Any]:
@@ -55,9 +60,15 @@ def items(raw: object) -> list[Any]:
     return found
 
 
-def _with_point(text: str) -> str:
-    """`5,25` as much of Europe writes it. Only thousands come in threes."""
-    found = _DECIMAL_COMMA.fullmatch(narrow(text).strip()) if len(text) < 20 else None
+def _plain_number(text: str) -> str:
+    """Without a spreadsheet's formatting: `5,25`, `1 200` or `1.4E+01`. Only thousands come in threes."""
+    if len(text) > 20:
+        return text
+    if _EXPONENT.fullmatch(text):
+        return repr(float(text))
+    if _SPACED_THOUSAND.fullmatch(text):
+        return "".join(text.split())
+    found = _DECIMAL_COMMA.fullmatch(narrow(text).strip())
     return f"{found[1]}.{found[2]}" if found else text
 
 
@@ -97,16 +108,15 @@ class Whole(Kind):
         text = scalar(raw)
         if _POINT_OR_THOUSAND.fullmatch(text.strip()):
             raise Refusal("ambiguous-number", value=text.strip())
-        if _with_point(text).endswith((".0", ".00")):
-            text = _with_point(text)
-        return read_whole(text, self.least, self.most)
+        plain = _plain_number(text)
+        return read_whole(text if "." in plain.rstrip("0").rstrip(".") else plain, self.least, self.most)
 
 
 class Decimal(Kind):
     def read(self, raw: object) -> float:
         text = scalar(raw)
         try:
-            number = float(arithmetic(_with_point(text)))
+            number = float(arithmetic(_plain_number(text)))
         except ValueError:
             grouped = re.fullmatch("[0-9],[0-9]{3}", arithmetic(text))
             raise Refusal("ambiguous-number" if grouped else "not-number", value=excerpt(text)) from None

@@ -20,6 +20,7 @@ _TO_HYPHEN = str.maketrans(dict.fromkeys(_DASHES + "_", "-"))
 _TO_ARITHMETIC = str.maketrans(dict.fromkeys(_DASHES + "ー", "-") | {"、": ",", "。": ".", "±": "+"})
 _SPACE_AT_SIGN = re.compile(r" ?([-+,/]) ?")
 _WHOLE = re.compile(r"[-+]?([0-9]+|[0-9]{1,3}(,[0-9]{3})+)(\.0*)?")
+_DECOMPOSED = re.compile(".[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}")
 _YES = {"yes", "y", "true", "on", "1", "○", "◯", "〇", "●", "◎", "✓", "✔", "はい", "あり", "有"}
 _NO = {"no", "n", "false", "off", "0", "×", "✕", "✗", "-", "ー", "いいえ", "なし", "無"}
 _NOTHING = {"", "none", "なし"}
@@ -27,6 +28,11 @@ _NOTHING = {"", "none", "なし"}
 
 def narrow(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
+
+
+def composed(text: str) -> str:
+    """With accents and dakuten joined to their letters. Full NFC would also change the rare kanji in people's names."""
+    return _DECOMPOSED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 
 @lru_cache(maxsize=4096)

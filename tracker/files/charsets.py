@@ -15,6 +15,8 @@ _MARKS = {
 }
 _SAMPLE = 16_384
 _HIGH = r"[^\x00-\x7f]"
+_LIKELY_UTF8 = "[\u00a0-\u017f\u2000-\ufffd]"
+"""What lies between is what two half-width kana make by accident."""
 
 # What each encoding makes of the other's bytes, and seldom of its own.
 _ODD = {
@@ -28,6 +30,7 @@ _ODD = {
         | (?<![A-Za-z0-9.!?])(?!“”|‘’){_HIGH}{{2}}(?![A-Za-z0-9])               # a pair outside any word,
         | (?<![^\s,;="])[”’•–—™](?=[@-~]) | (?<=\w)[“‘]                         # a mark at the wrong end of one,
         | “(?![^\n]*[”"“]) | ‘(?![^\n]*[’'])                                    # a quote never closed,
+        | (?<=[A-Z][A-Z])’(?![sd])[a-z]                                         # an apostrophe that no word has,
         | [à-ÿœšž](?=[A-Z]) | [À-ÿŒŠŽœšž](?=[@\[\\^_`{{|~])
         | [ÂÃ][\x80-¿]                                                          # or UTF-8.""",
 }
@@ -57,7 +60,7 @@ def legacy_encoding(data: bytes, likely: str | None = None) -> str:
     start = max(0, first.start() - 8) if first else 0
     sample = data[start : start + _SAMPLE]
     as_utf8 = sample.decode(errors="replace")
-    if len(re.findall(_HIGH, as_utf8)) > 2 * as_utf8.count("\ufffd") or data.startswith(codecs.BOM_UTF8):
+    if len(re.findall(_LIKELY_UTF8, as_utf8)) > 2 * as_utf8.count("\ufffd") or data.startswith(codecs.BOM_UTF8):
         raise Refusal("damaged-text")
     oddness = {}
     for encoding, pattern in _ODD.items():

@@ -16,6 +16,7 @@ from tracker.files.errors import bad_file, os_cause
 TOO_BIG = because("file-too-big", most=limits.FILE_BYTES // 2**20)
 
 _CHUNK = 65_536
+_FENCE = re.compile(r"\s*+```\w*+ *+\n")
 _END_OF_FILE = "\x1a"
 """What some Windows programs still put last."""
 
@@ -42,6 +43,13 @@ def tidy(text: str) -> str:
     """Without a BOM, and with `\\n` for every line end."""
     text = text.lstrip("\ufeff").removesuffix(_END_OF_FILE)
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def unfenced(text: str) -> str:
+    """Without the ``` lines that come along when text is copied from a chat. The lines keep their numbers."""
+    if not (found := _FENCE.match(text)) or not (inside := text[found.end() :].rstrip()).endswith("\n```"):
+        return text
+    return "\n" * found[0].count("\n") + inside.removesuffix("```")
 
 
 def decode(data: bytes, *, guess: bool = True) -> str:

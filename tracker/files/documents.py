@@ -1,18 +1,21 @@
 """A TOML file, read as people type it, with the means to say which line a value is on."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import tomli
 
+from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because, excerpt
 from tracker.engine.sheets import Path as KeyPath
 from tracker.files.decoding import decode_file, read_bytes, tidy
 from tracker.files.errors import BadFile, bad_file, located
 from tracker.files.headers import has_mixed_headers, is_session_text
-from tracker.files.nesting import HUGE_NUMBER, TOO_DEEP, check_structure
+from tracker.files.nesting import HUGE_NUMBER, TOO_DEEP, TOO_MANY, check_structure
+
+if TYPE_CHECKING:
+    from tracker.files.toml_outline import Outline
 
 _LARGE = 200_000
 """A typed file of more characters than this is checked against the limits before anything is built from it."""
@@ -34,22 +37,20 @@ class Document:
     path: Path
     text: str
     data: dict[str, Any]
-
-    @cached_property
-    def _lines(self) -> dict[KeyPath, int]:
-        from tracker.files.toml_outline import Outline
-
-        return Outline(self.text, bounded=False).lines
+    lines: dict[KeyPath, int] | None = field(default=None, repr=False)
+    """The line of every path. It is found when first wanted, which for a good file is never."""
 
     def line_of(self, keys: KeyPath) -> int | None:
         """The line of the value at that path or, failing that, of the nearest table that holds it."""
+        if self.lines is None:
+            self.lines = _outline(self.text, bounded=False).lines
         known: KeyPath = ()
         for key in keys:
-            if (*known, key) in self._lines:
+            if (*known, key) in self.lines:
                 known = (*known, key)
             elif key != 0:  # A lone table may stand for a list of one.
                 break
-        return self._lines.get(known)
+        return self.lines.get(known)
 
 
 class BadToml(BadFile):
@@ -60,6 +61,12 @@ class BadToml(BadFile):
         self.faults, self.rest = faults, rest
 
 
+def _outline(text: str, *, bounded: bool) -> "Outline":
+    from tracker.files.toml_outline import Outline
+
+    return Outline(text, bounded=bounded)
+
+
 def _load(path: Path, text: str) -> dict[str, Any]:
     """Raises `TOMLDecodeError`, or `BadFile` past a limit."""
     try:
@@ -68,10 +75,8 @@ def _load(path: Path, text: str) -> dict[str, Any]:
     except tomli.TOMLDecodeError:
         raise
     except (Refusal, RecursionError, ValueError) as error:
-        from tracker.files.toml_outline import Outline
-
         cause = error.message if isinstance(error, Refusal) else HUGE_NUMBER if type(error) is ValueError else TOO_DEEP
-        lines = [line for line, fault in Outline(text, bounded=False).faults if fault == cause]
+        lines = [line for line, fault in _outline(text, bounded=False).faults if fault == cause]
         raise bad_file(path, cause, lines[0] if lines else None) from None
     return data
 
@@ -84,6 +89,10 @@ def _cause(error: tomli.TOMLDecodeError) -> Message:
 
 def _saved(path: Path, text: str) -> Document:
     """A session is never repaired: we wrote it, so whatever is wrong with it may have changed what it says."""
+    if text.count("\n[[combatant]]\n") > limits.COMBATANTS:
+        for line, cause in _outline(text, bounded=False).faults:
+            if cause == TOO_MANY:
+                raise bad_file(path, cause, line)
     try:
         return Document(path, text, _load(path, text))
     except tomli.TOMLDecodeError as error:
@@ -92,13 +101,11 @@ def _saved(path: Path, text: str) -> Document:
 
 
 def _repaired(path: Path, text: str) -> Document:
-    from tracker.files.toml_outline import Outline
-
-    outline = Outline(text)
+    outline = _outline(text, bounded=True)
     if not outline.whole:
         raise BadToml(path, outline.faults, None)
     try:
-        document = Document(path, text, _load(path, outline.strict))
+        document = Document(path, text, _load(path, outline.strict), outline.lines)
     except tomli.TOMLDecodeError as error:
         faults = sorted([*outline.faults, (error.lineno, _cause(error))], key=lambda fault: fault[0])
         raise BadToml(path, faults, None) from None

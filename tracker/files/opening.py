@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tracker.engine.message import because
 from tracker.engine.session import Session
-from tracker.files.decoding import read_bytes
+from tracker.files.decoding import read_bytes, unfenced
 from tracker.files.documents import BadToml, file_text, parse_document
 from tracker.files.encounters import Encounter, read_encounter, with_sheet_problems
 from tracker.files.errors import bad_file
@@ -34,6 +34,7 @@ def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session
 
 
 def open_text(path: Path, text: str, ruleset: str | None = None, side: str = "") -> Session | Encounter:
+    text = unfenced(text)
     if not starts_as_toml(text):
         from tracker.files.importers.intake import Intake
         from tracker.files.importers.recognising import importer_for, refuse_unless_toml

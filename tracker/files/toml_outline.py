@@ -16,7 +16,7 @@ _REST_OF_LINE = re.compile(".*")
 
 
 class Outline:
-    """With `bounded`, it stops at the first thing that is past a limit, however much follows."""
+    """It stops at the first thing past a limit. Lists and texts have none unless `bounded`, as a history has none."""
 
     def __init__(self, text: str, *, bounded: bool = True) -> None:
         self.lines: dict[Path, int] = {}
@@ -59,7 +59,7 @@ class Outline:
             raise PastLimit(TOO_DEEP)
         self.lines[path] = self._tokens.line
         self._sizes[path[:-1]] += 1
-        if self._tokens.bounded and len(path) == 2 and table_word(str(path[0])) == "combatant":
+        if len(path) == 2 and table_word(str(path[0])) == "combatant":
             if self._sizes[path[:-1]] > limits.COMBATANTS:
                 raise PastLimit(TOO_MANY)
         elif self._tokens.bounded and self._sizes[path[:-1]] > limits.LIST_LENGTH:

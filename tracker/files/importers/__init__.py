@@ -6,7 +6,7 @@ from tracker.engine import limits
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import Table
-from tracker.files.decoding import TOO_BIG, tidy
+from tracker.files.decoding import TOO_BIG, tidy, unfenced
 from tracker.files.encounters import Encounter
 from tracker.files.errors import bad_file
 from tracker.files.headers import starts_as_toml
@@ -22,7 +22,7 @@ CLIPBOARD = Path("clipboard")
 def _pasted(text: str) -> str:
     if len(text) > limits.FILE_BYTES:
         raise bad_file(CLIPBOARD, TOO_BIG)
-    return tidy(text)
+    return unfenced(tidy(text))
 
 
 def import_text(text: str, ruleset: str | None = None) -> Encounter:
@@ -32,7 +32,7 @@ def import_text(text: str, ruleset: str | None = None) -> Encounter:
 
 def is_importable(text: str) -> bool:
     """Whether this is a roster with a header row, or CCFOLIA's, GCS's or Udonarium's text. It may yet be refused."""
-    text = tidy(text)
+    text = unfenced(tidy(text))
     return not starts_as_toml(text) and is_foreign(text)
 
 

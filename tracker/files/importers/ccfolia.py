@@ -3,6 +3,7 @@
 from typing import Any
 
 from tracker.engine.message import because, excerpt
+from tracker.engine.words import fold
 from tracker.files.encounters import Encounter
 from tracker.files.importers.intake import Intake
 from tracker.files.importers.json_text import dig, number_at, objects, text_at
@@ -10,7 +11,7 @@ from tracker.files.importers.pieces import Value, add_piece
 
 
 def is_ccfolia(value: object) -> bool:
-    return text_at(value, "kind").lower() == "character"
+    return fold(excerpt(text_at(value, "kind"))) == "character"
 
 
 def _labelled(data: object) -> list[Value]:

@@ -64,6 +64,8 @@ def text_at(value: object, *keys: str) -> str:
     found = dig(value, *keys)
     if isinstance(found, dict | list):
         return scalar(json.dumps(found, ensure_ascii=False)) if found else ""
+    if isinstance(found, float) and found.is_integer() and abs(found) <= limits.NUMBER:
+        found = int(found)
     return "" if found is None else scalar(found).strip()
 
 

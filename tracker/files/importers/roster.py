@@ -17,6 +17,7 @@ from tracker.files.importers.rows import BadRow, Row, find_header, read_rows
 from tracker.files.nesting import TOO_MANY
 
 _SEPARATOR_HINT = re.compile("sep=.?", re.IGNORECASE)
+_TOTALS = ("total", "totals", "sum", "合計", "計", "総計")
 _DATE = re.compile(r"\d+月\d+日|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+|\d+[-/]\d+[-/]\d+")
 
 
@@ -26,12 +27,12 @@ class _Roster:
             raise bad_file(intake.path, because("no-header"))
         self.intake, (self.delimiter, self.header) = intake, found
         self.labels = [" ".join(unquoted(label).split()) for label in self.header.cells]
-        if len([label for label in self.labels if label]) > limits.LIST_LENGTH:
-            raise bad_file(intake.path, because("long-list", most=limits.LIST_LENGTH), self.header.line)
         above: list[str] = []
         self.rows: list[Row] = []
         try:
             for row in read_rows(text, self.delimiter):
+                if len(row.cells) - row.cells.count("") > limits.LIST_LENGTH:
+                    raise BadRow(because("long-list", most=limits.LIST_LENGTH), row.line)
                 if row.line < self.header.line:
                     above += [] if _SEPARATOR_HINT.fullmatch(row.cells[0]) else [self.sentence(row)]
                 elif not self.is_header(row):
@@ -43,6 +44,9 @@ class _Roster:
         self.title = intake.name(" ".join(above).lstrip("# "))
         intake.choose_ruleset([self.labels])
         self.targets = targets(intake.rules, self.labels)
+        for label, target in zip(self.labels, self.targets, strict=True):
+            if label and target is None and targets(intake.rules, ["weapon", label])[1]:
+                intake.warn("column-without-weapon", label=excerpt(label))
 
     def check_header(self) -> None:
         """A column that every row needs is asked for once, not in every row."""
@@ -64,7 +68,8 @@ class _Roster:
     def sheets(self) -> Iterator[tuple[Row, Assembly]]:
         for row in self.rows:
             filled = [cell for cell in row.cells if cell]
-            if len(filled) == 1 and len(self.labels) > 1 and filled[0].startswith(("#", "＃")):
+            comment = len(filled) == 1 and len(self.labels) > 1 and filled[0].startswith(("#", "＃"))
+            if comment or (row is self.rows[-1] and len(self.rows) > 1 and fold(excerpt(filled[0])) in _TOTALS):
                 self.intake.warn("row-left-out", n=row.number, text=excerpt(filled[0]))
             else:
                 yield row, Assembly(self.cells(row))

@@ -67,8 +67,9 @@ class _Splitter:
                 if any("\n" in cell for cell in cells) and not self.is_closed():
                     raise BadRow(because("cell-unclosed"), line)
                 self.record.clear()
-                if any(cell.strip() for cell in cells):
-                    yield Row(number + self.skipped, line, [cell.strip() for cell in cells])
+                stripped = [cell.strip() for cell in cells]
+                if any(stripped):
+                    yield Row(number + self.skipped, line, stripped)
         except csv.Error:
             several = len(self.record) > 1
             cause = because("cell-unclosed") if several else because("too-long", most=limits.NOTES_LENGTH)

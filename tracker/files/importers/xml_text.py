@@ -13,24 +13,21 @@ from tracker.files.errors import bad_file
 from tracker.files.nesting import TOO_DEEP, TOO_MANY, TOO_MANY_VALUES, VALUES
 
 _ROOT = re.compile(r"\s*+(?:<\?.*?\?>\s*+|<!--.*?-->\s*+)*+<(?:!DOCTYPE\s+)?([\w.-]+)", re.DOTALL)
-_CHUNK = 2**20
+_CHUNK = 2**19
 
 
 class _Builder(TreeBuilder):
     """Refuses as soon as a limit is passed, before the rest is built."""
 
-    depth = characters = tags = 0
+    depth = characters = 0
 
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         self.depth += 1
-        self.tags += 1 + len(attributes)
         self.characters += tag == "character" and not is_buried(attributes)
         if self.depth > limits.NESTING:
             raise Refusal(TOO_DEEP)
         if self.characters > limits.COMBATANTS:
             raise Refusal(TOO_MANY)
-        if self.tags > VALUES:
-            raise Refusal(TOO_MANY_VALUES)
         return super().start(tag, attributes)
 
     def end(self, tag: str, /) -> Element:
@@ -49,11 +46,15 @@ def root_tag(text: str) -> str:
 
 def read_xml(path: Path | str, text: str) -> Element:
     """Raises `BadFile`."""
+    # A tag's attributes are all built before any of them can be counted, so they are counted in the text.
+    crowded = text.count("<") + text.count("=") > VALUES
     parser = DefusedXMLParser(target=_Builder(), forbid_dtd=True)
     start = text.find("<")
     try:
         for at in range(start, len(text), _CHUNK):
             parser.feed(text[at : at + _CHUNK].encode(errors="replace").decode())
+            if crowded:  # Its start has had the chance to pass a limit that says more.
+                raise Refusal(TOO_MANY_VALUES)
         root: Element = parser.close()
     except DefusedXmlException:
         raise bad_file(path, because("xml-entities")) from None
