@@ -5,9 +5,12 @@ import pytest
 from tests.rules.wording import worded
 from tests.strategies import encounter_of
 from tests.support import session_from
+from tracker.engine.actions import Command
+from tracker.engine.dialogue import Dialogue
 from tracker.engine.events import Rolled
 from tracker.engine.message import Refusal
 from tracker.engine.play import play_line
+from tracker.engine.session import DiceMode
 from tracker.files.library import Library
 
 
@@ -33,6 +36,18 @@ def test_again_rolls_afresh_for_each_of_several_targets():
     second = faces_after(session, "amend knockdown=again")
     assert first.keys() == second.keys() == {"knockdown@thug-a", "knockdown@thug-b"}
     assert all(first[key] != second[key] for key in first)
+
+
+def test_at_the_table_an_amendment_asks_only_for_the_dice_that_are_new():
+    session = session_from(encounter_of("personal", False, size=2), "start\nattack thug-a hit=4 evade=10\nend")
+    session.dice = DiceMode.TABLE
+    dialogue = Dialogue(session)
+    dialogue.begin(Command("amend"))
+    for key, text in {"roll": "hit", "value": "+1", "sp": "aya", "guard": "12", "damage": "3"}.items():
+        assert dialogue.open.asked.key == key
+        dialogue.answer(text)
+    fight = session.fight
+    assert (fight.combatants["thug-a"].hp_now, fight.combatants["aya"].sp, fight.active) == (6, 3, "thug-a")
 
 
 def test_undo_and_a_refusal_leave_the_dice_to_come_as_they_were():

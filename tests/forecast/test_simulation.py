@@ -1,10 +1,12 @@
 import json
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
 
 from tests.strategies import encounter_of
-from tests.support import session_from, tracker
+from tests.support import ROOT, session_from, tracker
 from tracker.engine.message import Refusal
 from tracker.files.sessions import frozen
 from tracker.forecast import report
@@ -60,6 +62,18 @@ def test_the_same_seed_gives_the_same_figures_on_any_number_of_cores(ruleset):
     before = frozen(session)
     assert tally_of(session, 40) == tally_of(session, 40, cores=2) != tally_of(session, 40, seed=2)
     assert session == before
+
+
+def test_other_cores_can_be_used_while_standard_error_is_no_real_file():
+    """As it is under the app. Only a process's first pool is affected, so this needs a new one."""
+    script = f"""if True:
+        import io, sys
+        from tests.support import session_from
+        from tracker.forecast.simulation import simulate
+        sys.stderr = type("Captured", (io.StringIO,), {{"fileno": lambda self: -1}})()
+        session = session_from({encounter_of("personal", False)!r})
+        print([*simulate(session.rules, session.fight, 5, 1, cores=2)][-1].fights)"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).stdout.strip() == b"5"
 
 
 def test_a_fight_that_cannot_end_is_a_draw_at_the_round_limit():

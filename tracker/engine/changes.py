@@ -97,8 +97,8 @@ def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark
             had, has = rules.conditions_of(before, old), rules.conditions_of(after, new)
             found += [remark("gained", id, condition=Message(f"condition.{c}")) for c in has if c not in had]
             found += [remark("lost", id, condition=Message(f"condition.{c}")) for c in had if c not in has]
-    was_decided = before.phase is Phase.FIGHT and len(before.standing_sides) < 2
-    if found and after.phase is Phase.FIGHT and not was_decided and len(sides := after.standing_sides) < 2:
+    if found and after.phase is Phase.FIGHT and after.decided and not (before.phase is Phase.FIGHT and before.decided):
+        sides = after.standing_sides
         found.append(remark("decided", side=Message(f"side.{sides[0]}")) if sides else Remark("nobody-stands"))
     return found
 

@@ -47,7 +47,7 @@ def set_fields(session: Session, command: Command, driver: Driver) -> Reply:
         raise Refusal("nothing-to-set")
     fields = {key: field for key, field in fields_of(type(target)).items() if key != "id"}
     table = whole_sheet(target)
-    held = next((weapon for weapon in table["weapon"] if weapon["name"] == target.holding), None)
+    held = next((weapon for weapon in table.get("weapon", ()) if weapon["name"] == target.holding), None)
     _edit_all(fields, table, answers)
     if held and table.get("holding") == target.holding:
         # The hand follows its weapon through a renaming, and lets go of one that is removed or broken.

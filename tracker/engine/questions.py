@@ -56,9 +56,11 @@ class Choice(Question, frozen=True, kw_only=True):
     what: str = "word"
 
     def parse(self, text: str, glossary: Glossary) -> str:
-        option = next((option for option in self.options if option.value == text), None) or pick(
-            self.what, text, [(self._names(option, glossary), option) for option in self.options]
-        )
+        for option in self.options:
+            if option.value == text:
+                break
+        else:
+            option = pick(self.what, text, [(self._names(option, glossary), option) for option in self.options])
         if option.barred:
             raise Refusal(option.barred)
         return option.value

@@ -33,9 +33,11 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
         raise Refusal("reversed-already", n=number, by=by)
     changes = _net([history[number - 1], *(entry for entry in history[number:] if entry.amends == number)])
     fight = session.fight
-    for change in changes:
-        if change.who and not change.field and change.after is None:
-            fight = _bring_back(session, fight, change.before)
+    if removals := [change for change in changes if not change.field and change.after is None]:
+        then = _in_this_round(session, number)
+        for change in removals:
+            to_act = None if then is None else _had_a_turn_left(then, change.who)
+            fight = _bring_back(session.rules, fight, change.before, to_act)
     # An id can be given again after a removal, and then it is someone else's.
     added = (entry for entry in history[number:] if not (entry.reverses or entry.amends))
     here = fight.combatants.keys() - {c.who for entry in added for c in entry.changes if not c.field and c.after}
@@ -78,8 +80,7 @@ def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: 
     return (yield from roster.remove(rules, fight, [c.who for c in changes if not c.field and c.before is None]))
 
 
-def _bring_back(session: Session, fight: AnyFight, sheet: Any) -> AnyFight:
-    rules = session.rules
+def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any, to_act: bool | None) -> AnyFight:
     try:
         combatant = msgspec.convert(sheet, rules.combatant_type)
     except msgspec.ValidationError:
@@ -92,19 +93,17 @@ def _bring_back(session: Session, fight: AnyFight, sheet: Any) -> AnyFight:
     if combatant.number in numbers or combatant.number >= fight.next_number:
         combatant = replace(combatant, number=fight.next_number)
         fight = replace(fight, next_number=fight.next_number + 1)
-    return roster.seat(rules, fight, combatant, _was_still_to_act(session, combatant.id))
+    return roster.seat(rules, fight, combatant, to_act)
 
 
-def _was_still_to_act(session: Session, id: str) -> bool | None:
-    """Of someone who was removed in this round. None if it was in an earlier one."""
-    for number in range(len(session.history), 0, -1):
-        changed = {(change.who, change.field) for change in session.history[number - 1].changes}
-        if not changed.isdisjoint([("", "round"), ("", "phase")]):
-            break
-        if (id, "") in changed:
-            then = session.before(number)
-            return id in then.waiting or (id == then.active and bool(then.main and then.sub))
-    return None
+def _in_this_round(session: Session, number: int) -> AnyFight | None:
+    """The state before an entry, unless the round has changed since."""
+    since = (change for entry in session.history[number - 1 :] for change in entry.changes)
+    return None if any(not c.who and c.field in ("round", "phase") for c in since) else session.before(number)
+
+
+def _had_a_turn_left(fight: AnyFight, id: str) -> bool:
+    return id in fight.waiting or (id == fight.active and bool(fight.main and fight.sub))
 
 
 def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolution[AnyFight]:

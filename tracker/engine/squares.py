@@ -1,6 +1,7 @@
 """The map's geometry: squares of one metre, x to the east and y to the south."""
 
 import math
+from functools import lru_cache
 
 from tracker.engine.message import Refusal, excerpt
 from tracker.engine.words import arithmetic, read_whole
@@ -13,9 +14,11 @@ _ARC_BY_EIGHTHS = ("front", "front", "right", "rear", "rear", "rear", "left", "f
 
 
 def distance(a: Square, b: Square) -> int:
-    return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
+    across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+    return across if across > down else down
 
 
+@lru_cache(maxsize=1024)
 def direction(start: Square, end: Square) -> str | None:
     """The nearest of the eight directions, or None within one square."""
     if start == end:
@@ -28,6 +31,7 @@ def arc(start: Square, facing: str, end: Square) -> str:
     return _ARC_BY_EIGHTHS[(DIRECTIONS.index(way) - DIRECTIONS.index(facing)) % 8]
 
 
+@lru_cache(maxsize=1024)
 def read_square(text: str) -> Square:
     parts = arithmetic(text).strip("[]() ").split(",")
     if len(parts) != 2:

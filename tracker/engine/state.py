@@ -99,7 +99,7 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
         return None
 
     def has(self, *marks: str) -> bool:
-        return not self.marks.keys().isdisjoint(marks)
+        return not self.marks.keys().isdisjoint(marks) if self.marks else False
 
     def mark(self, *marks: str) -> Self:
         return replace(self, marks=self.marks | dict.fromkeys(marks, 0))
@@ -172,6 +172,17 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
     def standing_sides(self) -> list[str]:
         return list(dict.fromkeys(c.side for c in self.combatants.values() if not c.incapacitated))
 
+    @property
+    def decided(self) -> bool:
+        """Whether at most one side can still act."""
+        side = None
+        for combatant in self.combatants.values():
+            if combatant.side != side and not combatant.incapacitated:
+                if side is not None:
+                    return False
+                side = combatant.side
+        return True
+
     def put(self, *changed: C) -> Self:
         combatants = self.combatants.copy()
         for combatant in changed:
@@ -185,14 +196,14 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
 
     def find(self, text: str) -> C:
         """The combatant with that number, id or name, or the only one whose id or name starts so."""
+        if text in self.combatants and not text.isdecimal():
+            return self.combatants[text]
         digits = narrow(text).strip()
         if digits.isdecimal() and len(digits) < 10:
             for combatant in self.combatants.values():
                 if combatant.number == int(digits):
                     return combatant
             raise Refusal("no-such-number", value=excerpt(digits))
-        if exact := self.combatants.get(text):
-            return exact
         return pick("target", text, [((c.name, c.id), c) for c in self.combatants.values()])
 
     def find_all(self, text: str) -> list[C]:

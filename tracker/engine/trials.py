@@ -1,6 +1,6 @@
 """Questions that dice answer. A rule says what is rolled and how it is judged, and sees only the outcome."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -16,6 +16,13 @@ class Modifier(Struct, frozen=True, array_like=True):
     """Whether it is on the roller's own sheet, and so already in a total that a player calls."""
 
 
+def total(modifiers: Iterable[Modifier]) -> float:
+    value: float = 0
+    for modifier in modifiers:
+        value += modifier.value
+    return value
+
+
 class Roll(Struct, frozen=True):
     key: str
     who: str | None
@@ -26,10 +33,7 @@ class Roll(Struct, frozen=True):
 
     @property
     def bonus(self) -> float:
-        total: float = 0
-        for modifier in self.modifiers:
-            total += modifier.value
-        return total
+        return total(self.modifiers)
 
     @property
     def sheet_bonus(self) -> float:

@@ -51,9 +51,11 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> F:
     if id in fight.delayed:
         return fight
     before = fight.combatants[id]
-    # One that the GM has timed runs its course instead.
-    lapsed = [mark for mark, rounds in before.marks.items() if not rounds and mark in rules.turn_marks]
-    after = rules.turn_starts(before.unmark(*lapsed) if lapsed else before)
+    after = before
+    for mark, rounds in before.marks.items():
+        if mark in rules.turn_marks and not rounds:  # One that the GM has timed runs its course instead.
+            after = after.unmark(mark)
+    after = rules.turn_starts(after)
     return fight if after is before else fight.put(after)
 
 
@@ -105,7 +107,7 @@ def end(rules: AnyRuleset, fight: F) -> Resolution[F]:
 def _end_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
     before = fight.combatants[id]
     after = rules.turn_ends(before)
-    if any(after.marks.values()) or after.fresh_marks:
+    if (after.marks and any(after.marks.values())) or after.fresh_marks:
         counted = {mark: n - 1 for mark, n in after.marks.items() if n and mark not in after.fresh_marks}
         ended = [mark for mark, n in counted.items() if n == 0]
         for mark in ended:

@@ -2,18 +2,20 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from hashlib import blake2b
+from math import prod
+from typing import Any
 
 from msgspec import Struct, field
 
 from tracker.engine import turns
-from tracker.engine.actions import Command
 from tracker.engine.autoplay import MOST_IN_A_TURN
 from tracker.engine.dice import Dice, ways
 from tracker.engine.events import Remark
 from tracker.engine.message import Refusal
+from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight, Phase
 from tracker.engine.trials import Trial
@@ -21,7 +23,7 @@ from tracker.engine.trials import Trial
 ROUND_LIMIT = 50
 """A fight that is still undecided after this many rounds is a draw."""
 
-_END, _START = Command("end"), Command("start")
+Chance = Callable[[], float]
 
 
 class Tally(Struct):
@@ -42,44 +44,54 @@ class Tally(Struct):
 
 
 @lru_cache(maxsize=64)
-def _totals(dice: Dice) -> list[int] | None:
+def _totals(sides: tuple[int, ...]) -> list[int] | None:
     """Every way that a few dice can fall, so that one random number rolls them all."""
-    return [total for total, count in ways(dice).items() for _ in range(count)] if len(dice.sides) <= 4 else None
+    if abs(prod(sides)) > 6**4:
+        return None
+    return [total for total, count in ways(Dice(sides)).items() for _ in range(count)]
 
 
-def _roll(dice: Dice, chance: Callable[[], float]) -> int:
-    if totals := _totals(dice):
-        return totals[int(chance() * len(totals))]
+def _roll_each(dice: Dice, chance: Chance) -> int:
     return dice.total(tuple(int(chance() * abs(side)) + 1 for side in dice.sides))
 
 
-def _play(rules: AnyRuleset, fight: AnyFight, command: Command, chance: Callable[[], float]) -> AnyFight:
-    send = turns.perform(rules, fight, rules.actions[command.verb]).send
+def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[str, str], chance: Chance) -> AnyFight:
+    send, glossary = resolution.send, rules.glossary
+    step: Any
     answer = None
     try:
         while True:
             step = send(answer)
-            if type(step) is Remark:
+            kind = type(step)
+            if kind is Remark:
                 answer = None
-            elif type(step) is Trial:
-                bonuses = [roll.bonus for roll in step.rolls]
-                if reason := step.judge.refusal(bonuses):
-                    raise Refusal(reason)
-                answer = step.judge.outcome([_roll(roll.dice, chance) for roll in step.rolls], bonuses)
+            elif kind is Trial:
+                answer = _outcome(step, chance)
             else:
-                answer = step.answer(command.answers.get(step.key), rules.glossary)  # type: ignore[union-attr]
+                answer = step.answer(answers.get(step.key), glossary)
     except StopIteration as stop:
         after: AnyFight = stop.value
         return after
 
 
-def _play_turn(rules: AnyRuleset, fight: AnyFight, chance: Callable[[], float]) -> AnyFight:
+def _outcome(trial: Trial, chance: Chance) -> Hashable:
+    dice, bonuses = [], []
+    for roll in trial.rolls:
+        totals = _totals(roll.dice.sides)
+        dice.append(totals[int(chance() * len(totals))] if totals else _roll_each(roll.dice, chance))
+        bonuses.append(roll.bonus)
+    if reason := trial.judge.refusal(bonuses):
+        raise Refusal(reason)
+    return trial.judge.outcome(dice, bonuses)
+
+
+def _play_turn(rules: AnyRuleset, fight: AnyFight, chance: Chance) -> AnyFight:
     """Up to, but not with, the end of the turn. A command that is refused ends it."""
     for _ in range(MOST_IN_A_TURN):
         if fight.active is None or (command := rules.policy(fight)).verb == "end":
             break
         try:
-            fight = _play(rules, fight, command, chance)
+            fight = _play(rules, turns.perform(rules, fight, rules.actions[command.verb]), command.answers, chance)
         except Refusal:
             break
     return fight
@@ -92,13 +104,13 @@ def play_out(rules: AnyRuleset, fight: AnyFight, seed: int, numbers: range) -> T
     for number in numbers:
         # Of `random`, only `random()` after an integer seed is promised never to change.
         chance = random.Random(int.from_bytes(blake2b(f"{seed}/{number}".encode(), digest_size=8).digest())).random
-        fight = start if start.phase is Phase.FIGHT else _play(rules, start, _START, chance)
-        first, standing = fight.round, fight.standing_sides
-        while len(standing) > 1 and fight.round < first + ROUND_LIMIT:
-            fight = _play_turn(rules, fight, chance)
-            if len(standing := fight.standing_sides) > 1:
-                fight = _play(rules, fight, _END, chance)
-        tally.wins.update(standing if len(standing) == 1 else ())
+        fight = start
+        if fight.phase is not Phase.FIGHT:
+            fight = _play(rules, turns.perform(rules, fight, rules.actions["start"]), {}, chance)
+        first = fight.round
+        while fight.round < first + ROUND_LIMIT and not (fight := _play_turn(rules, fight, chance)).decided:
+            fight = _play(rules, turns.end(rules, fight), {}, chance)
+        tally.wins.update(fight.standing_sides if fight.decided else ())
         tally.rounds[min(ROUND_LIMIT, fight.round - first + 1)] += 1
         for id, combatant in fight.combatants.items():
             tally.downs[id] += combatant.incapacitated

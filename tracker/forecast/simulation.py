@@ -2,8 +2,10 @@
 
 import os
 import signal
+import sys
 import time
 from collections.abc import Generator
+from contextlib import redirect_stderr
 from math import sqrt
 
 from tracker import rules as rulesets
@@ -23,7 +25,7 @@ def cores_available() -> int:
 
 
 def need_two_sides(fight: AnyFight) -> None:
-    if len(fight.standing_sides) < 2:
+    if fight.decided:
         raise Refusal("one-side")
 
 
@@ -55,7 +57,13 @@ def _shared_out(
     from multiprocessing import get_context
 
     # Forking is unsafe beside the app's threads, and Windows cannot.
-    pool = ProcessPoolExecutor(min(cores, len(batches), 61), get_context("spawn"), initializer=_serve_parent)
+    try:
+        # The first pool starts a process that inherits standard error, which the app has replaced with no real file.
+        with redirect_stderr(sys.__stderr__):
+            pool = ProcessPoolExecutor(min(cores, len(batches), 61), get_context("spawn"), initializer=_serve_parent)
+    except (OSError, NotImplementedError):  # A system without semaphores.
+        yield from (play_out(rules, fight, seed, batch) for batch in batches)
+        return
     try:
         for future in [pool.submit(_play_batch, rules.name, fight, seed, batch) for batch in batches]:
             yield future.result()

@@ -97,6 +97,10 @@ class _Teller:
         return role.name if role else self.words("log.someone" if id is not None else "log.gm")
 
     def remark(self, remark: Remark) -> str:
+        named = remark.args.get("condition")
+        own = named.key.replace("condition.", "lost.", 1) if isinstance(named, Message) else ""
+        if remark.kind == "lost" and self.words.has(own):
+            return self.words(own)
         return self.words(f"event.{remark.kind}", **{"name": self.name(remark.who), **remark.args})
 
     def joined(self, parts: list[list[Span]]) -> list[Span]:

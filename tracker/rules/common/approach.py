@@ -1,5 +1,8 @@
 """What any ruleset's policy does about whom to fight and where to stand."""
 
+from functools import lru_cache
+
+from tracker.engine import limits
 from tracker.engine.actions import Command
 from tracker.engine.squares import Square, distance
 from tracker.engine.state import AnyCombatant, AnyFight, C, Fight
@@ -21,7 +24,7 @@ def choose_foe(fight: Fight[C], reach: int | None) -> C | None:
     turn = actor.number % len(foes)
 
     def preference(foe: C) -> tuple[int, bool, int]:
-        beyond = 0 if reach is None else max(0, (gap(actor.at, foe.at) or 0) - reach)
+        beyond = 0 if reach is None or actor.at is None else max(0, (gap(actor.at, foe.at) or 0) - reach)
         return beyond, foe.id != actor.last_target, foe.hp_now - foe.hp
 
     return min(foes[turn:] + foes[:turn], key=preference)
@@ -33,9 +36,12 @@ def in_reach(square: Square | None, foe: AnyCombatant, reach: int | None) -> boo
 
 def square_towards(fight: AnyFight, foe: AnyCombatant, metres: int, reach: int) -> Square | None:
     """The free square within `metres` that gets the foe in reach soonest, or None if none is any nearer."""
-    start, goal = fight.actor.at, foe.at
-    assert start and goal
-    taken = occupied(fight, fight.actor)
+    assert fight.actor.at and foe.at
+    return _best_square(fight.actor.at, foe.at, frozenset(occupied(fight, fight.actor)), metres, reach)
+
+
+@lru_cache(maxsize=1024)
+def _best_square(start: Square, goal: Square, taken: frozenset[Square], metres: int, reach: int) -> Square | None:
     # The best squares lie round the point that a straight run would stop at.
     run = min(metres, distance(start, goal) - reach)
     centre = [start[i] + max(-run, min(run, goal[i] - start[i])) for i in (0, 1)]
@@ -46,7 +52,8 @@ def square_towards(fight: AnyFight, foe: AnyCombatant, metres: int, reach: int) 
 
     for radius in (0, 2, _FARTHEST_SEARCHED):
         around = range(-radius, radius + 1)
-        squares = [(centre[0] + x, centre[1] + y) for x in around for y in around]
+        xs, ys = ([middle + n for n in around if abs(middle + n) <= limits.NUMBER] for middle in centre)
+        squares = [(x, y) for x in xs for y in ys]
         free = [square for square in squares if square not in taken and distance(start, square) <= metres]
         if free and cost(best := min(free, key=cost))[0] < distance(start, goal):
             return best

@@ -53,7 +53,6 @@ GLOSSARY: Glossary = {
     "type": ("種類",),
     "rounds": ("ラウンド", "ラウンド数"),
     "amount": ("点数",),
-    "what": ("ダイス",),
     "text": ("内容",),
     "name": ("名前",),
     "entry": ("ログ番号",),

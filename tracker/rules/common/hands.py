@@ -32,12 +32,15 @@ def weapon_choice(fight: AnyFight, ready: Callable[[Any], bool] = lambda _: Fals
         at_hand = weapon.name == actor.holding or ready(weapon) or fight.overruled
         return None if at_hand else because("not-in-hand", weapon=weapon.name, remedy="switch")
 
-    choices = [*(Option(w.name, w.name, barred=bar(w)) for w in actor.weapons), BARE_HANDS]
+    choices = [Option(w.name, w.name, barred=bar(w)) for w in actor.weapons] + [BARE_HANDS]
     return Choice(key="weapon", options=choices, default=actor.holding or UNARMED, declared=True, what="weapon")
 
 
 def named(combatant: AnyCombatant, name: str) -> Any:
-    return next((weapon for weapon in combatant.weapons if weapon.name == name), None)
+    for weapon in combatant.weapons:
+        if weapon.name == name:
+            return weapon
+    return None
 
 
 def using(weapon: Weapon | None) -> Remark:

@@ -14,7 +14,7 @@ from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Resolution, Step, Target, options
 from tracker.engine.ruleset import AnyRuleset, Condition, Lasts
 from tracker.engine.state import PARTY
-from tracker.engine.trials import Modifier, amount
+from tracker.engine.trials import Modifier, amount, total
 from tracker.engine.words import slug
 from tracker.rules.common.sheet import COMBAT_REFLEXES, AnyFighter, AnyScene, S, Surprise
 
@@ -31,7 +31,7 @@ def start(rules: AnyRuleset, speed: Speed, barred: Barred, fight: S) -> Resoluti
     kind = yield Choice(key="surprise", options=KINDS, default="none", declared=True, barred=barred(fight))
     if kind == "none":
         return (yield from turns.start(rules, fight))
-    if len(fight.standing_sides) < 2:
+    if fight.decided:
         raise Refusal("surprise-one-side")
 
     if kind == "total":
@@ -73,12 +73,12 @@ def _leaders_roll(speed: Speed, fight: AnyScene) -> Generator[Step, Any, list[st
     for side in fight.standing_sides:
         able = [c for c in fight.combatants.values() if c.side == side and not c.incapacitated]
         leaders = [c for c in able if c.leader]
-        roller = max(leaders or able, key=lambda c: sum(modifier.value for modifier in _initiative(speed, c)))
+        roller = max(leaders or able, key=lambda c: total(_initiative(speed, c)))
         if not leaders:
             roller = yield _stand_in(fight, side, roller)
         modifiers = [*_initiative(speed, roller), Modifier("modifier.stand-in", 0 if leaders else -2)]
         totals[side] = yield amount(f"lead.{slug(side)}", roller.id, d6(1), *modifiers)
-    return [side for side, total in totals.items() if total == max(totals.values())]
+    return [side for side, score in totals.items() if score == max(totals.values())]
 
 
 def _stand_in(fight: AnyScene, side: str, best: AnyFighter) -> Target:
@@ -115,8 +115,10 @@ def is_surprised(combatant: AnyFighter) -> bool:
 
 def defence_penalty(combatant: AnyFighter) -> Modifier:
     """Ruling: the startled defend in full."""
-    caught = "frozen" if "frozen" in combatant.marks else "dazed"
-    return Modifier(f"condition.{caught}", -4 if caught in combatant.marks else 0)
+    marks = combatant.marks
+    if "frozen" in marks:
+        return Modifier("condition.frozen", -4)
+    return Modifier("condition.dazed", -4 if "dazed" in marks else 0)
 
 
 def recovery_modifiers(fight: AnyScene, combatant: AnyFighter) -> list[Modifier]:

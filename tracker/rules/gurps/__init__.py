@@ -100,6 +100,8 @@ class Gurps(Ruleset[GurpsFight, Character]):
         )
 
     def turn_ends(self, combatant: Character) -> Character:
+        if not (combatant.shock or combatant.endured or combatant.second_attack):
+            return combatant
         return replace(combatant, shock=0, endured=False, second_attack=False)
 
     def fight_ends(self, fight: GurpsFight) -> GurpsFight:

@@ -2,6 +2,7 @@
 
 from tracker.engine.actions import Command
 from tracker.engine.state import UNARMED
+from tracker.engine.trials import total
 from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
 from tracker.rules.common.positions import gap
 from tracker.rules.common.surprise import skips_turn
@@ -27,13 +28,13 @@ def policy(fight: GurpsFight) -> Command:
     if fight.main and (readying := Command("stand") if actor.has("prone") else _ready_a_weapon(fight, actor)):
         return readying
 
-    weapon = next((w for w in actor.weapons if _usable(w) and w.natural), None)
-    weapon = actor.weapon if actor.weapon and _usable(actor.weapon) else weapon
+    if not ((weapon := actor.weapon) and _usable(weapon)):
+        weapon = next((w for w in actor.weapons if _usable(w) and w.natural), None)
     reach = max(1, 1 if weapon is None else weapon.reach if weapon.range is None else weapon.range)
     if (foe := choose_foe(fight, reach)) is None:
         return END
     shot, metres = weapon is not None and weapon.ranged, gap(actor.at, foe.at) or 0
-    level = actor.level_with(weapon) + sum(modifier.value for modifier in hindrances(actor, shot))
+    level = actor.level_with(weapon) + total(hindrances(actor, shot))
     level += range_penalty(metres) if shot else 0
     if shot and level < WORTH_A_SHOT:
         wanted = min(reach, RANGE_STEPS[0])
@@ -51,10 +52,10 @@ def _close_in(fight: GurpsFight, foe: Character, reach: int) -> Command | None:
     """A step where that is enough, since it leaves the attack."""
     if not fight.sub:
         return None
-    if (step := square_towards(fight, foe, 1, reach)) and in_reach(step, foe, reach):
-        return Command("step", to(step))
+    step = square_towards(fight, foe, 1, reach)
     metres = fight.actor.halved_if_reeling(fight.actor.move)
-    if fight.main and (square := square_towards(fight, foe, metres, reach)):
+    enough = step and in_reach(step, foe, reach)
+    if fight.main and not enough and (square := square_towards(fight, foe, metres, reach)):
         return Command("move", to(square))
     return Command("step", to(step)) if step else None
 

@@ -1,6 +1,7 @@
 """An attack: the hit roll, the defence, the damage."""
 
 from collections.abc import Generator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Number, Option, Resolution, Step, Switch
 from tracker.engine.state import UNARMED
-from tracker.engine.trials import Modifier, Roll, Trial
+from tracker.engine.trials import Modifier, Roll, Trial, total
 from tracker.rules.common.hands import named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import MOVE_OPTIONS, gap, go, need_reach
 from tracker.rules.common.targets import aimed_at, opponent
@@ -47,25 +48,29 @@ def choose_weapon(fight: GurpsFight) -> Generator[Step, Any, Arm | None]:
     return weapon
 
 
+@lru_cache(maxsize=256)
+def _mode(modes: tuple[str, ...]) -> Choice:
+    options = [Option(str(number), mode) for number, mode in enumerate(modes, 1)]
+    return Choice(key="mode", options=options, default="1", declared=True)
+
+
 def choose_harm(weapon: Arm | None) -> Generator[Step, Any, Harm]:
     modes = weapon.damage if weapon else BARE_HANDS
-    options = [Option(str(number), mode) for number, mode in enumerate(modes, 1)]
-    return read_harm(modes[int((yield Choice(key="mode", options=options, default="1", declared=True))) - 1])
+    return read_harm(modes[int((yield _mode(modes))) - 1])
 
 
-def _style(fight: GurpsFight, shot: bool) -> Choice:
-    actor = fight.actor
-
+@lru_cache(maxsize=256)
+def _style(name: str, *, shot: bool, second: bool, prone: bool, stepped: bool, overruled: bool) -> Choice:
     def bar(style: str) -> Message | None:
         if shot and style in ("strong", "double"):
             return ONLY_IN_MELEE
-        if style == "plain" or fight.overruled:
+        if style == "plain" or overruled:
             return None
-        if actor.second_attack:
+        if second:
             return because("second-is-plain")
-        if style == "moving" and actor.has("prone"):
-            return because("prone", name=actor.name, remedy="stand")
-        return because("sub-spent") if style == "moving" and not fight.sub else None
+        if style == "moving" and prone:
+            return because("prone", name=name, remedy="stand")
+        return because("sub-spent") if style == "moving" and stepped else None
 
     options = [Option(style, _STYLE_LABELS[style], barred=bar(style)) for style in STYLES]
     return Choice(key="style", options=options, default="plain", declared=True)
@@ -103,7 +108,14 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
     shot = weapon is not None and weapon.ranged
     actor = with_one_shot_less(fight, actor, weapon)
     target = yield opponent(fight, untouchable)
-    style = yield _style(fight, shot)
+    style = yield _style(
+        actor.name,
+        shot=shot,
+        second=actor.second_attack,
+        prone="prone" in actor.marks,
+        stepped=not fight.sub,
+        overruled=fight.overruled,
+    )
     if style == "moving":
         actor = yield from go(fight, replace(actor, attacked_on_the_move=True), actor.halved_if_reeling(actor.move))
         fight = fight if fight.overruled else replace(fight, sub=0)
@@ -120,7 +132,7 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
         modifiers.append(Modifier(f"style.{style}", to_hit))
     if style in ALL_OUT:
         actor = actor.mark("all-out")
-    if not fight.overruled or style == "double":
+    if style == "double" or (actor.second_attack and not fight.overruled):
         actor = replace(actor, second_attack=style == "double")
 
     fight = fight.put(aimed_at(actor, target))
@@ -166,10 +178,10 @@ def damage(actor: Character, harm: Harm, hit: Hit, judge: Injury, *more: Modifie
     modifiers = (Modifier("modifier.flat", harm.adds, True), *more)
     if harm.dice and hit is not Hit.GREATEST:
         return int((yield Trial("damage", (Roll("damage", actor.id, d6(harm.dice), modifiers),), judge)))
-    total = 6 * harm.dice + int(sum(modifier.value for modifier in modifiers))
-    injury = judge.outcome([total], [])
+    most = 6 * harm.dice + int(total(modifiers))
+    injury = judge.outcome([most], [])
     yield remark("dealt", n=injury)
-    yield remark("unrolled", n=total, steps=judge.steps())
+    yield remark("unrolled", n=most, steps=judge.steps())
     return injury
 
 

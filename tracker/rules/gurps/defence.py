@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.engine.events import FAILED
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Option, Step, Switch
-from tracker.engine.trials import Modifier, Trial
+from tracker.engine.trials import Modifier, Trial, total
 from tracker.rules.common import surprise
 from tracker.rules.common.sheet import COMBAT_REFLEXES
 from tracker.rules.gurps.rolls import Under, roll
@@ -108,7 +108,7 @@ def modifiers(defender: Character, defence: str, threat: Threat = PLAIN_BLOW, re
 
 
 def level(defender: Character, defence: str, threat: Threat = PLAIN_BLOW, retreat: bool = False) -> int:
-    return int(sum([modifier.value for modifier in modifiers(defender, defence, threat, retreat)]))
+    return int(total(modifiers(defender, defence, threat, retreat)))
 
 
 def choices(defender: Character, threat: Threat = PLAIN_BLOW, retreat: bool = False) -> tuple[list[Option], str]:

@@ -24,7 +24,7 @@ MUST_RECOVER = ("dazed", "startled", "stunned")
 
 def shock_from(character: Character) -> int:
     """−1 for each HP lost since the last turn, or for each tenth of a maximum of 20 or more; at most −4."""
-    if HIGH_PAIN_THRESHOLD in character.traits:
+    if not character.hp_lost or HIGH_PAIN_THRESHOLD in character.traits:
         return 0
     return min(4, character.hp_lost // max(1, character.hp // 10))
 

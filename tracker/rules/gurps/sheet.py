@@ -15,6 +15,7 @@ HIGH_PAIN_THRESHOLD = "high-pain-threshold"
 TRAITS = common.TRAITS | {HIGH_PAIN_THRESHOLD: ("我慢強さ",)}
 SKILLS = common.SKILLS | {"brawling": ("格闘",), "boxing": ("ボクシング",), "karate": ("空手",)}
 GRAVEST_FIRST = ("dead", "mortally-wounded", "unconscious")
+_GRAVE = frozenset(GRAVEST_FIRST)
 NO_PARRY: Literal["no"] = "no"
 
 
@@ -94,7 +95,7 @@ class Character(Fighter[Arm], frozen=True, kw_only=True):
 
     @property
     def incapacitated(self) -> bool:
-        return bool(self.marks) and self.has(*GRAVEST_FIRST)
+        return not _GRAVE.isdisjoint(self.marks)
 
     @property
     def reeling(self) -> bool:

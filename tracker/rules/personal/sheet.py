@@ -19,7 +19,7 @@ SKILLS = common.SKILLS | {
 }
 KINDS = {"melee": ("白兵武器", "白兵"), "small-arm": ("小火器",), "thrown": ("投げ武器",), "heavy": ("重火器",)}
 TYPES = {"impact": ("衝撃",), "bullet": ("銃弾",), "other": ("その他",)}
-INCAPACITATING = ("knocked-out", "near-death", "out", "dead")
+INCAPACITATING = frozenset(("knocked-out", "near-death", "out", "dead"))
 
 
 class Arm(Weapon, frozen=True, kw_only=True):
@@ -74,7 +74,7 @@ class Person(Fighter[Arm], frozen=True, kw_only=True):
 
     @property
     def incapacitated(self) -> bool:
-        return self.hp_now <= 0 or (bool(self.marks) and self.has(*INCAPACITATING))
+        return self.hp_now <= 0 or not INCAPACITATING.isdisjoint(self.marks)
 
     def level(self, skill: str) -> int:
         return self.skill(skill) or 0

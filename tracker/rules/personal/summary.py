@@ -1,24 +1,18 @@
 """The figures that the sheet panel shows."""
 
-from collections.abc import Iterable
-
 from tracker.engine.message import Message, say
-from tracker.engine.trials import Modifier
+from tracker.engine.trials import total
 from tracker.rules.personal.blows import damage_value, evade_value, hit_value
 from tracker.rules.personal.sheet import TYPES, Arm, Person, PersonalFight
 from tracker.rules.personal.wounds import penalty
 
 
-def _sum(modifiers: Iterable[Modifier]) -> int:
-    return int(sum(modifier.value for modifier in modifiers))
-
-
-def figure(field: str, value: int) -> Message:
+def figure(field: str, value: float) -> Message:
     return say("sheet.figure", name=say(f"field.{field}"), value=value)
 
 
 def summary(fight: PersonalFight, person: Person) -> list[list[Message]]:
-    shot, melee = (_sum([*evade_value(fight, person, melee=melee), penalty(person)]) for melee in (False, True))
+    shot, melee = (total([*evade_value(fight, person, melee=melee), penalty(person)]) for melee in (False, True))
     defences = {type: getattr(person.defence, type) for type in TYPES}
     even = len(set(defences.values())) == 1
     return [
@@ -35,5 +29,5 @@ def summary(fight: PersonalFight, person: Person) -> list[list[Message]]:
 
 def weapon_summary(person: Person, weapon: Arm | None) -> Message:
     adds = int(damage_value(person, weapon).value)
-    hit = _sum([*hit_value(person, weapon), penalty(person)])
+    hit = total([*hit_value(person, weapon), penalty(person)])
     return say("sheet.weapon", hit=hit, damage=f"1d6{adds:+}" if adds else "1d6")
