@@ -14,7 +14,7 @@ MOST_IN_A_TURN = 8
 
 
 def play_turn(session: Session) -> Reply:
-    """Spend what is left of the turn by the ruleset's policy, with the tracker's dice. It does not end the turn."""
+    """Spend what is left of the turn by the ruleset's policy, with the tracker's dice, and end it."""
     rules = session.rules
     if session.fight.phase is not Phase.FIGHT or session.fight.active is None:
         raise Refusal("nobody-active")
@@ -25,10 +25,8 @@ def play_turn(session: Session) -> Reply:
         try:
             entries += play(session, command, joined=bool(entries)).entries
         except Refusal:
-            if not entries:
-                raise
             break
-    return Reply(entries)
+    return Reply([*entries, *play(session, Command("end"), joined=bool(entries)).entries])
 
 
 def open_turns(session: Session, by_hand: Callable[[str | None], bool]) -> Reply:

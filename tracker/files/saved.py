@@ -13,6 +13,7 @@ from msgspec import Struct
 from tracker.engine.fields import Name
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.session import Session
+from tracker.engine.state import FOES
 from tracker.files import home
 from tracker.files.documents import read_document
 from tracker.files.errors import BadFile, bad_file, os_cause
@@ -32,7 +33,8 @@ class Summary(Struct, frozen=True):
     """Empty if the file cannot be read."""
     round: int = 0
     active: str | None = None
-    names: tuple[str, ...] = ()
+    combatants: tuple[tuple[str, str, int, int], ...] = ()
+    """Each one's name, side, HP and maximum."""
 
 
 def load(path: Path) -> Session:
@@ -86,12 +88,22 @@ def summary(path: Path, played: float) -> Summary:
         with path.open(encoding="utf-8-sig") as file:
             head = "".join(takewhile(lambda line: line != LOG_HEADER.lstrip(), file))
         data = tomli.loads(head)
-        fight, names = data["fight"], {c["id"]: str(c["name"]) for c in data.get("combatant", ())}
-        phase, active = str(fight.get("phase", "setup")), names.get(fight.get("active"))
+        fight, tables = data["fight"], data.get("combatant", ())
+        everyone = {
+            c["id"]: (str(c["name"]), str(c.get("side", FOES)), int(c.get("hp_now", 0)), int(c["hp"])) for c in tables
+        }
+        phase, active = str(fight.get("phase", "setup")), everyone[fight["active"]][0] if "active" in fight else None
         title, ruleset = str(data.get("title", "")), str(data["ruleset"])
-        return Summary(path, played, title, ruleset, phase, int(fight.get("round", 0)), active, tuple(names.values()))
+        return Summary(path, played, title, ruleset, phase, int(fight.get("round", 0)), active, (*everyone.values(),))
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Summary(path, played)
+
+
+def summary_of(path: Path, session: Session) -> Summary:
+    fight = session.fight
+    everyone = tuple((c.name, c.side, c.hp_now, c.hp) for c in fight.combatants.values())
+    active = fight.actor.name if fight.active else None
+    return Summary(path, 0, session.title, session.rules.name, fight.phase, fight.round, active, everyone)
 
 
 def rename(path: Path, title: str) -> None:

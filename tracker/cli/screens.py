@@ -1,0 +1,67 @@
+"""The calls that take over the terminal: the app, and the players' view."""
+
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from tracker.cli.console import Console
+from tracker.engine.message import Refusal, say
+
+if TYPE_CHECKING:
+    from tracker.ui.desk import Desk
+
+
+def _run(desk: "Desk", console: Console) -> int:
+    from tracker.ui.app import TrackerApp
+
+    app = TrackerApp(desk)
+    try:
+        app.run()
+    finally:
+        desk.close_all()
+        console.words = desk.words
+        console.warn(*desk.parting)
+    return 1 if app.faulted else 0
+
+
+def _need_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise Refusal(say("option.no-terminal"))
+
+
+def app(arguments: Namespace, console: Console) -> int:
+    if arguments.save and not arguments.file:
+        arguments.parser.error(console.words("option.save-needs-file"))
+    from tracker.ui.desk import Desk
+    from tracker.ui.opening import Opener
+
+    desk = Desk(arguments.lang, arguments.theme)
+    opener = Opener(desk, arguments.seed, arguments.dice)
+    if arguments.file:
+        opener.open(arguments.file, arguments.save, force=arguments.force)
+    else:
+        opener.home()
+    _need_terminal()
+    return _run(desk, console)
+
+
+def watch(arguments: Namespace, console: Console) -> int:
+    from tracker.files import saved
+
+    if arguments.once:
+        from tracker.cli.loading import session_of
+        from tracker.engine.public import public
+        from tracker.text.players import LOG_ENTRIES, view_lines
+
+        session = session_of(arguments.session or saved.last_played(), arguments, console)
+        console.lines(view_lines(console.words, session.rules, public(session, LOG_ENTRIES)))
+        return 0
+    from tracker.ui.desk import Desk
+    from tracker.ui.pages.watch import WatchPage
+
+    if arguments.session:
+        saved.load(arguments.session)
+    _need_terminal()
+    desk = Desk(arguments.lang, arguments.theme)
+    desk.open(WatchPage(desk, arguments.session))
+    return _run(desk, console)

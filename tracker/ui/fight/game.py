@@ -1,0 +1,148 @@
+"""A session in play: every change goes through here, and is saved."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tracker.engine import autoplay
+from tracker.engine.actions import Command
+from tracker.engine.dialogue import Dialogue
+from tracker.engine.events import Remark
+from tracker.engine.message import Refusal, say
+from tracker.engine.play import play
+from tracker.engine.public import giveaways
+from tracker.engine.session import DiceMode, Reply, Session
+from tracker.engine.state import AnyFight
+from tracker.files import saved
+from tracker.files.autosave import Autosave
+from tracker.files.errors import BadFile
+from tracker.files.library import Library
+from tracker.files.store import Store
+from tracker.files.writing import free_name
+from tracker.text.log import summary
+from tracker.text.words import Words
+from tracker.ui.desk import Desk
+
+
+class Game:
+    def __init__(self, desk: Desk, session: Session, store: Store, near: Path | None) -> None:
+        self.desk, self.session, self.rules = desk, session, session.rules
+        self.library = session.shelf = Library(desk.words.language, near)
+        self.dialogue = Dialogue(session)
+        self.autosave = Autosave(store, lambda: desk.wake())
+        self.abandoned = False
+        """Whether the GM has chosen to leave without saving."""
+        self._unsent = False
+        saved.remember(store.path)
+
+    @property
+    def fight(self) -> AnyFight:
+        return self.session.fight
+
+    @property
+    def words(self) -> Words:
+        return self.desk.words.of(self.rules.name)
+
+    @property
+    def saved(self) -> bool:
+        return not self._unsent and self.autosave.saved
+
+    def take_up(self) -> None:
+        """Open on the question that was open, under a recap. Nothing is rolled or passed on."""
+        try:
+            self.dialogue.resume()
+        except Refusal as refusal:
+            self.desk.warn(say("notice.draft-dropped", cause=refusal.message))
+        if last := [entry for entry in self.session.history[-6:] if entry.verb != "end"][-1:]:
+            self.desk.say(self.words("notice.resumed", last=summary(self.words, self.rules, last[0])), "accent")
+        self.desk.warn(*giveaways(self.fight))
+        self.save()
+
+    def do(self, step: Callable[[], Reply | None]) -> None:
+        """Take a step, and whatever follows from it by itself."""
+        before = self.fight
+        try:
+            reply = step()
+            if self.session.draft is None:
+                self.dialogue.cancel()
+            if reply:
+                self._follow(reply, before)
+        finally:
+            self.desk.warn(*self.library.take_warnings())
+            self.save()
+
+    def _follow(self, reply: Reply, before: AnyFight) -> None:
+        words = self.words
+        events = (event for _, entry in reply.entries for event in entry.events)
+        if reply.how != "done":
+            number, entry = reply.entries[0]
+            self.desk.say(words(f"reply.{reply.how}", n=number, what=summary(words, self.rules, entry)), "accent")
+        elif any(isinstance(event, Remark) and event.kind == "turn" for event in events):
+            autoplay.open_turns(self.session, self.dialogue.by_hand)
+        for note in reply.notes:
+            self.desk.say(words.say(note), "accent")
+        if warnings := giveaways(self.fight):
+            self.desk.warn(*(warning for warning in warnings if warning not in giveaways(before)))
+
+    def begin(self, command: Command, *, brief: bool = False) -> None:
+        self.do(lambda: self.dialogue.begin(command, brief=brief))
+
+    def play(self, command: Command) -> None:
+        self.do(lambda: play(self.session, command))
+
+    def play_turn(self) -> None:
+        self.do(lambda: autoplay.play_turn(self.session))
+
+    def next_dice_mode(self) -> None:
+        modes = list(DiceMode)
+        self.session.dice = modes[(modes.index(self.session.dice) + 1) % len(modes)]
+        self.desk.say(self.words(f"notice.dice-{self.session.dice}"), "accent")
+        self.do(self.dialogue.resume)
+
+    def toggle_totals(self) -> None:
+        self.session.totals = not self.session.totals
+        self.desk.say(self.words("notice.totals" if self.session.totals else "notice.bare-dice"), "accent")
+        self.save()
+
+    # Saving
+
+    def save(self) -> None:
+        """The writer gets the session from `send`, once the screen is painted."""
+        self._unsent = True
+
+    def send(self) -> None:
+        if self._unsent:
+            self.autosave.save(self.session)
+            self._unsent = False
+
+    def flush(self) -> bool:
+        """Whether all is on disk. A save that failed is tried once more."""
+        self._unsent = self._unsent or self.autosave.failure is not None
+        self.send()
+        return self.autosave.flush()
+
+    def save_as(self, path: Path) -> None:
+        """Go on in another file. Raises `BadFile`, and then nothing has changed."""
+        store = Store(path)
+        try:
+            store.save(self.session)
+        except BadFile:
+            store.close()
+            raise
+        self.autosave.close()
+        self.autosave = Autosave(store, lambda: self.desk.wake())
+        saved.remember(path)
+
+    def close(self) -> None:
+        """If the session cannot be saved where it belongs and the GM was not asked, it is saved wherever it can be."""
+        if not self.flush() and not self.abandoned:
+            import tempfile
+
+            self.desk.parting.append(say("notice.not-saved", cause=self.autosave.failure or ""))
+            for path in (saved.new_path(self.session.title), free_name(Path(tempfile.gettempdir()), "tracker rescued")):
+                try:
+                    self.save_as(path)
+                except BadFile:
+                    continue
+                self.desk.parting.append(say("notice.saved-as", file=str(path)))
+                break
+        self.autosave.close()

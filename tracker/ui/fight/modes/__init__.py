@@ -1,0 +1,1 @@
+"""What the action bar is doing, and so what the next key means."""

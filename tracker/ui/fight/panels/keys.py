@@ -1,0 +1,36 @@
+"""The GM's keys, where there is room to spare for them."""
+
+from typing import TYPE_CHECKING
+
+from tracker.engine.actions import Cost
+from tracker.ui.keys import Binding
+from tracker.ui.lines import Line, Span, box, cell, span, toned, width_of
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.page import FightPage
+
+_FIRST = ("damage", "heal", "undo", "amend", "play-turn", "mark", "add", "edit", "log", "finish", "command", "dice")
+
+
+def gm_bindings(page: "FightPage") -> list[Binding]:
+    """Those that are of use just now, the commonest first."""
+    fight = page.game.fight
+    idle = {o.binding.name for o in page.offers if o.action.cost is not Cost.HAND or not o.fits(fight)}
+    idle |= {"start", "surprise", *([] if fight.active else ["play-turn", "overrule"])}
+    found = [b for b in page.standing_bindings() if b.keys and b.name not in idle]
+    return sorted(found, key=lambda b: _FIRST.index(b.name) if b.name in _FIRST else len(_FIRST))
+
+
+def draw(page: "FightPage", width: int, height: int) -> list[Line]:
+    bindings, rows = [*gm_bindings(page), *page.desk.own_bindings()], max(1, height - 2)
+    lines: list[Line] = [[] for _ in range(rows)]
+    for start in range(0, len(bindings), rows):
+        column = bindings[start : start + rows]
+        keys = max(len(binding.shown_key) for binding in column)
+        labels = max(width_of([span(binding.label)]) for binding in column)
+        if width_of(lines[0]) + keys + labels + 3 > width - 2:
+            break
+        for line, b in zip(lines, column, strict=False):
+            parts = [Span(f" {b.shown_key:>{keys}} ", "key"), Span(cell(b.label, labels + 1), "dim")]
+            line += toned(parts, "", b.run)
+    return box([span(page.words("panel.keys"), "bold")], lines, width, height)

@@ -1,0 +1,132 @@
+"""The fight page's dealings with files: bringing people in, saving elsewhere, and the replay."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from tracker.engine import clerk
+from tracker.engine.actions import Command
+from tracker.engine.message import Message, Refusal
+from tracker.engine.play import play
+from tracker.engine.session import Reply
+from tracker.engine.sheets import Recruit
+from tracker.engine.state import PARTY, AnyFight
+from tracker.files.encounters import encounter_text, sheets_of
+from tracker.files.writing import free_name, write_atomically
+from tracker.ui.pages.dialogs import Menu, ask_where_to_save
+from tracker.ui.pages.reading import problems_page
+
+if TYPE_CHECKING:
+    from tracker.ui.fight.page import FightPage
+
+
+def enlist(page: "FightPage", recruits: Sequence[Recruit]) -> None:
+    page.game.do(lambda: clerk.enlist(page.game.session, recruits))
+
+
+def add(page: "FightPage") -> None:
+    from tracker.ui.pages.library import LibraryPage
+
+    game = page.game
+    page.desk.open(LibraryPage(page.desk, game.rules, game.library, partial(enlist, page), partial(add_file, page)))
+
+
+def add_pasted(page: "FightPage", text: str) -> None:
+    from tracker.files.importers import import_text
+
+    rules = page.game.rules
+    encounter = import_text(text, rules.name)
+    if encounter.rules is not rules:
+        raise Refusal("file-of-other-ruleset", other=encounter.rules.name, ruleset=rules.name)
+    enlist(page, encounter.recruits)
+    if encounter.warnings:
+        page.desk.open(problems_page(page.desk, "title.left-out", encounter.warnings, rules.name))
+
+
+def foes(fight: AnyFight) -> list[str]:
+    return [c.handle for c in fight.combatants.values() if not c.pc and c.side != PARTY]
+
+
+def add_file(page: "FightPage", *, clearing: bool = False) -> None:
+    """With `clearing`, the foes leave as the file's combatants come in, and one undo takes back both."""
+    from tracker.ui.pages.files import FilePage
+
+    game, session = page.game, page.game.session
+
+    notes: list[Message] = []
+
+    def bring(path: Path) -> Reply:
+        leaving = foes(game.fight) if clearing else []
+        if leaving:
+            play(session, Command("remove", {"targets": ",".join(leaving)}))
+            play(session, Command("renumber"), joined=True)
+        try:
+            reply = play(session, Command("add", {"file": str(path)}), joined=bool(leaving))
+        except Refusal:
+            if leaving:
+                session.undo()
+                session.undone.clear()
+            raise
+        notes.extend(reply.notes)
+        return replace(reply, notes=())
+
+    def chosen(path: Path) -> None:
+        game.do(partial(bring, path))
+        page.desk.close(picker)
+        if notes:
+            page.desk.open(problems_page(page.desk, "title.left-out", notes, game.rules.name))
+
+    picker = FilePage(page.desk, page.words("title.add-file"), chosen, game.library.near)
+    page.desk.open(picker)
+
+
+def save(page: "FightPage") -> None:
+    words = page.words
+    options = [
+        (words("menu.save-elsewhere"), partial(save_elsewhere, page)),
+        (words("menu.save-encounter"), partial(_save_encounter, page)),
+    ]
+    where = words("menu.saved-in", file=str(page.game.autosave.store.path))
+    page.desk.open(Menu(page.desk, words("command.save"), options, where))
+
+
+def _suggested(page: "FightPage", stem: str, ending: str) -> Path:
+    return free_name(Path(), f"{page.game.session.title} {stem}", ending)
+
+
+def save_elsewhere(page: "FightPage", then: Callable[[], object] = lambda: None) -> None:
+    title = page.words("menu.save-elsewhere")
+    ask_where_to_save(page.desk, title, _suggested(page, "session", ".toml"), page.game.save_as, then)
+
+
+def _write(page: "FightPage", title: str, suggested: Path, text: Callable[[], str]) -> None:
+    def write(path: Path) -> None:
+        if path.resolve() == page.game.autosave.store.path.resolve():
+            raise Refusal("is-the-session")
+        write_atomically(path, text().encode())
+
+    ask_where_to_save(page.desk, title, suggested, write)
+
+
+def _save_encounter(page: "FightPage") -> None:
+    rules, fight, title = page.game.rules, page.game.fight, page.game.session.title
+    if not fight.combatants:
+        raise Refusal("nobody-here")
+    text = partial(encounter_text, rules, title, sheets_of(rules, fight), fight.rulings)
+    _write(page, page.words("menu.save-encounter"), _suggested(page, "", ".toml"), text)
+
+
+def export(page: "FightPage") -> None:
+    from tracker.files.replay import replay_text
+
+    words, options = page.words, []
+    for players in (False, True):
+        for format in ("html", "md", "txt"):
+            label = words("menu.export-players" if players else "menu.export-gm", format=words(f"menu.{format}"))
+            suggested = _suggested(page, "players" if players else "replay", f".{format}")
+            text = partial(replay_text, page.game.session, words, format, players)
+            options.append((label, partial(_write, page, label, suggested, text)))
+    page.desk.open(Menu(page.desk, words("command.export"), options))

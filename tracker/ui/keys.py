@@ -1,0 +1,163 @@
+"""Keys: what they are called, which command each has, and how the settings remap them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from tracker import rules as rulesets
+from tracker.engine.message import Message, excerpt, say
+from tracker.engine.words import narrow, unknown
+
+DEFAULTS = {
+    # Everywhere
+    "help": "? f1",
+    "quit": "q ctrl+q ctrl+c",
+    "palette": "ctrl+p",
+    "language": "ctrl+l",
+    "theme": "ctrl+k",
+    # In a session, beside the keys that the ruleset's actions declare
+    "command": ":",
+    "overrule": "!",
+    "play-turn": "P",
+    "add": "N",
+    "edit": "E",
+    "hide": "H",
+    "place": "@",
+    "rulings": "=",
+    "log": "L pageup",
+    "search": "/",
+    "simulate": "S",
+    "odds": "O",
+    "chart": "C",
+    "dice": "ctrl+d",
+    "totals": "ctrl+t",
+    "save": "ctrl+s",
+    "export": "ctrl+e",
+    "add-file": "ctrl+o",
+    "home": "ctrl+b",
+    # A prefix is a place of its own, where the same key may mean something else.
+    "option-several": ",",
+    "log-reverse": "r",
+    "log-search": "/",
+    "log-filter": "tab",
+    "home-new": "n",
+    "home-open": "o",
+    "home-rename": "r",
+    "home-copy": "c",
+    "home-delete": "d delete",
+    "home-restore": "u",
+    "form-done": "ctrl+g",
+    "form-save": "ctrl+s",
+    "form-sheet": "ctrl+e",
+    "form-rulings": "ctrl+r",
+    "form-file": "ctrl+o",
+    "form-add": "ctrl+n",
+    "form-remove": "ctrl+x",
+}
+_PLACES = ("option", "log", "home", "form")
+_FIXED = {"enter", "escape", "backspace", "up", "down", "left", "right", *"0123456789"}
+_NAMED = re.compile(r"((ctrl|alt|shift)\+)+[a-z0-9]+|f[0-9]{1,2}|space|tab|delete|insert|home|end|pageup|pagedown")
+# What a Japanese input method sends for these keys.
+_FROM_IME = {
+    "ー": "-",
+    "−": "-",
+    "、": ",",
+    "・": "/",
+    "あ": "a",
+    "い": "i",
+    "う": "u",
+    "え": "e",
+    "お": "o",
+    " ": "space",
+}
+_LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "delete": "Del", "pageup": "PgUp"}
+
+
+class Key(NamedTuple):
+    name: str
+    """A printable key's character, made narrow, or else Textual's name for it."""
+    character: str = ""
+    """What it types, as it came."""
+
+    @property
+    def digit(self) -> bool:
+        return len(self.name) == 1 and self.name in "0123456789"
+
+
+def key_from(name: str, character: str | None = None) -> Key:
+    """From Textual's event or, with one argument, from a key's own name."""
+    character = " " if name == "space" else character or (name if len(name) == 1 else "")
+    if not character or not (character.isprintable() or character == "\u3000") or name.startswith(("ctrl+", "alt+")):
+        return Key({"ctrl+j": "enter", "ctrl+h": "backspace"}.get(name, name))
+    plain = narrow(character)
+    return Key(_FROM_IME.get(plain, plain), character)
+
+
+def key_label(name: str) -> str:
+    if len(name) == 1:
+        return name
+    return _LABELS.get(name) or "+".join(part.capitalize() for part in name.split("+"))
+
+
+class Binding(NamedTuple):
+    name: str
+    keys: tuple[str, ...]
+    label: str
+    run: Callable[[], object]
+
+    @property
+    def shown_key(self) -> str:
+        return key_label(self.keys[0]) if self.keys else ""
+
+
+def dispatch(bindings: Iterable[Binding], key: Key) -> bool:
+    for binding in bindings:
+        if key.name in binding.keys:
+            binding.run()
+            return True
+    return False
+
+
+def _place(name: str) -> str:
+    head, dash, _ = name.partition("-")
+    return head if dash and head in _PLACES else ""
+
+
+def command_names() -> list[str]:
+    """Every name that the settings may give keys to."""
+    names = list(DEFAULTS)
+    for action in (a for name in rulesets.RULESETS for a in rulesets.ruleset(name).actions.values()):
+        names += [action.verb, *(shortcut.name for shortcut in action.shortcuts)]
+        names += [f"option-{key}" for key, toggle in action.options.items() if toggle]
+    return list(dict.fromkeys(names))
+
+
+class Keymap:
+    """The keys in force. A key that the GM gives to one command is taken from whichever had it by default."""
+
+    def __init__(self, remapped: Mapping[str, Sequence[str]]) -> None:
+        self.warnings: list[Message] = []
+        self._own: dict[str, tuple[str, ...]] = {}
+        self._taken: dict[tuple[str, str], str] = {}
+        known = command_names() if remapped else []
+        for name, keys in remapped.items():
+            spelt = tuple(key_from(key).name if len(key) == 1 else narrow(key).lower() for key in keys)
+            if problem := unknown("verb", name, known, {}) if name not in known else self._problem(name, spelt):
+                self.warnings.append(say("warning.key", name=excerpt(name), cause=problem))
+            else:
+                self._own[name] = spelt
+                self._taken |= {(_place(name), key): name for key in spelt}
+
+    def _problem(self, name: str, keys: tuple[str, ...]) -> Message | None:
+        for key in keys:
+            if key in _FIXED or not (len(key) == 1 or _NAMED.fullmatch(key)):
+                return say("warning.key-unusable", key=excerpt(key))
+            if other := self._taken.get((_place(name), key)):
+                return say("warning.key-twice", key=key, other=other)
+        return None
+
+    def keys(self, name: str, default: str | None = None) -> tuple[str, ...]:
+        if name in self._own:
+            return self._own[name]
+        keys = (DEFAULTS[name] if default is None else default).split()
+        return tuple(key for key in keys if (_place(name), key) not in self._taken) if self._taken else tuple(keys)

@@ -1,0 +1,122 @@
+"""One value of a table being typed. The grid and the editor are both made of these, from the fields' declaration."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from tracker.engine.fields import Field, Flag, Group, Groups, Kind, fields_of
+from tracker.engine.message import Message, Refusal
+from tracker.engine.sheets import BadSheet, Path, Table, is_blank
+from tracker.engine.words import fold
+from tracker.text.words import Words
+
+
+class Cell(NamedTuple):
+    path: Path
+    field: Field
+
+    @property
+    def kind(self) -> Kind:
+        """A group that is there or not, such as a shield, is a switch."""
+        kind = self.field.kind
+        return Flag() if isinstance(kind, Group) and not kind.spread else kind
+
+    def raw(self, table: Table) -> Any:
+        value: Any = table
+        for step in self.path:
+            if isinstance(value, dict):
+                value = value.get(step)
+            elif isinstance(value, list):
+                value = value[int(step)] if int(step) < len(value) else None
+        return value  # One value that stands for a whole group stands for each of its parts.
+
+    def text(self, table: Table, words: Words) -> str:
+        """What was typed, or a stored value as it would be typed. A known word is in the GM's language."""
+        raw, kind = self.raw(table), self.kind
+        if isinstance(raw, dict) and isinstance(self.field.kind, Group):
+            parts = [str(raw.get(key, field.default)) for key, field in fields_of(self.field.kind.struct).items()]
+            return (
+                words("choice.yes") if isinstance(kind, Flag) else parts[0] if len(set(parts)) == 1 else "/".join(parts)
+            )
+        if is_blank(raw) or (isinstance(raw, str) and not kind.choices):
+            return raw or ""
+        try:
+            text = kind.text(kind.read(raw))
+        except (Refusal, NotImplementedError):
+            return str(raw)
+        return choice_label(words, text) if kind.choices else text
+
+    def put(self, table: Table, text: str, words: Words) -> None:
+        """The start of exactly one of a field's few words is enough."""
+        labels = {word: (word, choice_label(words, word)) for word in self.kind.choices}
+        exact = [word for word, names in labels.items() if fold(text) in map(fold, names)]
+        starts = exact or [word for word, names in labels.items() if any(fold(n).startswith(fold(text)) for n in names)]
+        value: Any = starts[0] if len(starts) == 1 and text.strip() else text
+        if isinstance(self.field.kind, Group):
+            if value == "yes":
+                value = self.raw(table) if isinstance(self.raw(table), dict) else {}
+            elif self.field.kind.spread and len(parts := text.split("/")) == len(
+                keys := fields_of(self.field.kind.struct)
+            ):
+                value = dict(zip(keys, parts, strict=True))
+        holder: Any = table
+        for step, following in zip(self.path, self.path[1:], strict=False):
+            if isinstance(holder, list):
+                holder += [{} for _ in range(int(step) + 1 - len(holder))]
+            elif not isinstance(holder.get(step), dict | list):
+                holder[step] = [] if isinstance(following, int) else {}
+            holder = holder[step]
+        holder[self.path[-1]] = value
+
+    def next_choice(self, table: Table, words: Words) -> None:
+        choices = list(self.kind.choices)
+        labels, text = [choice_label(words, word) for word in choices], self.text(table, words)
+        self.put(table, choices[(labels.index(text) + 1) % len(choices) if text in labels else 0], words)
+
+
+def choice_label(words: Words, word: str) -> str:
+    return words(f"facing.{word}") if words.has(f"facing.{word}") else words(f"choice.{word}")
+
+
+def cell_at(fields: Mapping[str, Field], dotted: str) -> Cell:
+    """`weapon.hit` is the first weapon's."""
+    key, _, inner = dotted.partition(".")
+    kind = fields[key].kind
+    if inner and isinstance(kind, Groups):
+        return Cell((key, 0, inner), fields_of(kind.struct)[inner])
+    return Cell((key,), fields[key])
+
+
+def every_cell(fields: Mapping[str, Field], table: Table, path: Path = ()) -> Iterator[Cell]:
+    for key, field in fields.items():
+        kind, value = field.kind, table.get(key)
+        if isinstance(kind, Groups):
+            for index, item in enumerate(value or ()):
+                yield from every_cell(fields_of(kind.struct), item, (*path, key, index))
+        elif isinstance(kind, Group):
+            if not kind.spread:
+                yield Cell((*path, key), field)
+            elif not isinstance(value, dict):
+                table[key] = value = dict.fromkeys(fields_of(kind.struct), value)
+            if isinstance(value, dict):
+                yield from every_cell(fields_of(kind.struct), value, (*path, key))
+        else:
+            yield Cell((*path, key), field)
+
+
+def problems_of(read: Callable[[Table], object], table: Table) -> dict[Path, Message]:
+    """Each problem by the path of its cell. One with a missing key is put on the cell that should have it."""
+    try:
+        read(table)
+    except BadSheet as bad:
+        found = {}
+        for problem in reversed(bad.problems):
+            missing = [str(problem.message.args["key"])] if problem.message.key == "refuse.missing" else []
+            found[(*problem.path, *missing)] = problem.message
+        return found
+    except Refusal as refusal:
+        return {(): refusal.message}
+    return {}
+
+
+def problem_at(problems: Mapping[Path, Message], cell: Cell) -> Message | None:
+    return next((message for path, message in problems.items() if path[: len(cell.path)] == cell.path), None)

@@ -1,0 +1,155 @@
+"""The players' view. It only reads the session, and draws only what `engine.public` lets through."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from tracker.engine.message import Refusal
+from tracker.engine.public import Seen, View, public
+from tracker.engine.ruleset import AnyRuleset
+from tracker.files import saved
+from tracker.text import players
+from tracker.text.log import tell
+from tracker.text.map import CELL, EMPTY, extent, token, window
+from tracker.ui import lines as layout
+from tracker.ui.desk import Desk
+from tracker.ui.fight.panels import figures, log
+from tracker.ui.keys import Key
+from tracker.ui.lines import Line, Span, beside, block, box, fit, inset, name_cell, span, toned, wrap
+from tracker.ui.page import Page, Section, offered
+
+_LOOK_EVERY = 0.2
+
+
+class WatchPage(Page):
+    def __init__(self, desk: Desk, path: Path | None) -> None:
+        """With no path it follows whichever session was played last."""
+        super().__init__(desk)
+        self.path = path
+        self.shown: tuple[AnyRuleset, View] | None = None
+        self._stamp: object = None
+        self._closed = threading.Event()
+        self.look()
+        threading.Thread(target=self._follow, name="watch", daemon=True).start()
+
+    def look(self) -> bool:
+        """Whether there is news. An unreadable file leaves the view as it was, since the reason could tell too much."""
+        with suppress(Refusal, OSError):
+            path = self.path or saved.last_played()
+            stamp = path, (status := path.stat()).st_mtime_ns, status.st_size, status.st_ino
+            if stamp != self._stamp:
+                self._stamp, session = stamp, saved.load(path)
+                self.shown, self.ruleset = (session.rules, public(session, players.LOG_ENTRIES)), session.rules.name
+                return True
+        return False
+
+    def _follow(self) -> None:
+        while not self._closed.wait(_LOOK_EVERY):
+            if self.look():
+                self.desk.wake()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def press(self, key: Key) -> bool:
+        return False
+
+    def scroll(self, down: bool) -> None:
+        """The log always shows its end."""
+
+    def help(self) -> list[Section]:
+        return [(self.words("topic.watch"), [self.words("guide.watch")])]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        words = self.words
+        footer = self.footer(
+            [offered(b) for b in self.desk.own_bindings() if b.name in ("quit", "language", "theme")], width
+        )
+        room = height - 1 - len(footer)
+        if self.shown is None:
+            return [
+                self.header([span(words("topic.watch"), "bold")], width),
+                *block([[span(f" {words('watch.waiting')}")]], width, room),
+                *footer,
+            ]
+        rules, view = self.shown
+        *title, now = (parts := players.heading(words, view))[: 1 + bool(view.title)]
+        head = [
+            *(span(f"{text}  ", "bold") for text in title),
+            span(f" {now} ", "accent badge"),
+            *(span(f"  {text}") for text in parts[1 + bool(view.title) :]),
+        ]
+        left = width * 9 // 20
+        upper = self._map(view, width - left, room // 2 + 2)
+        right = [*upper, *self._log(rules, view, width - left, room - len(upper))]
+        return [self.header(head, width), *beside(self._order(view, left, room), right), *footer]
+
+    def _order(self, view: View, width: int, height: int) -> list[Line]:
+        labels = players.map_labels(view)
+        names = min(max((cell_len(seen.name) for seen in view.order), default=0), width // 2 - 4)
+        rows = [self._row(seen, labels, names, width - 2) for seen in view.order]
+        spaced = sum(len(row) + 1 for row in rows) <= height - 2
+        lines = [line for row in rows for line in [*row, *[[]] * spaced]]
+        active = next((sum(map(len, rows[:i])) for i, seen in enumerate(view.order) if seen.active), 0)
+        shown = layout.window(len(lines), active, height - 2)
+        return box(
+            [span(self.words("panel.order"), "bold")],
+            lines[shown.start :],
+            width,
+            height,
+            foot=layout.beyond(shown, len(lines)),
+        )
+
+    def _row(self, seen: Seen, labels: dict[str, str], names: int, width: int) -> list[Line]:
+        tone = "dim" if seen.down else "accent bold" if seen.active else figures.side_tone(seen.side)
+        label = (
+            [Span(f"{labels.get(seen.name, ''):>2}", figures.number_tone(seen.side) if seen.at else ""), Span(" ")]
+            if labels
+            else []
+        )
+        head = [Span("▸ " if seen.active else "  ", "key"), *label, Span(name_cell(seen.name, names), tone), Span(" ")]
+        state = span(
+            players.state_words(self.words, seen),
+            "danger bold" if seen.down else "warning" if seen.conditions or seen.hurt else "dim",
+        )
+        indent = layout.width_of(head)
+        if seen.figures:
+            hp, most, points = seen.figures
+            figures_text = f" {f'{hp}/{most}':>5}" + (f" SP {points}" if points else "     ")
+            lines = [
+                [*head, *figures.hp_bar(hp, most, max(0, width - indent - len(figures_text) - 1)), Span(figures_text)]
+            ]
+            lines += wrap([Span(" " * indent), state], width, indent) if state.text else []
+        else:
+            lines = wrap([*head, state], width, indent)
+        return [toned(fit(line, width), "selected" if seen.active else "") for line in lines]
+
+    def _map(self, view: View, width: int, most: int) -> list[Line]:
+        standing = {seen.at: seen for seen in sorted(view.order, key=lambda seen: not seen.down) if seen.at}
+        if not standing:
+            return []
+        labels, height = players.map_labels(view), min(most, extent(standing)[1] + 4)
+        focus = next((at for at, seen in standing.items() if seen.active), next(iter(standing)))
+        xs, ys = window(standing, focus, (width - 2) // CELL, height - 2)
+
+        def square(seen: Seen | None) -> Span:
+            if seen is None:
+                return Span(EMPTY, "border")
+            tone = "dim" if seen.down else "accent badge" if seen.active else figures.number_tone(seen.side)
+            return Span(token(labels[seen.name], seen.facing, seen.down), tone)
+
+        return box(
+            [span(self.words("panel.map"), "bold")],
+            [[square(standing.get((x, y))) for x in xs] for y in ys],
+            width,
+            height,
+        )
+
+    def _log(self, rules: AnyRuleset, view: View, width: int, height: int) -> list[Line]:
+        lines: list[Line] = []
+        for entry in view.log:
+            told = tell(self.words, rules, entry)
+            lines += [*(wrap(log.headline(told), width - 4, 2) if told.headline else []), *log.passing(told, width - 4)]
+        return box([span(self.words("panel.log"), "bold")], inset(lines[-max(1, height - 2) :]), width, height)
