@@ -30,6 +30,7 @@ def test_every_way_of_saving_gives_the_same_text(encoding, mark, end):
     [
         "Renée",
         "don’t",
+        "PC’s",
         "“Aya”",
         "‘Ben’",
         "Émile",
@@ -66,10 +67,13 @@ def test_western_text_is_not_taken_for_japanese(word):
         "HP値",
         "忍者",
         "魑魅魍魎",
+        "で補完",
+        "指",
     ],
 )
 def test_japanese_text_is_not_taken_for_western(word):
-    assert decode(f"name,hp\n{word},3\n".encode("cp932")) == f"name,hp\n{word},3\n"
+    for text in (f"name,hp\n{word},3\n", f'side = "{word}"\n'):
+        assert decode(text.encode("cp932")) == text
 
 
 @pytest.mark.parametrize(

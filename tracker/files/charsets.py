@@ -15,22 +15,23 @@ _MARKS = {
 }
 _SAMPLE = 16_384
 _HIGH = r"[^\x00-\x7f]"
-_LIKELY_UTF8 = "[\u00a0-\u017f\u2000-\ufffd]"
-"""What lies between is what two half-width kana make by accident."""
+_LIKELY_UTF8 = "[\u00a0-\u00ff\u2010-\u2026\u3000-\ufffd]"
+"""Shift_JIS makes other characters of UTF-8 by accident."""
 
 # What each encoding makes of the other's bytes, and seldom of its own.
 _ODD = {
     JAPANESE: r"""[\x80\ue000-\uf8ff]
         | (?<=[a-z])[一-鿿](?![^\x00-\x7f]) | (?<![^\x00-\x7f])[一-鿿](?=[a-z])  # A kanji in a Latin word,
-        | (?<=\b[A-Z])[一-鿿](?![^\x00-\x7f])
+        | (?<=\b[A-Z])[一-鿿](?![^\x00-\x7f]) | (?<=[A-Z0-9])痴\b               # such as that made of ’s,
         | (?<![^\x00-\x7f])[｡-ﾟ](?![^\x00-\x7f])                                # a lone half-width kana,
         | [｡-･](?=[｡-ﾟ]) | (?<=[一-鿿])[｡-ﾟ] | [｡-ﾟ](?=[一-鿿])                  # or EUC-JP.""",
     WESTERN: rf"""[ƒ†‡ˆ‰‹›˜‚¤¦¨¬¯¸¶]
         | {_HIGH}(?={_HIGH}{{3}}) | (?<={_HIGH}{{3}}){_HIGH}                    # A long run,
         | (?<![A-Za-z0-9.!?])(?!“”|‘’){_HIGH}{{2}}(?![A-Za-z0-9])               # a pair outside any word,
         | (?<![^\s,;="])[”’•–—™](?=[@-~]) | (?<=\w)[“‘]                         # a mark at the wrong end of one,
-        | “(?![^\n]*[”"“]) | ‘(?![^\n]*[’'])                                    # a quote never closed,
+        | “(?![^\n]*[”“]) | ‘(?![^\n]*’)                                        # a quote never closed,
         | (?<=[A-Z][A-Z])’(?![sd])[a-z]                                         # an apostrophe that no word has,
+        | \b[ŒŠŽŸœšž]\w\b                                                       # a word that no language has,
         | [à-ÿœšž](?=[A-Z]) | [À-ÿŒŠŽœšž](?=[@\[\\^_`{{|~])
         | [ÂÃ][\x80-¿]                                                          # or UTF-8.""",
 }
