@@ -2,8 +2,8 @@ import pytest
 
 from tests.support import session_from
 from tracker.engine import grammar
-from tracker.engine.autoplay import play_turn
-from tracker.engine.play import play_line
+from tracker.engine.autoplay import MOST_IN_A_TURN
+from tracker.engine.play import play, play_line
 from tracker.engine.squares import distance
 
 
@@ -13,7 +13,12 @@ def fight(ruleset, sheet, script=""):
 
 
 def verbs(session):
-    return " ".join(entry.verb for _, entry in play_turn(session).entries)
+    """Play up to the end of the turn, and say what was done."""
+    done = []
+    while len(done) < MOST_IN_A_TURN and (command := session.rules.policy(session.fight)).verb != "end":
+        play(session, command)
+        done.append(command.verb)
+    return " ".join(done)
 
 
 CANNON = "weapon=Cannon weapon.cannon.kind=heavy weapon.cannon.ammo=1"
@@ -67,7 +72,7 @@ def test_a_crowd_finds_its_way_round_itself(ruleset):
         play_line(session, f"add Friend hp=9 pc=yes at=-{21 + n},0")
     while session.fight.round < 12:
         if session.fight.active != "b":
-            play_turn(session)
+            verbs(session)
         play_line(session, "end")
     squares = [c.at for c in session.fight.combatants.values() if c.pc]
     assert len(set(squares)) == 8
