@@ -31,7 +31,6 @@ def test_it_opens_without_a_warning_and_plays_to_an_end(name):
     while len(session.fight.standing_sides) > 1:
         assert session.fight.round < 40
         play_turn(session)
-        play_line(session, "end")
     play_line(session, "finish")
 
 

@@ -256,7 +256,11 @@ def test_only_player_characters_have_figures():
         (PERSONAL_LURKER, f"end\nattack aya {HIT}", "someone → Aya, Attack: HIT, 4 damage, HP 20→16"),
         (PERSONAL_LURKER, f"end\nbash aya {HIT}", "someone → Aya, Attack: HIT, 4 damage, HP 20→16"),
         (PERSONAL_LURKER, "end\nattack aya hit=3 evade=18\nset lurker hidden=no", "Lurker appears"),
-        (PERSONAL_LURKER, "end\ngrapple aya then=pin hit=18 evade=3\nrelease", "someone, Release: Aya pinned ends"),
+        (
+            PERSONAL_LURKER,
+            "end\ngrapple aya then=pin hit=18 evade=3\nrelease",
+            "someone, Release: Aya no longer pinned",
+        ),
         (PERSONAL_LURKER, f"attack lurker {HIT}", "Round 1"),
         (PERSONAL_LURKER, "damage lurker,voss 4", "Damage → Voss: 4 damage"),
         (PERSONAL_LURKER, "damage aya,voss 99\nset voss hidden=yes", "Damage → Aya: HP 20→-79, unconscious"),

@@ -7,14 +7,13 @@ from pathlib import Path
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.session import Session
 from tracker.engine.sheets import Recruit, Table, read_sheet
 from tracker.engine.words import fold
 from tracker.files import home
 from tracker.files.documents import read_document
-from tracker.files.encounters import Encounter, encounter_text, read_encounter, recruit_sheet, sheets_of
+from tracker.files.encounters import Encounter, encounter_text, read_encounter, recruit_sheet
 from tracker.files.errors import BadFile, bad_file
-from tracker.files.opening import open_file
+from tracker.files.opening import as_encounter, open_file
 from tracker.files.writing import write_atomically
 
 STOCK = Path(__file__).with_name("stock")
@@ -66,11 +65,9 @@ class Library:
         typed = home.typed_path(path)
         folders = [Path(), *filter(None, [self.near]), home.shipped("saves")]
         file = next((folder / typed for folder in folders if os.path.exists(folder / typed)), typed)  # noqa: PTH110
-        opened = open_file(file, rules.name)
+        opened = as_encounter(open_file(file, rules.name))
         if opened.rules is not rules:
             raise bad_file(file, because("file-of-other-ruleset", other=opened.rules.name, ruleset=rules.name))
-        if isinstance(opened, Session):
-            return [read_sheet(rules, sheet) for sheet in sheets_of(rules, opened.fight)], []
         return opened.recruits, opened.warnings
 
     def take_warnings(self) -> list[Message]:

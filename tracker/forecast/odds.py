@@ -103,6 +103,11 @@ def _branches(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[
 
 def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
     """Raises the `Refusal` that the command itself would meet."""
+    return next(filter(None, odds_in_steps(rules, fight, command)))
+
+
+def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Odds | None]:
+    """None after each branch, so that the app can see to a key in between, and then the odds."""
     command = grammar.checked(rules, fight, command)
     if rules.actions[command.verb].resolve is None:
         raise Refusal("no-odds", verb=say(f"verb.{command.verb}"))
@@ -118,4 +123,5 @@ def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
         damage[lost] = damage.get(lost, 0) + branch.chance
         if after and after.incapacitated:
             down += branch.chance
-    return Odds(success, down, dict(sorted(damage.items())), rolled)
+        yield None
+    yield Odds(success, down, dict(sorted(damage.items())), rolled)

@@ -82,8 +82,17 @@ class _Teller:
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
         effects, lapsed = self.effects()
         if self.entry.verb == "end" and not self.entry.forced:
+            if any(kind == "round" for kind, _ in then):
+                # What a new round does to people belongs under its line.
+                place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
+                then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] * bool(effects)
+                effects = []
             return Told(self.joined(effects), [], then)
         outcomes = [*self.outcomes(), *effects]
+        rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
+        if rolled and rolled[-1].verdict.word == "success" and not effects:
+            # The hit was turned or shrugged off, and must not catch the eye as if it had landed.
+            outcomes = [[(text, "" if tone == "hit" else tone) for text, tone in part] for part in outcomes]
         details = [*self.workings()]
         if outcomes or self.entry.verb == "finish":
             details += ["".join(text for text, _ in part) for part in lapsed]

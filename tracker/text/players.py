@@ -1,11 +1,13 @@
 """The wording of the players' view. It is given only what `engine.public` lets through."""
 
+from collections.abc import Iterator
+
 from tracker.engine.letters import letter
 from tracker.engine.public import Seen, View
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import Phase
 from tracker.text.cells import columns
-from tracker.text.log import tell
+from tracker.text.log import Told, tell
 from tracker.text.map import plain_map, token
 from tracker.text.state import moment
 from tracker.text.words import Words
@@ -36,6 +38,14 @@ def map_labels(view: View) -> dict[str, str]:
     return {name: letter(position).lower() for position, (_, name) in enumerate(placed, 1)}
 
 
+def log_of(words: Words, rules: AnyRuleset, view: View) -> Iterator[Told]:
+    for index, entry in enumerate(view.log):
+        told = tell(words, rules, entry)
+        if index in view.taken_back:
+            told.headline.append((words("replay.taken-back"), "dim"))
+        yield told
+
+
 def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
     """What `tracker watch --once` prints."""
     labels = map_labels(view)
@@ -55,7 +65,6 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
     if tokens := {s.at: token(labels[s.name], s.facing, s.down) for s in on_top_last if s.at}:
         lines += ["", *plain_map(tokens)]
     log = []
-    for entry in view.log:
-        told = tell(words, rules, entry)
+    for told in log_of(words, rules, view):
         log += [*filter(None, [told.text]), *(f"── {text} ──" if kind == "round" else text for kind, text in told.then)]
     return [*lines, "", *log] if log else lines

@@ -133,9 +133,6 @@ class Desk:
             self.bind("theme", self.next_theme),
         ]
 
-    def binding(self, name: str) -> Binding:
-        return next(binding for binding in self.bindings() if binding.name == name)
-
     def show_help(self) -> None:
         from tracker.ui.pages.reading import help_page
 
@@ -176,7 +173,7 @@ class Desk:
             return
         text = self.page.words.of(getattr(refusal, "ruleset", None) or self.page.ruleset).say(refusal.message)
         with suppress(StopIteration):
-            remedy = self.binding(str(refusal.message.args.get("remedy")))
+            remedy = self.page.binding(str(refusal.message.args.get("remedy")))
             text += f"  [{remedy.shown_key} {remedy.label}]" * bool(remedy.keys)
         self.say(text, "danger")
 

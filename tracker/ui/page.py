@@ -36,6 +36,9 @@ class Page:
     def bindings(self) -> list[Binding]:
         return []
 
+    def binding(self, name: str) -> Binding:
+        return next(binding for binding in [*self.bindings(), *self.desk.own_bindings()] if binding.name == name)
+
     def paste(self, text: str) -> None:
         self.desk.say(self.words("notice.no-paste"), "warning")
 

@@ -71,7 +71,9 @@ class CriticalTable(Judge, frozen=True):
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         row = self.outcome(dice, bonuses)
         adds = f"+{row.dice}d6" * bool(row.dice) + f"+{row.adds}" * bool(row.adds or not row.dice) + " ×2" * row.doubled
-        return Verdict("critical", dice[0] + bonuses[0], steps=(say("step.row", row=adds),))
+        return Verdict(
+            "no-effect" if row is NO_CRITICAL else "critical", dice[0] + bonuses[0], steps=(say("step.row", row=adds),)
+        )
 
 
 class Damage(Judge, frozen=True):

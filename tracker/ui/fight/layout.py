@@ -2,14 +2,16 @@
 
 from typing import TYPE_CHECKING
 
+from tracker.engine import turns
 from tracker.ui.fight.panels import header, keys, map, order, sheet
-from tracker.ui.lines import Line, beside, block, inset, toned
+from tracker.ui.lines import Line, beside, block, box, inset, toned
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
 
 THREE_COLUMNS = 150
 TWO_COLUMNS = 64
+BAR_ROWS = 7
 LEAST_LOG = 6
 LEAST_SHEET = 5
 LEAST_KEYS = 9
@@ -24,10 +26,9 @@ def draw(page: "FightPage", width: int, height: int) -> list[Line]:
 
 
 def _bar(page: "FightPage", width: int, height: int) -> list[Line]:
-    """Its height stays the same from question to question, so that the panels do not jump about."""
+    """It grows only for a long list, so that the panels do not jump about from question to question."""
     mode = page.mode
-    usual = min(height // 2, max(7, min(len(page.game.fight.combatants) + 2, height // 4)))
-    rows = max(usual, min(mode.rows_wanted, height // 2))
+    rows = min(height // 2, max(BAR_ROWS, mode.rows_wanted(height)))
     foot = page.desk.notice_lines(width - 2, most=3) or mode.hint_lines(width - 2)
     body = mode.draw(width - 2, max(1, rows - len(foot)))
     rows = min(max(rows, len(body) + len(foot)), height - 1)
@@ -66,21 +67,28 @@ def _two_columns(page: "FightPage", width: int, height: int) -> list[Line]:
 def _three_columns(page: "FightPage", width: int, height: int) -> list[Line]:
     left = middle = min(56, width * 3 // 10)
     right = width - left - middle
-    shown = sheet.shown(page)
-    sheets: list[Line] = []
-    for index, combatant in enumerate(shown):
-        share = (height - len(sheets)) // (len(shown) - index)
-        sheets += sheet.draw(page, combatant, middle, min(share, max(12, sheet.height_wanted(page, combatant, middle))))
-    rest = height - len(sheets)
-    if rest >= LEAST_SHEET or not shown:
-        sheets += keys.draw(page, middle, rest)
-    elif rest:
-        last = height // len(shown)
-        sheets = [line for c in shown[:-1] for line in sheet.draw(page, c, middle, height - last)]
-        sheets += sheet.draw(page, shown[-1], middle, last)
     map_height = min(map.height_wanted(page, margin=2), height - 2 * LEAST_LOG)
     upper = map.draw(page, right, map_height) if map_height > 2 else []
-    return beside(order.draw(page, left, height), sheets, [*upper, *page.log.draw(page, right, height - len(upper))])
+    return beside(
+        _order_column(page, left, height),
+        _sheet_column(page, middle, height),
+        [*upper, *page.log.draw(page, right, height - len(upper))],
+    )
+
+
+def _sheet_column(page: "FightPage", width: int, height: int) -> list[Line]:
+    """The two sheets, and under them, while there is room, those of whoever is up next."""
+    fight, shown = page.game.fight, sheet.shown(page)
+    if not shown:
+        return box([], [], width, height)
+    heights = [min(height // len(shown), sheet.height_wanted(page, c, width)) for c in shown]
+    for id in turns.upcoming(page.game.rules, fight) or page.listed:
+        if all(id != c.id for c in shown):
+            if sum(heights) + (wanted := sheet.height_wanted(page, fight.combatants[id], width)) > height:
+                break
+            shown, heights = [*shown, fight.combatants[id]], [*heights, wanted]
+    each, more = divmod(height - sum(heights), len(shown))
+    return [line for i, c in enumerate(shown) for line in sheet.draw(page, c, width, heights[i] + each + (i < more))]
 
 
 def _order_column(page: "FightPage", width: int, height: int, *, with_sheet: bool = False) -> list[Line]:

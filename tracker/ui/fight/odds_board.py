@@ -7,12 +7,7 @@ from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
 from tracker.engine.session import Session
 from tracker.engine.state import AnyFight
-from tracker.forecast.odds import Odds, odds
-
-
-def odds_in_steps(rules, fight, command):
-    yield odds(rules, fight, command)
-
+from tracker.forecast.odds import Odds, odds_in_steps
 
 _MOMENT = 0.004
 

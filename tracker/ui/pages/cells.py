@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from tracker.engine.fields import Field, Flag, Group, Groups, Kind, fields_of
 from tracker.engine.message import Message, Refusal
 from tracker.engine.sheets import BadSheet, Path, Table, is_blank
+from tracker.engine.state import Weapon
 from tracker.engine.words import fold
 from tracker.text.words import Words
 
@@ -90,8 +91,11 @@ def every_cell(fields: Mapping[str, Field], table: Table, path: Path = ()) -> It
     for key, field in fields.items():
         kind, value = field.kind, table.get(key)
         if isinstance(kind, Groups):
+            # After the name come the ruleset's own fields, such as the damage: they are the ones most often typed.
+            common = fields_of(Weapon).keys() - {"name"}
+            inner = dict(sorted(fields_of(kind.struct).items(), key=lambda item: item[0] in common))
             for index, item in enumerate(value or ()):
-                yield from every_cell(fields_of(kind.struct), item, (*path, key, index))
+                yield from every_cell(inner, item, (*path, key, index))
         elif isinstance(kind, Group):
             if not kind.spread:
                 yield Cell((*path, key), field)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from tracker.engine.fields import Field, Groups, fields_of
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets import Table, read_sheet, read_table, rewrite, sheet_fields
+from tracker.engine.sheets import Table, read_sheet, read_table, rewrite, sheet_fields, whole_sheet, write_table
 from tracker.engine.state import UNARMED, AnyCombatant
 from tracker.ui.desk import Desk
 from tracker.ui.keys import Binding, Key
@@ -26,14 +26,22 @@ def sheet_editor(
 ) -> "Editor":
     """Someone who has `joined` a fight keeps their id, and is one person."""
     fields = {key: field for key, field in sheet_fields(rules).items() if not (joined and key in ("id", "count"))}
-    read = partial(rewrite, rules, joined) if joined else partial(read_sheet, rules)
+
+    def read(table: Table) -> Table:
+        combatant = rewrite(rules, joined, table) if joined else read_sheet(rules, table).combatant
+        return whole_sheet(combatant) | {"count": 1}
+
     return Editor(desk, rules.name, "field", fields, table, read, apply)
 
 
 def rulings_editor(desk: Desk, rules: AnyRuleset, table: Table, apply: Callable[[Table], object]) -> "Editor":
     if not (fields := fields_of(rules.rulings_type)):
         raise Refusal("no-rulings")
-    return Editor(desk, rules.name, "ruling", fields, table, partial(read_table, rules.rulings_type), apply)
+
+    def read(table: Table) -> Table:
+        return write_table(read_table(rules.rulings_type, table), whole=True)
+
+    return Editor(desk, rules.name, "ruling", fields, table, read, apply)
 
 
 class Editor(Form):
@@ -44,14 +52,16 @@ class Editor(Form):
         group: str,
         fields: Mapping[str, Field],
         table: Table,
-        read: Callable[[Table], object],
+        read: Callable[[Table], Table],
         apply: Callable[[Table], object],
     ) -> None:
-        """`group` is where the catalogues keep the fields' names."""
+        """`group` is where the catalogues keep the fields' names. `read` checks a table and fills in its defaults."""
         super().__init__(desk)
         self.ruleset, self.group, self.read, self.apply = ruleset, group, read, apply
         self.fields = dict(sorted(fields.items(), key=lambda item: isinstance(item[1].kind, Groups)))
         self.table = deepcopy(table)
+        self.implied: Table = {}
+        """What the empty cells came to, the last time that the table was good."""
         self.index, self.rows = 0, 20
         self.enter_cell()
 
@@ -74,7 +84,7 @@ class Editor(Form):
     def typed(self) -> None:
         """The hand follows its weapon through a renaming."""
         here = self.here[1]
-        held = len(here.path) == 3 and here.path[2] == "name" and here.raw(self.table) == self.table.get("holding")
+        held = len(here.path) == 3 and here.path[2] == "name" and here.raw(self.table) == self.table.get("holding", "")
         super().typed()
         if held:
             self.table["holding"] = self.field.text
@@ -140,6 +150,7 @@ class Editor(Form):
 
     def draw(self, width: int, height: int) -> list[Line]:
         words, cells, problems = self.words, self.cells, problems_of(self.read, self.table)
+        self.implied = self.implied if problems else self.read(self.table)
         problem = problem_at(problems, cells[self.index])
         key = cells[self.index].field.key
         about = words(f"ruling-help.{key}") if self.group == "ruling" else ""
@@ -173,9 +184,7 @@ class Editor(Form):
             if isinstance(place, str):
                 return [span(f" ── {place} ", "accent bold")]
             each, current = cells[place], place == self.index
-            implied = (
-                "" if each.field.default in (None, (), {}) else each.text({}, words) or str(each.field.default).lower()
-            )
+            implied = each.text(self.implied, words)
             value = self.draw_cell(
                 self.table,
                 each,

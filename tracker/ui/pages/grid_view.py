@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from tracker.engine.fields import Whole
-from tracker.engine.sheets import Table, read_sheet
+from tracker.engine.fields import Group, Whole
+from tracker.engine.sheets import Table, is_blank, read_sheet
 from tracker.ui.lines import Line, Span, beyond, block, box, cell, flow, span, toned, window, wrap
 from tracker.ui.page import offered
 from tracker.ui.pages.cells import Cell, choice_label, problem_at
@@ -24,12 +24,9 @@ def _widths(grid: "Grid", width: int) -> list[int]:
     """The name takes what the others leave, up to a point, and then all grow alike."""
 
     def needs(each: Cell) -> int:
-        labels = [cell_len(choice_label(grid.words, word)) for word in each.kind.choices]
-        return max(
-            cell_len(_label(grid, each)),
-            *labels,
-            3 if labels or isinstance(each.kind, Whole) else 5 if each.path[0] != "weapon" else 9,
-        )
+        labels = [cell_len(choice_label(grid.words, word)) + 1 for word in each.kind.choices]
+        least = 6 if each.field.key == "hp" else 4 if labels or isinstance(each.kind, Whole | Group) else 10
+        return max(cell_len(_label(grid, each)), *labels, least)
 
     others = [needs(each) for each in grid.columns[1:]]
     spare = width - sum(others) - len(grid.columns) - 1
@@ -39,7 +36,7 @@ def _widths(grid: "Grid", width: int) -> list[int]:
 
 def _implied(grid: "Grid", row: Table, each: Cell) -> str:
     """What a derived field comes to while its cell is empty."""
-    if each.path[0] not in grid.rules.derived_fields or not row.get("name") or grid.problems(row):
+    if each.path[0] not in grid.rules.derived_fields or is_blank(row.get("name")) or grid.problems(row):
         return ""
     return each.kind.text(getattr(read_sheet(grid.rules, grid.sheet(row)).combatant, each.field.attribute))
 
@@ -86,7 +83,8 @@ def _status(grid: "Grid", width: int) -> list[Line]:
         return wrap([span(f" {words.say(problem)}", "danger bold")], width, 1)
     empty_last = grid.row == len(grid.rows) - 1 and grid.row > 0 and not table.get("name")
     name = " ".join(words(f"field.{step}") for step in here.path if isinstance(step, str) and grid.row >= 0)
-    about = words("grid.enter-again") if empty_last else grid.about_cell()
+    naming = grid.row >= 0 and grid.column == 0
+    about = words("grid.enter-again") if empty_last else words("grid.naming") if naming else grid.about_cell()
     return wrap([span(f" {name}  " if name and not empty_last else " ", "accent"), span(about, "dim")], width, 1)
 
 

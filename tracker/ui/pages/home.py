@@ -121,7 +121,7 @@ class HomePage(ListPage[Item]):
 
     def _delete(self) -> None:
         self._binned.append(saved.move_to_bin(self._session().path))
-        key = self.desk.binding("home-restore").shown_key
+        key = self.binding("home-restore").shown_key
         self.desk.say(self.words("notice.binned", file=str(self._binned[-1]), key=key), "accent")
         self._list()
 

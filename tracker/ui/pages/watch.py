@@ -11,7 +11,6 @@ from tracker.engine.public import Seen, View, public
 from tracker.engine.ruleset import AnyRuleset
 from tracker.files import saved
 from tracker.text import players
-from tracker.text.log import tell
 from tracker.text.map import CELL, EMPTY, extent, token, window
 from tracker.ui import lines as layout
 from tracker.ui.desk import Desk
@@ -149,7 +148,6 @@ class WatchPage(Page):
 
     def _log(self, rules: AnyRuleset, view: View, width: int, height: int) -> list[Line]:
         lines: list[Line] = []
-        for entry in view.log:
-            told = tell(self.words, rules, entry)
+        for told in players.log_of(self.words, rules, view):
             lines += [*(wrap(log.headline(told), width - 4, 2) if told.headline else []), *log.passing(told, width - 4)]
         return box([span(self.words("panel.log"), "bold")], inset(lines[-max(1, height - 2) :]), width, height)

@@ -120,8 +120,7 @@ class Aftermath(Choosing):
         self.page.select(None)
         item.steps[step].run()
 
-    @property
-    def rows_wanted(self) -> int:
+    def rows_wanted(self, height: int) -> int:
         return len(self.items()) + 3
 
     def draw(self, width: int, rows: int) -> list[Line]:
@@ -165,4 +164,4 @@ class Aftermath(Choosing):
             for o in self.page.offers
             if o.action.verb == "start" and o.command.answers and o.fits(self.fight)
         ]
-        return [*(self.page.hint(*pair) for pair in keys), offered(self.page.desk.binding("help")), *more]
+        return [*(self.page.hint(*pair) for pair in keys), offered(self.page.binding("help")), *more]

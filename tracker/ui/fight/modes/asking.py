@@ -124,7 +124,7 @@ class Asking(Mode):
         so_far = headline(tell(self.words, self.game.rules, entry))
         if not driver.targets and not self.after_dice:
             so_far = self._opening(own_turn)
-        lines = wrap([*so_far, Span(" › ", "dim"), span(self.question(), "accent bold")], width)
+        lines = flow([so_far, [Span("› ", "dim"), span(self.question(), "accent bold")]], width, " ")
         about = getattr(self.asked, "about", None)
         return lines[-2:] + (inset(wrap([span(self.words.say(about), "dim")], width - 1)) if about else [])
 

@@ -46,8 +46,7 @@ class ChoicePrompt(Asking):
             return False
         return True
 
-    @property
-    def rows_wanted(self) -> int:
+    def rows_wanted(self, height: int) -> int:
         return len(self.options) + 2
 
     def draw(self, width: int, rows: int) -> list[Line]:

@@ -75,7 +75,7 @@ class Choosing(Mode):
     def draw(self, width: int, rows: int) -> list[Line]:
         lines = self._turn(width) if self.fight.active else []
         lines += flow(self._next(), width, "   ")
-        return lines + flow(map(offered, gm_bindings(self.page)), width)[: max(0, min(2, rows - len(lines)))]
+        return lines + flow(map(offered, gm_bindings(self.page)), width)[: max(0, rows - len(lines))]
 
     def _turn(self, width: int) -> list[Line]:
         usable = [o for o in self.page.offers if o.binding.keys and o.fits(self.fight) and o.action.verb != "end"]

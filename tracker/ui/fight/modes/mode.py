@@ -49,8 +49,8 @@ class Mode:
 
     # What the panels need to know
 
-    @property
-    def rows_wanted(self) -> int:
+    def rows_wanted(self, height: int) -> int:
+        """For the bar, in a window of that height."""
         return 0
 
     @property

@@ -89,6 +89,5 @@ class RollPrompt(Asking):
         return f"{words.join(filter(None, [words('echo.dice', dice=shown), named]))} → {number(shown + bonus)}"
 
     def hints(self) -> list[Line]:
-        desk = self.page.desk
         enter = self.page.hint("enter", "ok" if self.field.text else "roll-for-me")
-        return [enter, self.back_hint(), offered(desk.binding("totals")), offered(desk.binding("dice"))]
+        return [enter, self.back_hint(), offered(self.page.binding("totals")), offered(self.page.binding("dice"))]

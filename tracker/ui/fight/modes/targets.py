@@ -37,16 +37,17 @@ class TargetPrompt(Asking):
         self.picked: list[str] | None = None
         """Those picked so far, once the GM has asked for several."""
         able = [c for c in fight.combatants.values() if not (question.bar and question.bar(c))]
-        likely = (question.likely() if question.likely else None) or self._likely_by_hand(able)
+        likely = (question.likely() if question.likely else None) or fight.active
         side = fight.combatants[likely].side if likely and question.likely else None
         self.rows: list[AnyCombatant | None] = [None] if question.optional else []
-        self.rows += sorted(able, key=lambda c: (c.side != side, c.incapacitated)) if side else able
-        wanted = [page.selected, likely] if page.selected != fight.active or not question.likely else [likely]
+        # On a map, those out of reach come last, and the likely one gives way to a comrade who is in reach.
+        on_map = side and fight.active and fight.actor.at
+        far = {c.id for c in able if preview(self.game.session, self.answered(c.handle)).refusal} if on_map else set()
+        self.rows += sorted(able, key=lambda c: (c.side != side, c.incapacitated, c.id in far)) if side else able
+        selected = page.selected if page.selected != fight.active or not question.likely else None
         ids = [c.id if c else None for c in self.rows]
-        self.index = 0 if question.optional else next((ids.index(id) for id in wanted if id and id in ids), 0)
-
-    def _likely_by_hand(self, able: list[AnyCombatant]) -> str | None:
-        return next((c.id for c in able if c.id == self.fight.active), None)
+        wanted = (ids.index(id) for id in (selected, None if likely in far else likely) if id and id in ids)
+        self.index = 0 if question.optional else next(wanted, 0)
 
     @property
     def current(self) -> AnyCombatant | None:
@@ -135,9 +136,12 @@ class TargetPrompt(Asking):
 
     # Drawing
 
+    def rows_wanted(self, height: int) -> int:
+        return max(10, height // 3) if self._charting else min(len(self.rows) + 3, height // 4)
+
     @property
-    def rows_wanted(self) -> int:
-        return 10 if self.page.charting and self.action.damaging else 0
+    def _charting(self) -> bool:
+        return self.page.charting and self.action.damaging and self.page.desk.settings.odds
 
     def draw(self, width: int, rows: int) -> list[Line]:
         head, toggles = self.heading(width - 10), self.toggle_lines(width)
@@ -145,7 +149,7 @@ class TargetPrompt(Asking):
             head[-1] += [Span(f" {self.digits}", "bold"), Span(" ", "caret")]
         if not self.rows:
             return [*head, [span(f"  {self.words('refuse.no-target')}", "dim")]]
-        odds = self.odds(self.candidate(), first=True) if self.current and self.rows_wanted else None
+        odds = self.odds(self.candidate(), first=True) if self.current and self._charting else None
         room = max(1, rows - len(head) - len(toggles))
         drawn = chart(odds, width, room - 1) if odds else []
         shown = window(len(self.rows), self.index, room - len(drawn))
@@ -186,7 +190,9 @@ class TargetPrompt(Asking):
             ]
         if fight.active and fight.actor.at and c.at:
             line.append(Span(f"{distance(fight.actor.at, c.at):>2}m ", "accent"))
-        return [*line, Span(" "), span(self._why(tried.trial), "dim")] if tried.trial else line
+        if tried.trial and tried.trial.rolls[0].key == self.action.rolls[0]:
+            line += [Span(" "), span(self._why(tried.trial), "dim")]
+        return line
 
     def _why(self, trial: Trial) -> str:
         """Each side's own value, and what the situation adds to it."""
@@ -195,7 +201,11 @@ class TargetPrompt(Asking):
             own = sum(modifier.value for modifier in roll.modifiers if modifier.sheet)
             gm = call_for(self.command.answers, roll.key).modifier
             others = modifiers_text(self.words, [modifier for modifier in roll.modifiers if not modifier.sheet])
-            parts = [number(own, signed=not roll.under), others, f"{gm:+} {self.words('modifier.gm')}" if gm else ""]
+            parts = [
+                self.words("bar.level", n=own) if roll.under else number(own, signed=True),
+                others,
+                f"{gm:+} {self.words('modifier.gm')}" if gm else "",
+            ]
             sides.append(" ".join(filter(None, parts)))
         return self.words("bar.versus").join(sides)
 
@@ -210,11 +220,11 @@ class TargetPrompt(Asking):
             ]
         more = [offered(self.bindings()[0])] if self.asked.several else []
         if self.action.damaging and page.desk.settings.odds:
-            more.append(offered(page.desk.binding("chart")))
+            more.append(offered(page.binding("chart")))
         return [
             page.hint("number", "choose"),
             page.hint("enter", "take"),
             self.back_hint(),
             *more,
-            offered(page.desk.binding("help")),
+            offered(page.binding("help")),
         ]

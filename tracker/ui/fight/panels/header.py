@@ -36,7 +36,7 @@ def draw(page: "FightPage", width: int) -> list[Line]:
     lines = [page.header([*title, *now, *later], width, right if width >= 60 else status)]
 
     if failure:
-        text = words("header.failure", cause=failure, key=page.desk.binding("save").shown_key)
+        text = words("header.failure", cause=failure, key=page.binding("save").shown_key)
         banner = wrap([span(f" {text}")], width - 1, 1)[:3]
         lines += [toned(line, "danger badge") for line in block(banner, width, len(banner))]
     return lines

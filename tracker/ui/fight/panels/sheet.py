@@ -24,7 +24,8 @@ def shown(page: "FightPage") -> list[AnyCombatant]:
     pointed = page.mode.pointing_at or page.selected
     first = fight.combatants[fight.active or pointed or ids[0]]
     others = sorted((fight.combatants[id] for id in ids), key=lambda c: (c.side == first.side, c.incapacitated))
-    likely = [pointed, first.last_target, *(c.id for c in others[:2])]
+    last = fight.combatants.get(first.last_target or "")
+    likely = [pointed, last.id if last and not last.incapacitated else None, *(c.id for c in others[:2])]
     second = next((fight.combatants[id] for id in likely if id in fight.combatants and id != first.id), None)
     return [first, second] if second else [first]
 

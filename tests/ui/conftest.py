@@ -1,0 +1,19 @@
+import pytest
+
+from tests.ui.gm import GM
+
+
+@pytest.fixture
+def gm(tmp_path, monkeypatch):
+    """Opens the app, in a working folder of its own."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    opened = []
+
+    def open_app(*arguments, **options):
+        opened.append(GM(*arguments, **options))
+        return opened[-1]
+
+    yield open_app
+    for each in opened:
+        each.desk.close_all()
