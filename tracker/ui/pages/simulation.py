@@ -1,8 +1,7 @@
 """Will this kill my party? The fight is played out on another thread, and the figures fill in as it goes."""
 
-import sys
 import threading
-from contextlib import closing, redirect_stderr
+from contextlib import closing
 from copy import deepcopy
 
 from tracker.engine.session import Session
@@ -39,11 +38,7 @@ class SimulationPage(Page):
 
     def _work(self, fights: int, cancelled: threading.Event) -> None:
         try:
-            # Starting a process needs the real standard error, which Textual has replaced.
-            with (
-                redirect_stderr(sys.__stderr__),
-                closing(simulate(self.rules, self.fight, fights, self.seed)) as tallies,
-            ):
+            with closing(simulate(self.rules, self.fight, fights, self.seed)) as tallies:
                 for tally in tallies:
                     if cancelled.is_set():
                         break

@@ -1,0 +1,16 @@
+"""Plays an example in an installed tracker, away from the checkout: `python -m tests.installed PROGRAM`."""
+
+import sys
+import tempfile
+
+from tests.terminal.terminal import Terminal
+
+if __name__ == "__main__":
+    command = [sys.argv[1], "--lang", "en", "--theme", "light"]
+    with tempfile.TemporaryDirectory() as folder, Terminal(command, cwd=folder, TRACKER_HOME=folder) as terminal:
+        terminal.wait_for("The Warehouse", "Ambush").send("\r\rNstreet\r" + "P" * 150)
+        terminal.wait_for("can still act")
+        assert terminal.screen.buffer[1][0].bg == "fbfaf6", "the light theme is missing"
+        terminal.send("q")
+        assert terminal.exit_status() == 0
+    print("The installed tracker played an example to its end.")

@@ -1,0 +1,56 @@
+"""Kills a writer of one session at random instants, and prints what each had acknowledged and what the file then held.
+
+It forks, so that hundreds of writers start quickly. Half are `tracker run`, and half the app with its background saving.
+"""
+
+import json
+import os
+import random
+import signal
+import sys
+import time
+from pathlib import Path
+
+from tests.ui.gm import GM
+from tracker.cli import main
+from tracker.files import saved
+
+
+def script(path):
+    main(["run", str(path), "--save", str(path), "--json"])
+
+
+def app(path):
+    user = GM(path)
+    while True:
+        user.press("R1d6<enter>")
+        user.game.send()
+        while not user.game.saved:
+            time.sleep(0.0002)
+        print("saved", flush=True)
+
+
+def kill_one(writer, path, commands, delay):
+    replies, theirs = os.pipe()
+    if (child := os.fork()) == 0:
+        os.dup2(os.open(commands, os.O_RDONLY), 0)
+        os.dup2(theirs, 1)
+        writer(path)
+        os._exit(1)
+    os.close(theirs)
+    with os.fdopen(replies, "rb") as stream:
+        first = stream.readline()
+        time.sleep(delay)
+        os.kill(child, signal.SIGKILL)
+        assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
+        return (first + stream.read()).count(b"\n")
+
+
+if __name__ == "__main__":
+    session, chance = Path(sys.argv[1]), random.Random(1)
+    (commands := session.with_name("commands.txt")).write_text("roll 1d6\n" * 10_000)
+    GM(session).close()
+    for n in range(int(sys.argv[2])):
+        before = len(saved.load(session).history)
+        acknowledged = kill_one((script, app)[n % 2], session, commands, chance.random() / 200)
+        print(json.dumps([acknowledged, len(saved.load(session).history) - before]), flush=True)

@@ -1,0 +1,144 @@
+"""What only a real terminal shows: type-ahead, signals, a killed process, a full disk."""
+
+import json
+import re
+import resource
+import signal
+import sys
+
+import pytest
+
+from tests.bench.sessions import encounter
+from tests.support import ROOT, tracker
+from tracker.files import saved
+
+WAREHOUSE = ROOT / "saves" / "warehouse.toml"
+SAVED = "· saved"
+
+
+@pytest.mark.parametrize("combatants", [8, 12])
+def test_a_hundred_turns_in_one_burst_are_what_the_script_gives(app, tmp_path, combatants):
+    (file := tmp_path / "fight.toml").write_text(encounter("personal", combatants, hp=900))
+    # Everyone attacks the next in the order, so with twelve some numbers are the start of longer ones.
+    targets = [(turn + 1) % combatants + 1 for turn in range(100)]
+    terminal = app(file, "--seed", 7, "--save", "played.toml").wait_for("Setup")
+    terminal.send("\r" + "".join(f"a{target} " for target in targets) + "q")
+    assert terminal.exit_status() == 0
+    script = "start\n" + "".join(f"attack {target}\nend\n" for target in targets)
+    tracker("run", file, "--seed", 7, "--save", tmp_path / "scripted.toml", stdin=script)
+    played, scripted = (saved.load(tmp_path / f"{name}.toml") for name in ("played", "scripted"))
+    assert len(played.history) == 201
+    assert played.fight == scripted.fight
+    assert [entry.events for entry in played.history] == [entry.events for entry in scripted.history]
+
+
+def test_keys_typed_ahead_cross_every_page(app):
+    terminal = app().wait_for("Examples")
+    terminal.send("n\rAya\t\ty\t20\t9\rRat\t\t\t5\r\r\r?\rNstreet 2\r:damage rat 2\rq")
+    assert terminal.exit_status() == 0
+    combatants = saved.load(saved.last_played()).fight.combatants
+    assert (list(combatants), combatants["rat"].hp_now) == (["aya", "rat", "street-thug-a", "street-thug-b"], 3)
+
+
+def test_a_paste_is_text_and_not_keys(app):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send("n\x1b[200~quit and undo\x1b[201~\r")
+    terminal.wait_for("Note: quit and undo")
+
+
+def test_killed_in_the_middle_of_an_attack_it_resumes_on_the_same_question(app):
+    terminal = app(WAREHOUSE, "--dice", "table").wait_for("Setup")
+    terminal.send("\ra512\r")
+    terminal.wait_for("Docker A, evade: 3d6", SAVED).process.kill()
+    terminal.process.wait()
+    again = app().wait_for("Aya's turn")
+    again.send("\r")
+    again.wait_for("Docker A, evade: 3d6", "hit 18")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_signal_restores_the_terminal_and_saves(app, number):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    assert not terminal.restored
+    terminal.send("\rd")
+    terminal.wait_for("defending").process.send_signal(number)
+    assert terminal.exit_status() == 0
+    assert terminal.restored
+    assert saved.load(saved.last_played()).fight.actor.has("defending")
+
+
+def test_closing_the_window_saves_and_lets_go_of_the_session(app):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send("\rd")
+    terminal.wait_for("defending").hang_up()
+    terminal.process.wait(60)
+    path = saved.last_played()
+    assert json.loads(tracker("run", path, "--save", path, "--json", stdin="undo").stdout)["ok"]
+
+
+def test_any_window_size_is_survived(app):
+    terminal = app(WAREHOUSE, size=(1, 1))
+    terminal.wait_until(lambda: b"\x1b[?1049h" in terminal.output)
+    for size, shown in (((20, 5), "small"), ((200, 55), "Keys"), ((2, 60), "T"), ((31, 9), "Setup")):
+        terminal.resize(*size)
+        terminal.wait_for(shown)
+    terminal.resize(80, 24)
+    terminal.send("\r")
+    terminal.wait_for("Aya's turn", "Docker B")
+
+
+def test_a_full_disk_is_shown_at_once_and_the_last_good_file_stays(app, tmp_path):
+    tracker("run", WAREHOUSE, "--save", path := tmp_path / "night.toml", stdin="start")
+    size = path.stat().st_size
+    terminal = app(path, before=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size + 100, size + 100)))
+    terminal.wait_for(SAVED).send("P")
+    terminal.wait_for("NOT SAVED", "The disk is full", "Voss's turn").send("P")
+    terminal.wait_for("NOT SAVED", "Finch's turn")
+    assert saved.load(path).fight.active == "aya"
+
+
+BROKEN_PANEL = """
+import sys
+from tracker.cli import main
+from tracker.ui.fight.panels import order
+sound = order.draw
+order.draw = lambda page, *size: 1 / 0 if page.game.fight.active == "voss" else sound(page, *size)
+sys.exit(main())
+"""
+
+
+def test_a_fault_in_a_panel_leaves_the_fight_saved_and_the_terminal_usable(app, home):
+    terminal = app(WAREHOUSE, program=[sys.executable, "-c", BROKEN_PANEL]).wait_for("Setup")
+    terminal.send("\rP")
+    assert terminal.exit_status() == 1
+    (report,) = home.glob("reports/*")
+    assert terminal.restored and str(report).encode() in terminal.output and b"Traceback" not in terminal.output
+    assert saved.load(saved.last_played()).fight.active == "voss"
+
+
+def test_an_escape_sequence_in_a_name_never_reaches_the_terminal(app, tmp_path):
+    (file := tmp_path / "odd.toml").write_text('title = "\\u001b]0;x"\n[[combatant]]\nname = "x[/]\\u001b[41m"\nhp = 5')
+    terminal = app(file).wait_for("x[/]␛[41m")
+    assert b"\x1b[41m" not in terminal.output and b"\x1b]0;x" not in terminal.output
+
+
+def test_with_no_color_there_is_no_hue(app):
+    terminal = app(WAREHOUSE, NO_COLOR="1").wait_for("Setup")
+    terminal.send("\ra")
+    terminal.wait_for("hit 72%")
+    colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", terminal.output)
+    assert colours and all(len(set(colour)) == 1 for colour in colours)
+
+
+def test_the_players_view_follows_across_a_restart(app):
+    view = app("watch").wait_for("Waiting")
+    first = app(WAREHOUSE).wait_for("Setup")
+    first.send("4H\r")
+    view.wait_for("Aya's turn", "next: Finch")
+    first.send(" q")
+    view.wait_for("GM's turn")
+    assert first.exit_status() == 0
+    assert "Voss" not in view.text
+    second = app(saved.last_played()).wait_for("Voss's turn")
+    second.send("H")
+    view.wait_for("Voss's turn", "Voss appears")

@@ -1,0 +1,71 @@
+"""Nothing is untranslated, and nothing that the code names is missing."""
+
+import re
+from string import Formatter
+
+import pytest
+
+from tests.support import ROOT
+from tracker import rules as rulesets
+from tracker.engine.fields import Group, Groups, fields_of
+from tracker.engine.sheets import sheet_fields
+from tracker.text.words import catalogue
+from tracker.ui.keys import DEFAULTS
+
+SOURCE = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "tracker").rglob("*.py"))
+EVERY_KEY = {key for name in rulesets.RULESETS for key in catalogue(name)}
+
+
+def blanks(template):
+    return {name for _, name, _, _ in Formatter().parse(template) if name}
+
+
+@pytest.mark.parametrize("ruleset", rulesets.RULESETS)
+def test_both_languages_have_every_entry_with_the_same_blanks(ruleset):
+    for key, entry in catalogue(ruleset).items():
+        assert blanks(entry["en"]) == blanks(entry["ja"]), key
+        is_sentence = len(re.sub(r"{.*?}", "", entry["en"]).split()) > 3 and not key.startswith("example.")
+        assert not (is_sentence and entry["ja"].isascii()), key
+
+
+@pytest.mark.parametrize(
+    ("pattern", "prefix"),
+    [
+        (r'(?:Refusal|because|fight\.bar)\(\s*"([a-z-]+)"', "refuse."),
+        (r'(?:say|words|Modifier)\(\s*"([a-z.-]+)"', ""),
+        (r'\.hint\("[^"]+", "([a-z-]+)"', "hint."),
+    ],
+)
+def test_what_the_code_names_is_there(pattern, prefix):
+    named = {prefix + key for key in re.findall(pattern, SOURCE)}
+    assert named and not named - EVERY_KEY
+
+
+def test_no_refusal_is_left_unused():
+    assert not [key for key in EVERY_KEY if key.startswith("refuse.") and f'"{key[7:]}"' not in SOURCE]
+
+
+def every_field(fields):
+    for field in fields.values():
+        yield field
+        if isinstance(field.kind, Group | Groups):
+            yield from every_field(fields_of(field.kind.struct))
+
+
+@pytest.mark.parametrize("name", rulesets.RULESETS)
+def test_every_action_field_condition_and_ruling_has_its_name_and_help(name):
+    rules = rulesets.ruleset(name)
+    wanted = [f"{group}.{verb}" for verb in rules.actions for group in ("verb", "help")]
+    wanted += [
+        f"key.{key.partition('.')[0]}" for a in rules.actions.values() for key in (*a.args, *a.options, *a.rolls)
+    ]
+    wanted += [f"field.{field.key}" for field in every_field(sheet_fields(rules))]
+    wanted += [f"condition.{condition}" for condition in rules.conditions]
+    wanted += [f"{group}.{key}" for key in fields_of(rules.rulings_type) for group in ("ruling", "ruling-help")]
+    wanted += [f"command.{command}" for command in DEFAULTS if command != "form-done"]
+    assert not set(wanted) - catalogue(name).keys()
+
+
+def test_neither_the_engine_nor_the_app_names_a_ruleset():
+    for path in (path for folder in ("engine", "ui") for path in (ROOT / "tracker" / folder).rglob("*.py")):
+        assert not re.search("|".join(rulesets.RULESETS), path.read_text(encoding="utf-8"), re.IGNORECASE), path
