@@ -32,7 +32,7 @@ def svg(screen):
         x = 0
         cells = (screen.buffer[y][column] for column in range(screen.columns))
         for (ink, paper, bold, struck), run in groupby((cell for cell in cells if cell.data), key=look):
-            text = "".join(cell.data for cell in run)
+            text = "".join(cell.data for cell in run).replace(" ", "\u00a0")  # SVG would fold plain spaces.
             length = cell_len(text) * CELL_WIDTH
             if paper != background:
                 papers.append(
@@ -48,7 +48,7 @@ def svg(screen):
     frame = f"{-MARGIN} {-MARGIN} {width + 2 * MARGIN} {height + 2 * MARGIN}"
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{frame}" font-family="{FONTS}" font-size="15" xml:space="preserve" style="white-space: pre">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{frame}" font-family="{FONTS}" font-size="15">',
             f'<rect x="{-MARGIN}" y="{-MARGIN}" width="100%" height="100%" rx="8" fill="#{background}"/>',
             '<g shape-rendering="crispEdges">',
             *papers,

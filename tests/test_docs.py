@@ -23,7 +23,8 @@ def blocks(page):
 def test_each_encounter_is_valid_and_each_script_is_accepted(page):
     for language, text in blocks(page):
         if language == "toml":
-            assert session_from(encounter := text).fight.combatants
+            encounter = text
+            assert session_from(encounter).fight.combatants
         elif language == "tracker":
             session = session_from(encounter)
             session.shelf = Library()

@@ -26,7 +26,7 @@ def test_markdown_goes_to_standard_output_and_the_session_is_untouched(session):
     before = session.read_bytes()
     done = tracker("export", session)
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.startswith("# The Warehouse\n")
+    assert done.stdout.startswith("# The Warehouse, mid-fight\n")
     assert session.read_bytes() == before
     assert not list(session.parent.glob("*fight.toml?*"))
 
@@ -36,7 +36,7 @@ def test_markdown_goes_to_standard_output_and_the_session_is_untouched(session):
     [
         ("r.html", [], "<!doctype html>"),
         ("r.HTM", [], "<!doctype html>"),
-        ("r.txt", [], "The Warehouse\n==="),
+        ("r.txt", [], "The Warehouse, mid-fight\n==="),
         ("r.md", [], "# The Warehouse"),
         ("replay", [], "# The Warehouse"),
         ("r.txt", ["--format", "html"], "<!doctype html>"),

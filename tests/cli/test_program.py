@@ -125,6 +125,7 @@ import os, sys
 from tracker.cli import main
 os.chdir(sys.argv[1])
 main(["run", "night.toml", "--save", "night.toml"])  # So that all is imported before the change of user.
+sys.stdin = open("script.txt")
 os.chmod(".", 0o555)
 if os.getuid() == 0:
     os.chroot(".")
@@ -135,8 +136,9 @@ sys.exit(main(["run", "night.toml", "--save", "night.toml"]))
 
 @pytest.mark.skipif(os.name == "nt", reason="a folder's mode does not bar writing there")
 def test_a_read_only_folder_is_named_as_the_cause(night):
+    night.with_name("script.txt").write_text("end")
     command = [sys.executable, "-c", AS_ANYONE_BUT_ROOT, night.parent]
-    done = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+    done = subprocess.run(command, input="end\n", capture_output=True, text=True, check=False)
     night.parent.chmod(0o755)
     assert done.returncode == 1
     assert done.stderr == "night.toml: Permission is denied; the file or its folder may be read-only.\n"

@@ -107,7 +107,7 @@ def test_a_turn_that_does_not_add_up_is_refused(file, old, new):
 
 
 def test_a_history_that_no_longer_fits_refuses_to_undo_and_changes_nothing(file):
-    edit(file, "hp = 13\nhp_now = 9", "hp = 9\nhp_now = 9")
+    edit(file, "hp = 13\nhp_now = 8", "hp = 8\nhp_now = 8")
     session = saved.load(file)
     session.undo(), session.undo()
     before = session.fight, len(session.history)

@@ -1,6 +1,6 @@
 """Kills a writer of one session at random instants, and prints what each had acknowledged and what the file then held.
 
-It forks, so that hundreds of writers start quickly. Half are `tracker run`, and half the app with its background saving.
+It forks, so that hundreds start quickly. Half are `tracker run`, and half the app with its background saving.
 """
 
 import json

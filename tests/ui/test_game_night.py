@@ -148,7 +148,7 @@ def test_the_aftermath_leads_from_unconscious_to_the_table_and_the_next_fight(gm
     assert (user["aya"].hp_now, user["aya"].sp) == (1, 1)
     assert user.click("Reload")["aya"].weapon.ammo == 8
     Path("next.csv").write_text("name,hp\nWolf,8\n")
-    user.click("New foes").press("next<enter>").click("Start")
+    user.click("New foes").press("next<enter><enter>")
     assert (user.state["order"], user["aya"].hp_now, user["wolf"].number) == (["aya", "goro", "nell", "wolf"], 1, 4)
 
 
@@ -210,3 +210,27 @@ def test_a_simulation_can_be_stopped(gm):
     user = gm("ambush").press("S ")
     user.desk.page.thread.join()
     assert user.desk.page.tally.fights < 1000
+
+
+def test_a_cell_typed_over_by_mistake_is_undone(gm):
+    user = gm().press(f"n<enter>{AYA}<up>Bram<tab>2<ctrl+z><ctrl+z><ctrl+g>")
+    assert list(user.state["combatants"]) == ["aya"]
+
+
+def test_the_grid_takes_damage_as_the_sheet_shows_it(gm):
+    user = gm().press("n<enter>Aya<tab><tab><tab>9<tab><tab><tab><tab><tab>1d6-1<tab>gun<tab>2<ctrl+g>")
+    assert (user["aya"].weapon.damage, user["aya"].holding, user["aya"].sp) == (-1, "Small-arm", 2)
+
+
+def test_the_aftermath_leads_to_the_worst_hurt_and_a_number_picks_another(gm):
+    user = gm("warehouse").press("<enter>-3<enter>1-30<enter>3-30<enter>4F")
+    assert user.desk.page.selected == "nell"
+    assert user.press("1<enter>").session.history[-1].targets == ("aya",)
+    user.command("remove 5,6,7").press("4<enter>")
+    assert (user.verbs[-1], user.session.history[-1].answers["by"]) == ("aid", "aya")
+
+
+def test_an_encounters_notes_show_before_the_fight_and_are_kept_in_the_session(gm):
+    user = gm("ambush")
+    assert user.sees("Start this one with surprise")
+    assert saved.load(user.close()).notes.startswith("Start this one")

@@ -206,7 +206,7 @@ class TestMap:
 
 class TestMouse:
     def test_an_action_and_a_target_can_be_clicked(self, gm):
-        user = gm("warehouse").click("Start").click("Attack").click("Docker B").click("End turn")
+        user = gm("warehouse").click(" Enter ").click("Attack").click("Docker B").click("End turn")
         assert user.state == as_script("start\nattack 6\nend")
 
     def test_a_row_of_the_order_selects(self, gm):
@@ -215,3 +215,29 @@ class TestMouse:
 
 def test_a_key_from_an_input_method_keeps_its_character_for_text():
     assert key_from("ー", "ー") == ("-", "ー")
+
+
+def test_the_actor_stays_in_the_order_whoever_is_pointed_at(gm):
+    user = gm("warehouse").command("add Rat hp=30 count=30").press("<enter>37")
+    assert user.sees("▸  1 Aya") and user.sees("› 37 Rat AD")
+
+
+def test_a_word_typed_at_a_question_does_nothing(gm):
+    user = gm("warehouse").press("<enter>dtburning")
+    assert (user.asked, user.verbs) == ("targets", ["start", "defend"])
+
+
+def test_looking_at_a_sheet_does_not_change_whom_enter_attacks(gm):
+    assert gm("warehouse").press("<enter>2a<enter>").session.history[-1].targets == ("voss",)
+
+
+def test_a_key_shows_the_whole_sheets(gm):
+    user = gm("warehouse")
+    assert not user.sees("guns 2")
+    assert user.press("<tab>").sees("guns 2")
+
+
+def test_playing_a_turn_is_refused_once_the_fight_is_decided(gm):
+    user = gm("warehouse").press("<enter>").command("damage 4,5,6,7 99").press("P")
+    assert user.verbs == ["start", "damage"]
+    assert "F Finish" in user.notice

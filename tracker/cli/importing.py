@@ -18,7 +18,7 @@ def import_files(arguments: Namespace, console: Console) -> int:
     encounter = merge_files(arguments.files, arguments.ruleset, side)
     rules = encounter.rules
     sheets = [recruit_sheet(rules, recruit) for recruit in encounter.recruits]
-    text = encounter_text(rules, encounter.title, sheets, encounter.rulings)
+    text = encounter_text(rules, encounter.title, sheets, encounter.rulings, encounter.notes)
     console.warn(*encounter.warnings)
     if arguments.output is None:
         console.document(text)

@@ -38,7 +38,8 @@ def run(arguments: Namespace, console: Console) -> int:
             store = stack.enter_context(Store(out))
         session = as_session(found, arguments, console)
         if store:
-            store.save(session)
+            if not same or arguments.seed is not None or arguments.dice:
+                store.save(session)
             saved.remember(store.path)
         return _play(session, Library(arguments.lang, file.parent), store, arguments.json, console)
 

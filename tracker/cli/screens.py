@@ -5,6 +5,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from tracker.cli.console import Console
+from tracker.cli.loading import opened, session_of
 from tracker.engine.message import Refusal, say
 
 if TYPE_CHECKING:
@@ -24,8 +25,12 @@ def _run(desk: "Desk", console: Console) -> int:
     return 1 if app.faulted else 0
 
 
+def _has_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
 def _need_terminal() -> None:
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not _has_terminal():
         raise Refusal(say("option.no-terminal"))
 
 
@@ -37,11 +42,13 @@ def app(arguments: Namespace, console: Console) -> int:
 
     desk = Desk(arguments.lang, arguments.theme)
     opener = Opener(desk, arguments.seed, arguments.dice)
+    if arguments.file and not _has_terminal():
+        opened(arguments.file)  # What is wrong with the file matters more.
+    _need_terminal()
     if arguments.file:
         opener.open(arguments.file, arguments.save, force=arguments.force)
     else:
         opener.home()
-    _need_terminal()
     return _run(desk, console)
 
 
@@ -49,7 +56,6 @@ def watch(arguments: Namespace, console: Console) -> int:
     from tracker.files import saved
 
     if arguments.once:
-        from tracker.cli.loading import session_of
         from tracker.engine.public import public
         from tracker.text.players import LOG_ENTRIES, view_lines
 

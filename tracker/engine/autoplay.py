@@ -18,6 +18,8 @@ def play_turn(session: Session) -> Reply:
     rules = session.rules
     if session.fight.phase is not Phase.FIGHT or session.fight.active is None:
         raise Refusal("nobody-active")
+    if session.fight.decided:
+        raise Refusal("nobody-to-fight", remedy="finish")
     entries: list[tuple[int, Entry]] = []
     for _ in range(MOST_IN_A_TURN):
         if (command := rules.policy(session.fight)).verb == "end":

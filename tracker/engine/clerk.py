@@ -28,6 +28,9 @@ from tracker.engine.sheets import (
 from tracker.engine.state import UNARMED, AnyCombatant
 from tracker.engine.words import arithmetic, fold, slug
 
+_TOLD_ANYWAY = ("hp_now", "holding", "hidden")
+"""The fields whose change the log tells as an effect."""
+
 
 def _edit_all(fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False) -> None:
     for path, text in answers.items():
@@ -70,7 +73,9 @@ def change_sheet(session: Session, id: str, table: Table, command: Command | Non
     """Give someone a whole new sheet, as one step."""
     after = roster.change_sheet(session.rules, session.fight, id, table)
     old, new = whole_sheet(session.fight.combatants[id]), whole_sheet(after.combatants[id])
-    changed = tuple(say(f"field.{key}") for key in old | new if old.get(key) != new.get(key))
+    changed = tuple(
+        say(f"field.{key}") for key in old | new if old.get(key) != new.get(key) and key not in _TOLD_ANYWAY
+    )
     events = [remark("edited", id, fields=changed)] if changed else []
     return session.commit(session.entry(command or Command("set"), after, events, [id]), after)
 

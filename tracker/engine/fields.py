@@ -78,6 +78,9 @@ class Kind:
     choices: Sequence[str] = ()
     """The code words that it takes, where there are only a few."""
 
+    takes_none = False
+    """Whether the word "none" is a value, and not the lack of one."""
+
     def __init__(self, *also: str) -> None:
         self.also = also
 

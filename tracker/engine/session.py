@@ -74,6 +74,8 @@ class Session:
     dice: DiceMode = DiceMode.AUTO
     totals: bool = False
     """Whether what is typed for a player character's roll has the sheet's values in it."""
+    notes: str = ""
+    """What the encounter has to tell the GM before the fight."""
     shelf: Shelf | None = field(default=None, compare=False)
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 
 from tracker import rules as rulesets
 from tracker.engine import limits, roster, turns
-from tracker.engine.fields import Name, find_field, scalar
+from tracker.engine.fields import Name, Notes, find_field, scalar
 from tracker.engine.letters import letter, split_letter
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
@@ -47,11 +47,12 @@ class Encounter:
     rulings: Rulings | None = None
     warnings: list[Message] = field(default_factory=list)
     """What an import left out or cut."""
+    notes: str = ""
 
     @classmethod
     def of(cls, session: Session) -> "Encounter":
         recruits = [read_sheet(session.rules, sheet) for sheet in sheets_of(session.rules, session.fight)]
-        return cls(session.rules, session.title, recruits, session.fight.rulings)
+        return cls(session.rules, session.title, recruits, session.fight.rulings, notes=session.notes)
 
     def fight(self) -> AnyFight:
         empty: AnyFight = self.rules.fight_type(rulings=self.rulings or self.rules.rulings_type())
@@ -59,7 +60,7 @@ class Encounter:
 
     def session(self, seed: int | None = None) -> Session:
         seed = int.from_bytes(os.urandom(4), "big") if seed is None else seed
-        return Session(self.rules, self.fight(), seed, self.title)
+        return Session(self.rules, self.fight(), seed, self.title, notes=self.notes)
 
 
 class _Reader:
@@ -84,10 +85,11 @@ class _Reader:
             self.complain((spelt["ruleset"],), refusal.message)
             raise self.failure(None) from None
         encounter = Encounter(rules)
-        try:
-            encounter.title = Name().read(data["title"]) if "title" in data else ""
-        except Refusal as refusal:
-            self.complain((spelt["title"],), refusal.message, spelt["title"])
+        for key, kind in (("title", Name()), ("notes", Notes())):
+            try:
+                setattr(encounter, key, kind.read(data[key]) if key in data else "")
+            except Refusal as refusal:
+                self.complain((spelt[key],), refusal.message, spelt[key])
         try:
             encounter.rulings = read_table(rules.rulings_type, data.get("rules", {}))
         except BadSheet as bad:
@@ -200,8 +202,12 @@ def with_sheet_problems(bad: BadToml) -> BadFile:
     raise AssertionError("a reader with problems always refuses")
 
 
-def encounter_text(rules: AnyRuleset, title: str, sheets: Sequence[Table], rulings: Rulings | None = None) -> str:
-    text = table_text({"title": title} if title else {}) + table_text({"ruleset": rules.name})
+def encounter_text(
+    rules: AnyRuleset, title: str, sheets: Sequence[Table], rulings: Rulings | None = None, notes: str = ""
+) -> str:
+    text = table_text(
+        {key: value for key, value in (("title", title), ("ruleset", rules.name), ("notes", notes)) if value}
+    )
     if rulings and (changed := write_table(rulings)):
         text += table_text(changed, "rules")
     text += "".join(table_text(sheet, "combatant", listed=True) for sheet in sheets)

@@ -6,6 +6,7 @@ from tracker.engine.words import fold, match
 
 KEYS = {
     "title": ("タイトル", "題名"),
+    "notes": ("メモ", "備考"),
     "ruleset": ("ルールセット",),
     "rules": ("裁定",),
     "combatant": ("combatants", "キャラクター", "参加者"),

@@ -33,7 +33,7 @@ class Library:
         path = home.library_file(rules.name)
         return _sheets_in(rules, path) if path.is_file() else []
 
-    def sheets(self, rules: AnyRuleset) -> list[Table]:
+    def sheets(self, rules: AnyRuleset, *, every_language: bool = True) -> list[Table]:
         """The GM's own, then the stock opponents, those in the reader's language first."""
         try:
             found = self.own(rules)
@@ -43,7 +43,7 @@ class Library:
         stock = sorted(
             STOCK.glob(f"{rules.name}.*.toml"), key=lambda path: (f".{self.language}." not in path.name, path)
         )
-        found += [sheet for path in stock for sheet in _sheets_in(rules, path)]
+        found += [sheet for path in (stock if every_language else stock[:1]) for sheet in _sheets_in(rules, path)]
         by_name: dict[str, Table] = {}
         for sheet in found:
             by_name.setdefault(fold(sheet["name"]), sheet)

@@ -52,6 +52,7 @@ class _Layout(Struct, forbid_unknown_fields=True):
     log: _Log
     end: _End
     title: Annotated[str, Meta(max_length=limits.NAME_LENGTH)] = ""
+    notes: Annotated[str, Meta(max_length=limits.NOTES_LENGTH)] = ""
     entries: int = 0
     last: str = ""
     dice: DiceMode = DiceMode.AUTO
@@ -91,7 +92,7 @@ class Encoder:
             "seed": session.seed,
             "dice": session.dice.value,
             "totals": session.totals,
-        }
+        } | ({"notes": session.notes} if session.notes else {})
         head = table_text(top) + table_text(msgspec.to_builtins(replace(session.fight, combatants={})), "fight")
         if session.draft:
             head += table_text(msgspec.to_builtins(session.draft), "draft")
@@ -163,7 +164,7 @@ def read_session(document: Document) -> Session:
     fight: AnyFight = _convert(document, ("fight",), layout.fight, rules.fight_type)
     fight = replace(fight, combatants={c.id: c for c in sorted(everyone, key=lambda c: c.number)})
     for problem in validity.problems(rules, fight):
-        id, *keys = problem.path or ("",)
+        id, *keys = ("weapons" if key == "weapon" else key for key in problem.path or ("",))
         line = document.line_of(("combatant", ids.index(str(id)), *keys) if problem.path else ("fight",))
         place = ": ".join([fight.combatants[str(id)].name, ".".join(map(str, keys))]) if problem.path else "fight"
         problems.append(located(document.path, problem.message, line, place))
@@ -173,7 +174,9 @@ def read_session(document: Document) -> Session:
     for n, entry in enumerate(history, 1):
         if entry.verb not in rules.actions or not (0 <= entry.amends < n and 0 <= entry.reverses < n):
             raise bad_file(document.path, because("bad-entry", n=n), document.line_of(("log", "done", n - 1)))
-    return Session(rules, fight, layout.seed, layout.title, history, undone, layout.draft, layout.dice, layout.totals)
+    return Session(
+        rules, fight, layout.seed, layout.title, history, undone, layout.draft, layout.dice, layout.totals, layout.notes
+    )
 
 
 def _convert(document: Document, path: Path, table: object, type: Any) -> Any:

@@ -124,8 +124,9 @@ class _Teller:
         whom: list[Span] = [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
         flags = {"log.amended": entry.amends, "log.overruled": entry.forced}
         marks = [(words(key), "warning") for key, flagged in flags.items() if flagged]
-        if entry.verb == "add":
-            whom = []
+        if words.has(own := f"subject.{entry.verb}") and self.targets:
+            names = {"first": self.name(self.targets[0]), "last": self.name(self.targets[-1])}
+            return [*marks, (words(own, name=self.name(entry.actor), **names), "strong")]
         if entry.actor is None:
             return [*marks, (what, "strong"), *whom]
         return [*marks, (self.name(entry.actor), "name"), *whom, (words("punctuation.comma") + what, "")]
@@ -169,6 +170,8 @@ class _Teller:
         lasts, grave = self.condition(remark)
         if lasts is Lasts.TURN and not self.by_hand:
             return True
+        if remark.kind in ("joined", "left"):
+            return self.entry.verb in ("add", "remove")
         if remark.kind == "gained":
             return remark.args.get("condition") in self.timed
         if remark.kind == "lost":
@@ -184,7 +187,7 @@ class _Teller:
         return (condition.lasts, condition.grave) if condition else (None, False)
 
     def by_combatant(self, parts: dict[str | None, list[list[Span]]]) -> list[list[Span]]:
-        unnamed = None if self.entry.verb in ("add", "end") else self.main
+        unnamed = None if self.entry.verb == "end" else self.main
         return [
             ([] if who in (unnamed, None) else [(self.name(who), "name"), (" ", "")]) + self.joined(parts[who])
             for who in sorted(parts, key=lambda who: who != unnamed)

@@ -21,6 +21,7 @@ DEFAULTS = {
     "play-turn": "P",
     "add": "N",
     "edit": "E",
+    "sheets": "tab",
     "hide": "H",
     "place": "@",
     "rulings": "=",
@@ -53,6 +54,7 @@ DEFAULTS = {
     "form-file": "ctrl+o",
     "form-add": "ctrl+n",
     "form-remove": "ctrl+x",
+    "form-undo": "ctrl+z",
 }
 _PLACES = ("option", "log", "home", "form")
 _FIXED = {"enter", "escape", "backspace", "up", "down", "left", "right", *"0123456789"}

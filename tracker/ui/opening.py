@@ -16,7 +16,7 @@ from tracker.ui.desk import Desk
 from tracker.ui.fight.game import Game
 from tracker.ui.fight.page import FightPage
 from tracker.ui.pages.dialogs import Menu
-from tracker.ui.pages.reading import problems_page
+from tracker.ui.pages.reading import tell_left_out
 
 
 class Opener:
@@ -59,8 +59,8 @@ class Opener:
         page = FightPage(self.desk, Game(self.desk, session, store, near), self)
         self.desk.replace_all(page)
         page.game.take_up()
-        if isinstance(found, Encounter) and found.warnings:
-            self.desk.open(problems_page(self.desk, "title.left-out", found.warnings, found.rules.name))
+        if isinstance(found, Encounter):
+            tell_left_out(self.desk, found.warnings, found.rules.name)
 
     def _offer_backup(self, path: Path, messages: list[Message], out: Path | None, force: bool) -> None:
         words = self.desk.words

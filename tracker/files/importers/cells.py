@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from tracker.engine.fields import Decimal, Flag, Group, Levels, Name, Names, Notes, Place, Whole, Word, fields_of
+from tracker.engine.fields import Decimal, Flag, Group, Kind, Levels, Name, Names, Notes, Place, Whole, Word, fields_of
 from tracker.engine.message import Message, Refusal, because, excerpt
 from tracker.engine.sheets import Path, Table
 from tracker.engine.words import fold, is_nothing, narrow
@@ -13,6 +13,11 @@ from tracker.files.importers.intake import Intake
 from tracker.files.importers.labels import Target, unquoted
 
 _DASH_IS_EMPTY = (Whole, Decimal, Flag, Word, Levels, Names, Group, Place, Name)
+
+
+def _dash_is_empty(kind: Kind | None) -> bool:
+    """Not where "none" is a value of its own, as it is for a weapon's parry."""
+    return isinstance(kind, _DASH_IS_EMPTY) and not kind.takes_none
 
 
 class Cell(Struct, frozen=True):
@@ -27,7 +32,7 @@ class Cell(Struct, frozen=True):
         kind, text = self.target.kind if self.target else None, self.text.strip()
         if kind is None or isinstance(kind, Notes) or self.path == ("name",):
             return text
-        if len(text) < 5 and type(kind) in _DASH_IS_EMPTY and (fold(text) in ("-", "ー") or is_nothing(text)):
+        if len(text) < 5 and _dash_is_empty(kind) and (fold(text) in ("-", "ー") or is_nothing(text)):
             return ""
         return text if type(kind) is Name else unquoted(text)
 

@@ -39,6 +39,7 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
         if merged.rulings and rulings not in (None, merged.rulings):
             warnings.append(say("import.rulings-dropped"))
         merged.title, merged.rulings = merged.title or encounter.title, merged.rulings or rulings
+        merged.notes = "\n".join(filter(None, [merged.notes, encounter.notes]))[: limits.NOTES_LENGTH]
         merged.recruits += encounter.recruits
         merged.warnings += [located(path, warning) for warning in warnings]
         if sum(recruit.count for recruit in merged.recruits) > limits.COMBATANTS:

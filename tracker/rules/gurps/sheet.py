@@ -22,6 +22,8 @@ NO_PARRY: Literal["no"] = "no"
 class Parry(Whole):
     """A modifier, or `false` for a weapon that cannot parry."""
 
+    takes_none = True
+
     def read(self, raw: object) -> Any:
         try:
             return super().read(raw)

@@ -31,7 +31,7 @@ class Personal(Ruleset[PersonalFight, Person]):
     glossary = GLOSSARY
     damage_types = tuple(TYPES)
     order_field = "reaction"
-    quick_fields = ("hp", "reaction", "evade", "defence", "weapon.hit", "weapon.damage", "weapon.kind")
+    quick_fields = ("hp", "reaction", "evade", "defence", "weapon.hit", "weapon.damage", "weapon.kind", "sp")
     charge_verb = "spend"
     conditions: ClassVar = {
         **dict.fromkeys(("light-wound", "serious-wound", "holding-on", "choked", "pinned"), Condition(Lasts.DERIVED)),

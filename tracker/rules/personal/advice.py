@@ -4,7 +4,7 @@ from tracker.engine.actions import Command
 from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
 from tracker.rules.common.positions import gap
 from tracker.rules.common.surprise import is_surprised, skips_turn
-from tracker.rules.personal import grapple, recovery
+from tracker.rules.personal import fate, grapple, recovery
 from tracker.rules.personal.sheet import Arm, Person, PersonalFight
 
 
@@ -71,16 +71,18 @@ def next_steps(fight: PersonalFight, person: Person) -> list[Command]:
     if person.has("dead", "admitted"):
         return []
     if person.has("out"):
-        return [
-            Command("revive", target),
-            Command("revive", target | {"by": "campaign"}),
-            Command("give", {"to": person.handle}),
-            Command("die", target),
-        ]
+        revive, give = Command("revive", target), Command("give", {"to": person.handle})
+        paying = [revive, give] if person.sp >= fate.guide_price(person) else [give, revive]
+        return [*paying, Command("revive", target | {"by": "campaign"}), Command("die", target)]
     if person.has("near-death"):
         return [Command("aid", patient), Command("admit", patient)]
     steps = []
-    if recovery.best_medic(fight, person):
-        steps += [Command("aid", patient)] * (not recovery.aid_bar(fight, person))
-        steps += [Command("treat", patient)] * (not recovery.treat_bar(person))
+    able = [c for c in fight.combatants.values() if c.pc and not c.incapacitated]
+    if able and not recovery.best_medic(fight, person):  # A prisoner has only the party to look to.
+        care = patient | {"by": max(able, key=lambda c: c.level("medicine")).handle}
+    else:
+        care = patient
+    if able or recovery.best_medic(fight, person):
+        steps += [Command("aid", care)] * (not recovery.aid_bar(fight, person))
+        steps += [Command("treat", care)] * (not recovery.treat_bar(person))
     return steps + [Command("abandon", patient)] * (person.hp_now <= 0)

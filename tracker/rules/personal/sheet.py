@@ -1,10 +1,12 @@
 """The sheet and the rulings. Each annotated field is one key of an encounter file."""
 
+import re
 from typing import Annotated, Literal
 
 from tracker.engine.fields import Flag, Group, Groups, Kind, Levels, Name, Names, Whole, Word, items
 from tracker.engine.message import Refusal
 from tracker.engine.state import Dropped, Record, Rulings, Weapon
+from tracker.engine.words import arithmetic
 from tracker.rules.common import sheet as common
 from tracker.rules.common.sheet import TRAITS, Fighter, Scene, Shield
 
@@ -17,16 +19,24 @@ SKILLS = common.SKILLS | {
     "karate": ("空手",),
     "judo": ("柔道",),
 }
-KINDS = {"melee": ("白兵武器", "白兵"), "small-arm": ("小火器",), "thrown": ("投げ武器",), "heavy": ("重火器",)}
+KINDS = {"melee": ("白兵武器", "白兵"), "small-arm": ("小火器", "gun"), "thrown": ("投げ武器",), "heavy": ("重火器",)}
 TYPES = {"impact": ("衝撃",), "bullet": ("銃弾",), "other": ("その他",)}
 INCAPACITATING = frozenset(("knocked-out", "near-death", "out", "dead"))
+
+
+class Adds(Whole):
+    """What is added to the damage die. `1d6+4`, as the sheet panel shows it, is 4."""
+
+    def read(self, raw: object) -> int:
+        whole = re.fullmatch(r"1?d6?([-+][0-9]+)?", arithmetic(raw)) if isinstance(raw, str) else None
+        return super().read((whole[1] or 0) if whole else raw)
 
 
 class Arm(Weapon, frozen=True, kw_only=True):
     kind: Annotated[str, Word("種別", among=KINDS)] = "melee"
     hit: Annotated[int, Whole("命中修正", "命中値", "命中")] = 0
     skill: Annotated[str | None, Name("使用技能", "技能", known=SKILLS)] = None
-    damage: Annotated[int, Whole("ダメージ", "ダメージ修正")] = 0
+    damage: Annotated[int, Adds("ダメージ", "ダメージ修正")] = 0
     type: Annotated[str | None, Word("種類", "武器の種類", among=TYPES)] = None
     critical: Annotated[int, Whole("クリティカル修正", "クリティカル")] = 0
     flat: Annotated[bool, Flag("刃を翻す")] = True

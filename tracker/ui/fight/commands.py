@@ -16,7 +16,7 @@ from tracker.ui.keys import Binding
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
 
-WHILE_ASKING = frozenset({"undo", "redo", "dice", "totals", "odds", "chart", "save", "export", "home", "log", "search"})
+WHILE_ASKING = frozenset({"sheets", "dice", "totals", "odds", "chart", "save", "export", "home", "log", "search"})
 """The commands that work while a question is open."""
 
 _BY_PAGE = ("set", "add", "rule", "reverse")
@@ -59,6 +59,7 @@ def own_bindings(page: "FightPage") -> list[Binding]:
         "edit": partial(_edit, page),
         "log": page.open_log,
         "search": partial(page.open_log, searching=True),
+        "sheets": lambda: setattr(page, "reading_sheets", not page.reading_sheets),
         "hide": partial(_hide, page),
         "simulate": partial(_simulate, page),
         "overrule": partial(_overrule, page),

@@ -52,8 +52,10 @@ class Game:
             self.dialogue.resume()
         except Refusal as refusal:
             self.desk.warn(say("notice.draft-dropped", cause=refusal.message))
-        if last := [entry for entry in self.session.history[-6:] if entry.verb != "end"][-1:]:
-            self.desk.say(self.words("notice.resumed", last=summary(self.words, self.rules, last[0])), "accent")
+        recap = [entry for entry in self.session.history[-12:] if entry.verb != "end"][-2:]
+        for index, entry in enumerate(recap):
+            told = summary(self.words, self.rules, entry)
+            self.desk.say(self.words("notice.then" if index else "notice.resumed", last=told), "accent")
         self.desk.warn(*giveaways(self.fight))
         self.save()
 

@@ -23,7 +23,7 @@ def sections(page: "FightPage") -> list[Section]:
         title = f"{words(f'verb.{action.verb}')}  {keys.get(action.verb, '')}"
         return title, [words(f"help.{action.verb}"), (":", f"{typed}  {answers}".strip())]
 
-    topic = page.mode.help_topic
+    topic = "setup" if page.mode.help_topic == "choosing" and fight.phase is Phase.SETUP else page.mode.help_topic
     first: Section = (words(f"topic.{topic}"), [words(f"guide.{topic}")])
     if draft:
         title, body = rule(rules.actions[draft.command.verb])
@@ -35,10 +35,10 @@ def sections(page: "FightPage") -> list[Section]:
         )
         for key, field in fields_of(type(fight.rulings)).items()
     ]
-    now_first = sorted(rules.actions.values(), key=lambda action: Phase(fight.phase) not in action.phases)
+    of_use = [action for action in rules.actions.values() if fight.phase in action.phases]
     return [
         first,
         (words("topic.rules"), [words("guide.rules")]),
         *([(words("command.rulings"), rulings)] if rulings else []),
-        *map(rule, now_first),
+        *map(rule, of_use),
     ]

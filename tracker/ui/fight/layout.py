@@ -50,6 +50,8 @@ def _two_columns(page: "FightPage", width: int, height: int) -> list[Line]:
     half = right // 2
     shown = sheet.shown(page)
     map_height = min(map.height_wanted(page), height - LEAST_LOG)
+    if page.reading_sheets and shown and not page.mode.map_cursor:
+        return beside(_order_column(page, left, height), _sheets_beside(page, right, height))
     wanted = max((sheet.height_wanted(page, c, half) for c in shown), default=0)
     sheets_height = min(wanted, height - map_height - LEAST_LOG, max(8, height * 2 // 5))
     if sheets_height < LEAST_SHEET:
@@ -57,11 +59,16 @@ def _two_columns(page: "FightPage", width: int, height: int) -> list[Line]:
         sheets: list[Line] = []
         column = _order_column(page, left, height, with_sheet=bool(shown))
     else:
-        widths = (half, right - half) if len(shown) > 1 else (right,)
-        sheets = beside(*(sheet.draw(page, c, w, sheets_height) for c, w in zip(shown, widths, strict=True)))
+        sheets = _sheets_beside(page, right, sheets_height)
         column = _order_column(page, left, height)
     upper = [*sheets, *(map.draw(page, right, map_height) if map_height > 2 else [])]
     return beside(column, [*upper, *page.log.draw(page, right, height - len(upper))])
+
+
+def _sheets_beside(page: "FightPage", width: int, height: int) -> list[Line]:
+    shown = sheet.shown(page)
+    widths = (width // 2, width - width // 2) if len(shown) > 1 else (width,)
+    return beside(*(sheet.draw(page, c, w, height) for c, w in zip(shown, widths, strict=True)))
 
 
 def _three_columns(page: "FightPage", width: int, height: int) -> list[Line]:
@@ -94,7 +101,8 @@ def _sheet_column(page: "FightPage", width: int, height: int) -> list[Line]:
 def _order_column(page: "FightPage", width: int, height: int, *, with_sheet: bool = False) -> list[Line]:
     """The order, and under it, if there is room to spare, a sheet or the GM's keys."""
     spare = height - order.height_wanted(page, width, roomy=not with_sheet)
-    if with_sheet and spare >= LEAST_SHEET:
+    if with_sheet and height - order.least_height(page) >= LEAST_SHEET:
+        spare = max(spare, LEAST_SHEET)
         under = sheet.draw(page, sheet.shown(page)[-1 if page.mode.pointing_at or page.selected else 0], width, spare)
     else:
         under = keys.draw(page, width, spare) if spare >= LEAST_KEYS else []

@@ -36,7 +36,7 @@ class FightPage(Page):
         self.game, self.opener, self.ruleset = game, opener, game.rules.name
         self.odds = OddsBoard(game.session)
         self.log = LogPanel(game)
-        self.overruling = self.charting = False
+        self.overruling = self.charting = self.reading_sheets = False
         self.typed_commands: list[str] = []
         self.detour: Mode | None = None
         """A mode that the GM has stepped into, such as the command line."""
@@ -56,7 +56,10 @@ class FightPage(Page):
                 self._asking = question, prompt_for(self, stop.asked)
             return self._asking[1]
         self._asking = None
-        return self._aftermath if self.game.fight.phase is Phase.AFTERMATH else self._choosing
+        if self.game.fight.phase is Phase.AFTERMATH:
+            return self._aftermath
+        self._aftermath.go_to(None)
+        return self._choosing
 
     @property
     def listed(self) -> list[str]:
@@ -66,13 +69,14 @@ class FightPage(Page):
     def selected(self) -> str | None:
         """Whom the GM has picked out. It lasts until the turn passes."""
         fight = self.game.fight
-        if fight.phase is Phase.AFTERMATH and self._selected is None:
+        if fight.phase is Phase.AFTERMATH:
             return self._aftermath.patient
         id, turn = self._selected or (None, None)
         return id if id in fight.combatants and turn == (fight.phase, fight.round, fight.active) else None
 
     def select(self, id: str | None) -> None:
         fight = self.game.fight
+        self._aftermath.go_to(id and f"@{id}")
         self._selected = (id, (fight.phase, fight.round, fight.active)) if id else None
 
     # Commands
@@ -97,10 +101,6 @@ class FightPage(Page):
         return every
 
     def begin(self, command: Command) -> None:
-        if self.game.dialogue.open and command.verb in ("undo", "redo"):
-            self.game.do(self.game.dialogue.cancel)
-            self.desk.say(self.words("notice.cancelled"), "accent")
-            return
         forced, self.overruling, self.detour = self.overruling, False, None
         self.game.begin(replace(command, forced=forced))
 

@@ -17,7 +17,7 @@ from tracker.engine.state import PARTY, AnyFight
 from tracker.files.encounters import encounter_text, sheets_of
 from tracker.files.writing import free_name, write_atomically
 from tracker.ui.pages.dialogs import Menu, ask_where_to_save
-from tracker.ui.pages.reading import problems_page
+from tracker.ui.pages.reading import tell_left_out
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
@@ -42,8 +42,7 @@ def add_pasted(page: "FightPage", text: str) -> None:
     if encounter.rules is not rules:
         raise Refusal("file-of-other-ruleset", other=encounter.rules.name, ruleset=rules.name)
     enlist(page, encounter.recruits)
-    if encounter.warnings:
-        page.desk.open(problems_page(page.desk, "title.left-out", encounter.warnings, rules.name))
+    tell_left_out(page.desk, encounter.warnings, rules.name)
 
 
 def foes(fight: AnyFight) -> list[str]:
@@ -76,8 +75,7 @@ def add_file(page: "FightPage", *, clearing: bool = False) -> None:
     def chosen(path: Path) -> None:
         game.do(partial(bring, path))
         page.desk.close(picker)
-        if notes:
-            page.desk.open(problems_page(page.desk, "title.left-out", notes, game.rules.name))
+        tell_left_out(page.desk, notes, game.rules.name)
 
     picker = FilePage(page.desk, page.words("title.add-file"), chosen, game.library.near)
     page.desk.open(picker)
@@ -115,7 +113,7 @@ def _save_encounter(page: "FightPage") -> None:
     rules, fight, title = page.game.rules, page.game.fight, page.game.session.title
     if not fight.combatants:
         raise Refusal("nobody-here")
-    text = partial(encounter_text, rules, title, sheets_of(rules, fight), fight.rulings)
+    text = partial(encounter_text, rules, title, sheets_of(rules, fight), fight.rulings, page.game.session.notes)
     _write(page, page.words("menu.save-encounter"), _suggested(page, "", ".toml"), text)
 
 

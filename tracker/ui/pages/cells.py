@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from tracker.engine.fields import Field, Flag, Group, Groups, Kind, fields_of
+from tracker.engine.fields import Field, Flag, Group, Groups, Kind, Name, fields_of
 from tracker.engine.message import Message, Refusal
 from tracker.engine.sheets import BadSheet, Path, Table, is_blank
 from tracker.engine.state import Weapon
-from tracker.engine.words import fold
+from tracker.engine.words import Glossary, fold
 from tracker.text.words import Words
 
 
@@ -38,6 +38,10 @@ class Cell(NamedTuple):
             return (
                 words("choice.yes") if isinstance(kind, Flag) else parts[0] if len(set(parts)) == 1 else "/".join(parts)
             )
+        if isinstance(kind, Name) and words.language != "en":
+            raw = _in_other_words(raw, kind.known)
+            if isinstance(raw, dict | list):
+                return ", ".join(f"{name} {raw[name]}" if isinstance(raw, dict) else str(name) for name in raw)
         if is_blank(raw) or (isinstance(raw, str) and not kind.choices):
             return raw or ""
         try:
@@ -72,6 +76,15 @@ class Cell(NamedTuple):
         choices = list(self.kind.choices)
         labels, text = [choice_label(words, word) for word in choices], self.text(table, words)
         self.put(table, choices[(labels.index(text) + 1) % len(choices) if text in labels else 0], words)
+
+
+def _in_other_words(raw: Any, known: Glossary) -> Any:
+    """Code words as the field's first other spelling, which is its Japanese."""
+    if isinstance(raw, dict):
+        return {_in_other_words(name, known): level for name, level in raw.items()}
+    if isinstance(raw, list):
+        return [_in_other_words(name, known) for name in raw]
+    return known[raw][0] if raw in known else raw
 
 
 def choice_label(words: Words, word: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from functools import partial
+from typing import Any
 
 from rich.cells import cell_len
 
@@ -77,6 +78,12 @@ class Editor(Form):
     def _list_key(self) -> str | None:
         return next((key for key, field in self.fields.items() if isinstance(field.kind, Groups)), None)
 
+    def contents(self) -> Any:
+        return self.table, self.index
+
+    def restore(self, contents: Any) -> None:
+        self.table, self.index = contents
+
     def _go(self, index: int) -> None:
         self.index = index % len(self.cells)
         self.enter_cell()
@@ -119,17 +126,19 @@ class Editor(Form):
         return [(self.words("menu.apply"), partial(self._finish, then))]
 
     def _add(self, key: str) -> None:
-        self.table.setdefault(key, []).append({})
-        self.changed = True
+        self.enter_cell()
+        self.will_change()
+        self.table.setdefault(key, []).append({"name": self.words(f"field.{key}")})
         self._go(next(i for i, each in enumerate(self.cells) if each.path[:2] == (key, len(self.table[key]) - 1)))
 
     def _remove(self, key: str) -> None:
         path = self.here[1].path
         if path[0] != key:
             raise Refusal("not-on-weapon")
+        self.enter_cell()
+        self.will_change()
         if self.table[key].pop(int(path[1])).get("name") == self.table.get("holding"):
             self.table["holding"] = UNARMED
-        self.changed = True
         self._go(min(self.index, len(self.cells) - 1))
 
     def bindings(self) -> list[Binding]:
@@ -137,7 +146,7 @@ class Editor(Form):
         lists = (
             [bind("form-add", partial(self._add, key)), bind("form-remove", partial(self._remove, key))] if key else []
         )
-        return [*lists, bind("form-save", self._finish, self.words("menu.apply"))]
+        return [*lists, bind("form-undo", self.undo), bind("form-save", self._finish, self.words("menu.apply"))]
 
     def help(self) -> list[Section]:
         return [(self.words("topic.editor"), [self.words("guide.editor")])]
@@ -160,7 +169,7 @@ class Editor(Form):
         hints = [
             self.hint("enter", "apply"),
             self.hint("tab", "next"),
-            *map(offered, self.bindings()[:-1]),
+            *map(offered, self.bindings()[:-2]),
             self.hint("escape", "cancel"),
         ]
         footer = self.footer(hints, width)

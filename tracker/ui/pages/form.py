@@ -1,7 +1,10 @@
 """What the grid and the editor share: a cell being typed in, and not losing what was typed."""
 
 from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
 
+from tracker.engine.message import Refusal
 from tracker.engine.sheets import Table
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField
@@ -11,12 +14,35 @@ from tracker.ui.page import Page
 from tracker.ui.pages.cells import Cell, choice_label
 from tracker.ui.pages.dialogs import Menu
 
+_UNDOS = 200
+
 
 class Form(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.field = TextField()
         self.changed = False
+        self._past: list[Any] = []
+        self._touched = False
+
+    def contents(self) -> Any:
+        """All that has been typed, and where the cursor is."""
+        raise NotImplementedError
+
+    def restore(self, contents: Any) -> None:
+        raise NotImplementedError
+
+    def will_change(self) -> None:
+        """What is typed in one visit to a cell is one step to undo."""
+        if not self._touched:
+            self._past = [*self._past[-_UNDOS:], deepcopy(self.contents())]
+        self.changed = self._touched = True
+
+    def undo(self) -> None:
+        if not self._past:
+            raise Refusal("nothing-to-undo")
+        self.restore(self._past.pop())
+        self.enter_cell()
 
     @property
     def here(self) -> tuple[Table, Cell]:
@@ -25,15 +51,15 @@ class Form(Page):
 
     def enter_cell(self) -> None:
         table, here = self.here
-        self.field = TextField(here.text(table, self.words), replacing=True)
+        self.field, self._touched = TextField(here.text(table, self.words), replacing=True), False
 
     def type(self, key: Key) -> bool:
         """Every key goes straight into the table, so there is never anything left to commit."""
         table, here = self.here
         before = self.field.text
         if key.name == "space" and here.kind.choices:
+            self.will_change()
             here.next_choice(table, self.words)
-            self.changed = True
             self.enter_cell()
         elif not self.field.press(key):
             return False
@@ -43,8 +69,8 @@ class Form(Page):
 
     def typed(self) -> None:
         table, here = self.here
+        self.will_change()
         here.put(table, self.field.text, self.words)
-        self.changed = True
 
     def paste(self, text: str) -> None:
         self.field.insert(text.strip())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tracker.engine import limits
 from tracker.engine.fields import Field, Name
@@ -25,7 +26,7 @@ from tracker.ui.pages.dialogs import ask_where_to_save
 from tracker.ui.pages.editor import rulings_editor, sheet_editor
 from tracker.ui.pages.form import Form
 from tracker.ui.pages.library import matching
-from tracker.ui.pages.reading import problems_page
+from tracker.ui.pages.reading import tell_left_out
 
 TITLE = Cell(("title",), Field("title", "title", Name()))
 TITLE_ROW = -1
@@ -83,10 +84,21 @@ class Grid(Form):
     def here(self) -> tuple[Table, Cell]:
         return (self.head, TITLE) if self.row == TITLE_ROW else (self.rows[self.row], self.columns[self.column])
 
+    def contents(self) -> Any:
+        return self.rows, self.head, self.rulings, self.row, self.column
+
+    def restore(self, contents: Any) -> None:
+        self.rows, self.head, self.rulings, self.row, self.column = contents
+
     def sheet(self, row: Table) -> Table:
         """A row as a sheet. The grid has no column for a weapon's name, and leaves a weapon out if nothing is typed."""
         weapons = [w for w in row.get("weapon", ()) if not _is_empty(w)]
-        return row | {"weapon": [w if w.get("name") else w | {"name": self.words("field.weapon")} for w in weapons]}
+        return row | {"weapon": [w if w.get("name") else w | {"name": self._weapon_name(row)} for w in weapons]}
+
+    def _weapon_name(self, row: Table) -> str:
+        """Its kind, where the grid has a column for that."""
+        kinds = (each.text(row, self.words) for each in self.columns if each.path[0] == "weapon" and each.kind.choices)
+        return next(filter(None, kinds), self.words("field.weapon"))[: limits.NAME_LENGTH].capitalize()
 
     def problems(self, row: Table) -> dict[KeyPath, Message]:
         return {} if _is_empty(row) else problems_of(partial(read_sheet, self.rules), self.sheet(row))
@@ -136,7 +148,8 @@ class Grid(Form):
 
     def complete(self, sheet: Table) -> None:
         kept = {key: value for key, value in self.rows[self.row].items() if key in ("count", "hidden") and value}
-        self.rows[self.row], self.changed = deepcopy(sheet) | kept, True
+        self.will_change()
+        self.rows[self.row] = deepcopy(sheet) | kept
         self.go(self.row, 1)
 
     def paste(self, text: str) -> None:
@@ -154,22 +167,22 @@ class Grid(Form):
             room = len(self.columns) - self.column
             if any(value.strip() for line in lines for value in line[room:]):
                 raise Refusal("paste-too-wide", most=room)
+            self.will_change()
             self.rows += [{} for _ in range(self.row + len(lines) - len(self.rows))]
             for row, line in zip(self.rows[self.row :], lines, strict=False):
                 for each, value in zip(self.columns[self.column :], line, strict=False):
                     each.put(row, value, self.words)
-            self.changed = True
             self.go(self.row + len(lines), 0)
 
     def _take_in(self, title: str, tables: list[Table], warnings: list[Message]) -> None:
         rows = [row for row in self.rows if not _is_empty(row)] + tables
         if len(rows) > limits.COMBATANTS:
             raise Refusal("too-many-combatants", most=limits.COMBATANTS)
-        self.rows, self.changed = rows or [{}], True
+        self.will_change()
+        self.rows = rows or [{}]
         self.head["title"] = self.head.get("title") or title
         self.go(len(self.rows), 0)
-        if warnings:
-            self.desk.open(problems_page(self.desk, "title.left-out", warnings, self.ruleset))
+        tell_left_out(self.desk, warnings, self.ruleset)
 
     # Commands
 
@@ -187,7 +200,8 @@ class Grid(Form):
         recruits = [read_sheet(self.rules, self.sheet(row)) for row in self.rows if not _is_empty(row)]
         if not recruits:
             raise Refusal("nobody-here")
-        title = self.words("grid.untitled") if is_blank(self.head.get("title")) else Name().read(self.head["title"])
+        named_after = next((recruit for recruit in recruits if not recruit.combatant.pc), recruits[0]).combatant.name
+        title = named_after if is_blank(self.head.get("title")) else Name().read(self.head["title"])
         encounter = Encounter(self.rules, title, recruits, read_table(self.rules.rulings_type, self.rulings))
         encounter.fight()
         return encounter
@@ -215,19 +229,23 @@ class Grid(Form):
         index = max(0, self.row)
 
         def apply(table: Table) -> None:
-            self.rows[index], self.changed = table, True
+            self.will_change()
+            self.rows[index] = table
             self.enter_cell()
 
         self.desk.open(sheet_editor(self.desk, self.rules, self.sheet(self.rows[index]), apply))
 
     def _edit_rulings(self) -> None:
         def apply(table: Table) -> None:
-            self.rulings, self.changed = table, True
+            self.will_change()
+            self.rulings = table
 
         self.desk.open(rulings_editor(self.desk, self.rules, self.rulings, apply))
 
     def _remove_row(self) -> None:
         if self.row != TITLE_ROW:
+            self.enter_cell()
+            self.will_change()
             self.rows = self.rows[: self.row] + self.rows[self.row + 1 :] or [{}]
             self.go(min(self.row, len(self.rows) - 1), self.column)
 
@@ -239,6 +257,7 @@ class Grid(Form):
             bind("form-save", self._save),
             *[bind("form-rulings", self._edit_rulings)] * bool(self.whole and self.rulings),
             bind("form-remove", self._remove_row, self.words("grid.remove-row")),
+            bind("form-undo", self.undo),
         ]
 
     def help(self) -> list[Section]:

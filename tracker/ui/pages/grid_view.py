@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from tracker.engine.fields import Group, Whole
+from tracker.engine.message import because
 from tracker.engine.sheets import Table, is_blank, read_sheet
 from tracker.ui.lines import Line, Span, beyond, block, box, cell, flow, span, toned, window, wrap
 from tracker.ui.page import offered
@@ -25,7 +26,13 @@ def _widths(grid: "Grid", width: int) -> list[int]:
 
     def needs(each: Cell) -> int:
         labels = [cell_len(choice_label(grid.words, word)) + 1 for word in each.kind.choices]
-        least = 6 if each.field.key == "hp" else 4 if labels or isinstance(each.kind, Whole | Group) else 10
+        least = (
+            6
+            if each.field.key == "hp" or isinstance(each.kind, Group)
+            else 3
+            if labels or isinstance(each.kind, Whole)
+            else 10
+        )
         return max(cell_len(_label(grid, each)), *labels, least)
 
     others = [needs(each) for each in grid.columns[1:]]
@@ -79,6 +86,9 @@ def _status(grid: "Grid", width: int) -> list[Line]:
     problem = problem or next(
         (m for p, m in problems.items() if not any(problem_at({p: m}, c) for c in grid.columns)), None
     )
+    others = ((row, found) for row in grid.rows if row is not table for found in grid.problems(row).values())
+    if not problem and (other := next(others, None)):
+        problem = because("at", place=str(other[0].get("name") or "?"), cause=other[1])
     if problem:
         return wrap([span(f" {words.say(problem)}", "danger bold")], width, 1)
     empty_last = grid.row == len(grid.rows) - 1 and grid.row > 0 and not table.get("name")

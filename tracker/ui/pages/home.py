@@ -163,7 +163,7 @@ class HomePage(ListPage[Item]):
         summary = self._summary(item)
         title = summary.title or item.path.name
         if item.played is None:
-            about = self._moment(summary) if summary.round else self.words(f"ruleset.{summary.ruleset}")
+            about = self.words(f"ruleset.{summary.ruleset}")
             return [Span(cell(title, min(34, width - 10)), "bold"), span(f" {about}", "dim")]
         titles = min(34, width // 3)
         left = [Span(cell(title, titles), "bold"), span(f" {self._moment(summary)}", "" if summary.phase else "danger")]

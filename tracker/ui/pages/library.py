@@ -40,7 +40,7 @@ class LibraryPage(ListPage[Table | None]):
         super().__init__(desk)
         self.rules, self.ruleset, self.enlist, self.from_file = rules, rules.name, enlist, from_file
         library.language = desk.words.language
-        self.sheets = library.sheets(rules)
+        self.sheets, self.listed = library.sheets(rules), library.sheets(rules, every_language=False)
         desk.warn(*library.take_warnings())
         self.field, self.hidden = TextField(), False
         self._list()
@@ -53,7 +53,7 @@ class LibraryPage(ListPage[Table | None]):
 
     def _list(self) -> None:
         name = self._typed()[0]
-        found: list[Table | None] = list(matching(self.sheets, name))
+        found: list[Table | None] = list(matching(self.sheets, name) if name else self.listed)
         current, items = self.current, [*found, None] if name else [None, *found]
         self.show(items, items.index(current) if current in found and self._typed()[1] else 0)
 

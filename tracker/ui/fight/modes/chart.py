@@ -23,7 +23,7 @@ def _classes(damage: dict[int, Fraction], width: int) -> tuple[dict[str, Fractio
 
 
 def chart(odds: Odds, width: int, height: int) -> list[Line]:
-    """A column for each amount, or run of amounts, over its chance. No damage at all is usually off the scale."""
+    """A column for each amount, or run of amounts, over its chance. No damage at all may run off the scale."""
     classes, cells = _classes(odds.damage, width - 2)
     tallest = max((chance for label, chance in classes.items() if label != "0"), default=1) or 1
     rows = max(1, min(6, height - 2))
@@ -35,6 +35,8 @@ def chart(odds: Odds, width: int, height: int) -> list[Line]:
         ]
         for row in reversed(range(rows))
     ]
+    if eighths.get("0", 0) > 8 * rows:
+        lines[0][0] = Span(" " + "▲" * (cells - 1), "dim")
     lines.append([Span(f" {label:^{cells - 1}}", "bold") for label in classes])
     lines.append([Span(f" {percent(chance):^{cells - 1}}", "dim") for chance in classes.values()])
     return [[Span(" "), *line] for line in lines]

@@ -25,10 +25,6 @@ def pips(mode: Mode) -> list[Line]:
 class Choosing(Mode):
     _digits = ""
 
-    @property
-    def help_topic(self) -> str:  # type: ignore[override]
-        return "choosing" if self.fight.phase is Phase.FIGHT else "setup"
-
     def press(self, key: Key) -> bool:
         page, digits, self._digits = self.page, self._digits, ""
         ids = page.listed
@@ -85,7 +81,9 @@ class Choosing(Mode):
         lines = []
         for (head,), costs in zip(heads, groups, strict=True):
             pieces = [self._piece(offer) for cost in costs for offer in usable if offer.action.cost is cost]
-            lines += flow([[head._replace(text=cell(head.text, indent))], *pieces], width, indent=indent + 2)
+            drawn = flow([[head._replace(text=cell(head.text, indent))], *pieces], width, indent=indent + 2)
+            spent = all("key" not in each.tone for line in drawn for each in line)
+            lines += drawn[:1] if spent else drawn
         return lines
 
     def _next(self) -> list[Line]:
@@ -101,12 +99,7 @@ class Choosing(Mode):
             ]
 
         if fight.phase is not Phase.FIGHT:
-            more = [
-                offered(o.binding)
-                for o in offers.values()
-                if o.action.verb == "start" and o.command.answers and o.fits(fight)
-            ]
-            return [badge("start"), *more]
+            return [badge("start"), *self.ways_to_start()]
         if page.overruling:
             return wrap([span(words("bar.overruling"), "warning bold")], 200)
         found = [badge(verb, "Enter")] if (verb := self._suggested()) else []
@@ -118,6 +111,11 @@ class Choosing(Mode):
         if fight.active and fight.main and not fight.sub and self._sub_costs_main():
             found.append([span(words("bar.second-sub"), "warning")])
         return found
+
+    def ways_to_start(self) -> list[Line]:
+        """Beside the plain one."""
+        offers = (offer for offer in self.page.offers if offer.action.verb == "start" and offer.command.answers)
+        return [offered(offer.binding) for offer in offers if offer.fits(self.fight)]
 
     def _sub_costs_main(self) -> bool:
         subs = (offer for offer in self.page.offers if offer.action.cost is Cost.SUB)

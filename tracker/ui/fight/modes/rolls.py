@@ -67,7 +67,7 @@ class RollPrompt(Asking):
             call = self.game.dialogue.reading(self.field.text)
             return span(self._reading(roll, call), "good bold" if call.numbers else "dim")
         except Refusal as refusal:
-            return span(words.say(refusal.message), "warning")
+            return span("" if self.page.desk.notices else words.say(refusal.message), "warning")
 
     def _reading(self, roll: Roll, call: Call) -> str:
         words = self.words
@@ -76,9 +76,9 @@ class RollPrompt(Asking):
         if not call.numbers:
             with_sheet = self.game.dialogue.reading("1").with_sheet and not roll.under
             wanted = words("echo.type-total" if with_sheet else "echo.type-dice")
-            return words(
-                "echo.level" if roll.under else "echo.empty", wanted=wanted, modifiers=named or "+0", level=bonus
-            )
+            if roll.under:
+                return words("echo.level", wanted=wanted, modifiers=named.removeprefix("+"), level=bonus)
+            return words("echo.empty", wanted=wanted, modifiers=named) if named else wanted
         shown = call.shown(roll)
         if roll.under:
             return words("echo.under", dice=shown, level=bonus, modifiers=named.removeprefix("+"))

@@ -43,11 +43,14 @@ class TargetPrompt(Asking):
         # On a map, those out of reach come last, and the likely one gives way to a comrade who is in reach.
         on_map = side and fight.active and fight.actor.at
         far = {c.id for c in able if preview(self.game.session, self.answered(c.handle)).refusal} if on_map else set()
-        self.rows += sorted(able, key=lambda c: (c.side != side, c.incapacitated, c.id in far)) if side else able
-        selected = page.selected if page.selected != fight.active or not question.likely else None
+
+        def place(c: AnyCombatant) -> tuple[bool, bool, int]:
+            return c.side != side, c.incapacitated, distance(fight.actor.at, c.at) if c.id in far and c.at else 0
+
+        self.rows += sorted(able, key=place) if side else able
+        first = None if likely in far else likely if question.likely else page.selected or likely
         ids = [c.id if c else None for c in self.rows]
-        wanted = (ids.index(id) for id in (selected, None if likely in far else likely) if id and id in ids)
-        self.index = 0 if question.optional else next(wanted, 0)
+        self.index = ids.index(first) if first in ids and not question.optional else 0
 
     @property
     def current(self) -> AnyCombatant | None:
@@ -206,7 +209,8 @@ class TargetPrompt(Asking):
                 others,
                 f"{gm:+} {self.words('modifier.gm')}" if gm else "",
             ]
-            sides.append(" ".join(filter(None, parts)))
+            level = [f"= {number(roll.bonus + (gm or 0))}"] if roll.under and any(parts[1:]) else []
+            sides.append(" ".join(filter(None, [*parts, *level])))
         return self.words("bar.versus").join(sides)
 
     def hints(self) -> list[Line]:

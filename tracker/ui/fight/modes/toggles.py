@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tracker.engine import limits
 from tracker.engine.calls import Call
 from tracker.engine.completion import possible_answers
 from tracker.engine.dialogue import preview
@@ -152,7 +153,8 @@ class NumberEntry(Mode):
 
     def draw(self, width: int, rows: int) -> list[Line]:
         question = self.words("ask.any", what=key_name(self.words, self.question.key))
-        return [[span(f"{question} ", "accent bold"), *self.field.draw(12)]]
+        bounds = f"  {self.question.least}-{self.question.most}" * (self.question.most < limits.NUMBER)
+        return [[span(f"{question} ", "accent bold"), *self.field.draw(12), span(bounds, "dim")]]
 
     def hints(self) -> list[Line]:
         return [self.page.hint("enter", "set-or-clear"), self.page.hint("escape", "back")]

@@ -1,6 +1,6 @@
 """How a combatant looks, wherever it is shown."""
 
-from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.state import FOES, PARTY, AnyCombatant, AnyFight
 from tracker.text.state import condition_name
 from tracker.text.words import Words
@@ -33,6 +33,9 @@ def hp_bar(now: int, most: int, cells: int) -> Line:
 def conditions(words: Words, rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> list[Line]:
     found = [[span(words("event.hidden"), "dim underline")]] if combatant.hidden else []
     for name in rules.conditions_of(fight, combatant):
-        grave = name in rules.conditions and rules.conditions[name].grave
+        condition = rules.conditions.get(name)
+        grave = condition is not None and condition.grave
+        if combatant.incapacitated and condition and not grave and condition.lasts is not Lasts.LIFTED:
+            continue  # That the dead are also prone is nothing to the GM.
         found.append([span(condition_name(words, combatant, name), "danger bold" if grave else "warning")])
     return found

@@ -9,7 +9,8 @@ from tracker.ui.lines import Line, Span, box, cell, span, toned, width_of
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
 
-_FIRST = ("damage", "heal", "undo", "amend", "play-turn", "mark", "add", "edit", "log", "finish", "command", "dice")
+_FIRST = ("damage", "heal", "undo", "amend", "play-turn", "mark", "add", "edit", "log", "finish", "command")
+_NEXT = ("hide", "simulate", "overrule", "dice")
 
 
 def gm_bindings(page: "FightPage") -> list[Binding]:
@@ -17,12 +18,16 @@ def gm_bindings(page: "FightPage") -> list[Binding]:
     fight = page.game.fight
     idle = {o.binding.name for o in page.offers if o.action.cost is not Cost.HAND or not o.fits(fight)}
     idle |= {"start", "surprise", *([] if fight.active else ["play-turn", "overrule"])}
+    idle |= set() if page.game.session.history else {"undo", "redo", "amend", "log", "search"}
     found = [b for b in page.standing_bindings() if b.keys and b.name not in idle]
-    return sorted(found, key=lambda b: _FIRST.index(b.name) if b.name in _FIRST else len(_FIRST))
+    order = {name: place for place, name in enumerate((*_FIRST, *_NEXT))}
+    return sorted(found, key=lambda binding: order.get(binding.name, len(order)))
 
 
 def draw(page: "FightPage", width: int, height: int) -> list[Line]:
-    bindings, rows = [*gm_bindings(page), *page.desk.own_bindings()], max(1, height - 2)
+    """The commonest are in the action bar, so here they come last."""
+    bindings = sorted([*gm_bindings(page), *page.desk.own_bindings()], key=lambda binding: binding.name in _FIRST)
+    rows = max(1, height - 2)
     lines: list[Line] = [[] for _ in range(rows)]
     for start in range(0, len(bindings), rows):
         column = bindings[start : start + rows]

@@ -26,8 +26,15 @@ _DETAILED = 12
 
 
 def headline(told: Told) -> Line:
-    tones = ((text, _TONES.get(tone, tone)) for text, tone in told.headline)
-    return [span(f" {text} " if "badge" in tone else text, tone) for text, tone in tones]
+    """A badge has a margin of its own, and needs no comma after it."""
+    line: Line = []
+    for text, tone in told.headline:
+        after_badge = bool(line) and "badge" in line[-1].tone
+        tone = _TONES.get(tone, tone)
+        line.append(
+            span(f" {text} " if "badge" in tone else " " if after_badge and text.strip() in ",、" else text, tone)
+        )
+    return line
 
 
 def passing(told: Told, width: int) -> list[Line]:
@@ -71,7 +78,13 @@ class LogPanel:
         history, words, browser = self._game.session.history, page.words, page.mode.reading_log
         title, room = [span(words("panel.log"), "bold")], height - 2
         if not history:
-            return box(title, inset(paragraphs(words("panel.log-empty"), width - 4, "dim")), width, height)
+            notes = self._game.session.notes
+            text = (
+                paragraphs(notes, width - 4, "accent")
+                if notes
+                else paragraphs(words("panel.log-empty"), width - 4, "dim")
+            )
+            return box(title, inset(text), width, height)
         if browser is None:
             return box(title, self._latest(page, width, room), width, height)
         foot = f"{browser.index + 1 if browser.numbers else 0}/{len(browser.numbers)}"
@@ -88,9 +101,20 @@ class LogPanel:
             struck = number in superseded or entry.amends in superseded
             superseded |= {entry.amends, entry.reverses} - {0}
             own, after = self._entry(page, number, width, "▎" if newest else " ", struck, newest or room >= _DETAILED)
-            lines = (own[: max(2, room - len(lines) - len(after))] if newest else own) + after + lines
+            if newest:
+                outcome = min(room, len(self._drawn(number, self._text_width(width)).headline))
+                lines = (after + lines)[: room - outcome] if own else (after + lines)[-room:]
+                lines = own[: room - len(lines)] + lines
+            elif len(own) + len(after) + len(lines) <= room:
+                lines = own + after + lines
+            else:
+                brief = [line for part in self._entry(page, number, width, " ", struck, False) for line in part]
+                return brief + lines if len(brief) + len(lines) <= room else lines
             newest = newest and not own
-        return lines[-room:] if room > 0 else []
+        return lines
+
+    def _text_width(self, width: int) -> int:
+        return width - 4 - len(str(len(self._game.session.history)))
 
     def _around(self, page: "FightPage", browser: "LogBrowser", width: int, room: int) -> list[Line]:
         """The chosen entry, with a few later ones under it and earlier ones above."""
@@ -117,7 +141,7 @@ class LogPanel:
     ) -> tuple[list[Line], list[Line]]:
         """An entry's own lines, and those that follow it. One that was amended or reversed is struck out."""
         gutter = len(str(len(self._game.session.history)))
-        drawn = self._drawn(number, width - 4 - gutter)
+        drawn = self._drawn(number, self._text_width(width))
         own = []
         for index, line in enumerate(drawn.headline + drawn.details * (detailed and not struck)):
             if struck:

@@ -1,4 +1,4 @@
-"""The order: a row for each combatant, with its conditions under it."""
+"""The order: a row for each combatant, with its conditions under it or, in a crowd, in place of its bar."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,17 +8,18 @@ from rich.cells import cell_len
 from tracker.engine.state import AnyCombatant
 from tracker.text.words import number as figure
 from tracker.ui.fight.panels import figures
-from tracker.ui.lines import Line, Span, beyond, box, cell, fit, flow, name_cell, span, toned
+from tracker.ui.lines import Line, Span, box, cell, fit, flow, name_cell, span, toned
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
 
 _INDENT = 5
 _ROOMY = 42
-"""From this width a row also has the figure that orders it, and, if the height allows, the weapon in hand."""
+"""From this width a row also has the weapon in hand, if the height allows."""
+_CROWD = 60
 
 
-def _under(page: "FightPage", combatant: AnyCombatant, width: int, roomy: bool) -> list[Line]:
+def _under(page: "FightPage", combatant: AnyCombatant, width: int, roomy: bool = False) -> list[Line]:
     game, words, room = page.game, page.words, width - 2 - _INDENT
     found = figures.conditions(words, game.rules, game.fight, combatant)
     lines = flow(found, room, " · ")
@@ -31,11 +32,16 @@ def _under(page: "FightPage", combatant: AnyCombatant, width: int, roomy: bool) 
     return [[Span(" " * _INDENT), *line] for line in lines]
 
 
+def least_height(page: "FightPage") -> int:
+    return 2 + max(1, len(page.game.fight.combatants))
+
+
 def height_wanted(page: "FightPage", width: int, *, roomy: bool = False) -> int:
     everyone = page.game.fight.combatants.values()
-    if len(everyone) > 60:
-        return len(everyone) + 2
-    return 2 + max(1, sum(1 + len(_under(page, c, width, roomy and width >= _ROOMY)) for c in everyone))
+    under = (
+        1 if len(everyone) > _CROWD else sum(len(_under(page, c, width, roomy and width >= _ROOMY)) for c in everyone)
+    )
+    return least_height(page) + under
 
 
 def draw(page: "FightPage", width: int, height: int) -> list[Line]:
@@ -43,49 +49,65 @@ def draw(page: "FightPage", width: int, height: int) -> list[Line]:
     title, room = [span(words("panel.order"), "bold")], height - 2
     if not ids:
         return box(title, [[span(" " + words("refuse.nobody-here"), "dim")]], width, height)
-    roomy = width >= _ROOMY and height_wanted(page, width, roomy=True) <= height
     pointed = page.mode.pointing_at or page.selected
-    draw_row = _Rows(page, width, roomy, pointed)
+    rows = _Rows(page, width, pointed)
+    if height_wanted(page, width) <= height:
+        roomy = width >= _ROOMY and height_wanted(page, width, roomy=True) <= height
+        return box(title, [line for id in ids for line in rows.whole(id, roomy)], width, height)
 
-    # Grow outwards from whoever matters most, one before and then all that fit after.
-    first = last = ids.index(pointed or fight.active or ids[0])
-    lines = draw_row(ids[first])
-    for backwards, most in ((True, 1), (False, len(ids)), (True, len(ids))):
-        for _ in range(most):
-            index = first - 1 if backwards else last + 1
-            if not 0 <= index < len(ids) or len(lines) + len(more := draw_row(ids[index])) > room:
-                break
-            lines, first, last = (more + lines, index, last) if backwards else (lines + more, first, index)
-    return box(title, lines, width, height, foot=beyond(range(first, last + 1), len(ids)))
+    # The actor stays in view with those who come next. Someone pointed at who is out of view takes the last row.
+    start = max(0, min(ids.index(fight.active or pointed or ids[0]) - 1, len(ids) - room))
+    shown = ids[start : start + max(0, room)]
+    if pointed and pointed not in shown and len(shown) > 2:
+        given_up = shown[0] if shown[-1] == fight.active else shown[-1]
+        shown = [id for id in ids if id == pointed or (id in shown and id != given_up)]
+    above = ids.index(shown[0]) if shown else 0
+    below = len(ids) - len(shown) - above
+    foot = " ".join([f"↑{above}"] * bool(above) + [f"↓{below}"] * bool(below))
+    return box(title, list(map(rows.brief, shown)), width, height, foot=foot)
 
 
 class _Rows:
-    def __init__(self, page: "FightPage", width: int, roomy: bool, pointed: str | None) -> None:
-        self.page, self.width, self.roomy, self.pointed = page, width, roomy, pointed
-        everyone = page.game.fight.combatants.values()
+    def __init__(self, page: "FightPage", width: int, pointed: str | None) -> None:
+        self.page, self.width, self.pointed = page, width, pointed
+        everyone, field = page.game.fight.combatants.values(), page.game.rules.order_field
         self.digits = max(2, len(str(page.game.fight.next_number - 1)))
         self.hp = max(len(f"{c.hp_now}/{c.hp}") for c in everyone)
-        self.rank = 5 if width >= _ROOMY else 0
-        spare = width - 2 - (2 + self.digits + 1) - self.rank - (self.hp + 3)
+        spare = width - 2 - (2 + self.digits + 1) - (self.hp + 3)
         self.name = max(0, min(max(cell_len(c.name) for c in everyone), spare - 4))
-        self.bar = max(0, spare - self.name)
+        rank = 1 + max(len(figure(getattr(c, field))) for c in everyone)
+        self.rank = rank if spare - self.name - rank >= 5 else 0
+        self.gauge = max(0, spare - self.name)
 
-    def __call__(self, id: str) -> list[Line]:
-        page, fight = self.page, self.page.game.fight
-        c, active = fight.combatants[id], id == fight.active
+    def whole(self, id: str, roomy: bool) -> list[Line]:
+        combatant = self.page.game.fight.combatants[id]
+        lines = [self._head(combatant, self._gauge(combatant)), *_under(self.page, combatant, self.width, roomy)]
+        return [self._dressed(id, line) for line in lines]
+
+    def brief(self, id: str) -> Line:
+        game, combatant = self.page.game, self.page.game.fight.combatants[id]
+        found = flow(figures.conditions(self.page.words, game.rules, game.fight, combatant), 999, " ")
+        gauge = fit([Span(" "), *found[0]], self.gauge + 1) if found else self._gauge(combatant)
+        return self._dressed(id, self._head(combatant, gauge))
+
+    def _gauge(self, c: AnyCombatant) -> Line:
+        rank = cell(figure(getattr(c, self.page.game.rules.order_field)), self.rank, right=True)
+        return [Span(rank + " ", "dim"), *figures.hp_bar(c.hp_now, c.hp, self.gauge - self.rank)]
+
+    def _head(self, c: AnyCombatant, gauge: Line) -> Line:
+        active = c.id == self.page.game.fight.active
         tone = "dim struck" if c.incapacitated else "accent bold" if active else figures.side_tone(c.side)
         name = name_cell(c.name, self.name)
-        head = [
-            Span("▸ " if active else "› " if id == self.pointed else "  ", "key"),
+        return [
+            Span("▸ " if active else "› " if c.id == self.pointed else "  ", "key"),
             figures.number(c, self.digits),
             Span(" "),
             Span(name.rstrip(), tone),
             Span(" " * (len(name) - len(name.rstrip()))),
-            Span(cell(figure(getattr(c, page.game.rules.order_field)), self.rank, right=True), "dim"),
-            Span(" "),
-            *figures.hp_bar(c.hp_now, c.hp, self.bar),
+            *gauge,
             Span(cell(f"{c.hp_now}/{c.hp}", self.hp + 1, right=True), "danger" if c.hp_now <= 0 else ""),
         ]
-        lines = [fit(line, self.width - 2) for line in (head, *_under(page, c, self.width, self.roomy))]
-        click = partial(page.mode.click_combatant, id)
-        return [toned(line, "selected" if id == self.pointed else "bar" if active else "", click) for line in lines]
+
+    def _dressed(self, id: str, line: Line) -> Line:
+        tone = "selected" if id == self.pointed else "bar" if id == self.page.game.fight.active else ""
+        return toned(fit(line, self.width - 2), tone, partial(self.page.mode.click_combatant, id))

@@ -83,5 +83,6 @@ def draw(page: "FightPage", combatant: AnyCombatant, width: int, height: int) ->
     number = figures.number(combatant, 1)
     name = name_cell(combatant.name, max(1, width - 7 - len(number.text))).rstrip()
     title = [number, Span(" "), Span(name, "accent bold" if active else f"{figures.side_tone(combatant.side)} bold")]
-    foot = f"↓{len(lines) - height + 2}" if len(lines) > height - 2 else ""
+    foot = f"{page.binding('sheets').shown_key} +{len(lines) - height + 2}" if len(lines) > height - 2 else ""
+    foot = page.binding("sheets").shown_key if page.reading_sheets else foot
     return box(title, lines, width, height, foot=foot, lit=active)
