@@ -22,7 +22,7 @@ class Panels(App):
     def on_key(self):
         self.presses += 1
         for panel in self.query(Static):
-            panel.update("\n".join(f"key {self.presses}, line {line}" for line in range(12)))
+            panel.update(f"key {self.presses}", layout=False)
 
 
 if __name__ == "__main__":

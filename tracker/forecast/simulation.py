@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Generator
 from contextlib import redirect_stderr
@@ -41,12 +42,13 @@ def simulate(
         yield tally
         elapsed = time.perf_counter() - started
         each = max(elapsed, 1e-6) / tally.fights
-        size = max(1, min(4 * size, int(_BATCH_SECONDS / each)))
-        pays = elapsed > _BATCH_SECONDS and each * (fights - tally.fights) > _WORTH_PROCESSES
+        batch = max(1, int(_BATCH_SECONDS / each))
+        size = min(2 * size, batch)
+        pays = elapsed > _BATCH_SECONDS / 4 and each * (fights - tally.fights) > _WORTH_PROCESSES
         if tally.fights < fights and (cores or (cores_available() if pays else 1)) > 1:
-            batches = [range(n, min(fights, n + max(size, 10))) for n in range(tally.fights, fights, max(size, 10))]
-            for batch in _shared_out(rules, fight, seed, batches, cores or cores_available()):
-                tally.add(batch)
+            batches = [range(n, min(fights, n + batch)) for n in range(tally.fights, fights, batch)]
+            for played in _shared_out(rules, fight, seed, batches, cores or cores_available()):
+                tally.add(played)
                 yield tally
 
 
@@ -56,11 +58,12 @@ def _shared_out(
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # Forking is unsafe beside the app's threads, and Windows cannot.
+    # Forking saves each worker its start-up, but is safe only on Linux and with no other thread, so not in the app.
+    context = get_context("fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn")
     try:
         # The first pool starts a process that inherits standard error, which the app has replaced with no real file.
         with redirect_stderr(sys.__stderr__):
-            pool = ProcessPoolExecutor(min(cores, len(batches), 61), get_context("spawn"), initializer=_serve_parent)
+            pool = ProcessPoolExecutor(min(cores, len(batches), 61), context, initializer=_serve_parent)
     except (OSError, NotImplementedError):  # A system without semaphores.
         yield from (play_out(rules, fight, seed, batch) for batch in batches)
         return
@@ -73,7 +76,6 @@ def _shared_out(
 
 def _serve_parent() -> None:
     """A worker leaves Ctrl+C to its parent, and does not outlive it."""
-    import threading
     from multiprocessing import parent_process
 
     def leave_with_parent() -> None:

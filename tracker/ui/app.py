@@ -120,7 +120,7 @@ class TrackerApp(App[None]):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for binding in self.desk.bindings():
-            if binding.name != "palette":
+            if binding.usable and binding.name != "palette":
                 title = f"{binding.label}  ({binding.shown_key})" if binding.keys else binding.label
                 yield SystemCommand(title, binding.name, partial(self._run_command, binding))
 

@@ -106,6 +106,8 @@ class Binding(NamedTuple):
     keys: tuple[str, ...]
     label: str
     run: Callable[[], object]
+    usable: bool = True
+    """One that is not still has its key, which says why."""
 
     @property
     def shown_key(self) -> str:

@@ -88,6 +88,9 @@ class Gurps(Ruleset[GurpsFight, Character]):
         return combatant.speed, combatant.dx
 
     def turn_starts(self, combatant: Character) -> Character:
+        c = combatant
+        if not (c.parries or c.blocked or c.retreated or c.attacked_on_the_move or c.defending_with or c.hp_lost):
+            return combatant
         return replace(
             combatant,
             parries=0,

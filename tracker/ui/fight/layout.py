@@ -54,6 +54,8 @@ def _two_columns(page: "FightPage", width: int, height: int) -> list[Line]:
         return beside(_order_column(page, left, height), _sheets_beside(page, right, height))
     wanted = max((sheet.height_wanted(page, c, half) for c in shown), default=0)
     sheets_height = min(wanted, height - map_height - LEAST_LOG, max(8, height * 2 // 5))
+    # The sheets give up their last lines, so that the newest entry shows every die.
+    sheets_height = min(sheets_height, max(LEAST_SHEET + 1, height - map_height - page.log.height_wanted(right)))
     if sheets_height < LEAST_SHEET:
         # No room over the log: the sheet that matters most goes under the order.
         sheets: list[Line] = []

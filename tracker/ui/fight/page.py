@@ -95,9 +95,13 @@ class FightPage(Page):
 
     def standing_bindings(self) -> list[Binding]:
         """Those that are not one mode's own. Most wait while a question is open."""
-        every = [*(offer.binding for offer in self.offers), *self._commands()[2]]
+        phase = self.game.fight.phase
+        every = [o.binding if phase in o.action.phases else o.binding._replace(usable=False) for o in self.offers]
+        every += self._commands()[2]
         if self.detour or self.game.dialogue.open:
-            return [b if b.name in commands.WHILE_ASKING else b._replace(run=_answer_first) for b in every]
+            return [
+                b if b.name in commands.WHILE_ASKING else b._replace(run=_answer_first, usable=False) for b in every
+            ]
         return every
 
     def begin(self, command: Command) -> None:

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.cells import cell_len
+
 from tracker import __version__
 from tracker import rules as rulesets
 from tracker.engine import limits
@@ -179,12 +181,10 @@ class HomePage(ListPage[Item]):
             "accent",
         )
         lines.append([])
+        names = min(width - 14, max((cell_len(name) for name, *_ in summary.combatants), default=0))
         for name, side, hp, most in summary.combatants[:80]:
-            bar = figures.hp_bar(hp, most, max(0, min(20, width - 26)))
-            names = min(24, width - 9 - len(bar[0].text + bar[1].text))
-            lines.append(
-                [Span(name_cell(name, names), figures.side_tone(side)), Span(" "), *bar, Span(f"{f'{hp}/{most}':>8}")]
-            )
+            who = Span(f"{name_cell(name, names)} ", figures.side_tone(side))
+            lines.append([who, *figures.hp_bar(hp, most, min(24, width - names - 9)), Span(f"{hp}/{most}".rjust(8))])
         return [span(summary.title or summary.path.name, "bold")], [*lines, [], [span(summary.path.name, "dim")]]
 
     def draw(self, width: int, height: int) -> list[Line]:

@@ -101,7 +101,11 @@ def help_page(desk: Desk) -> ReadingPage:
 
     def lines(width: int) -> list[Line]:
         sections = page.help()
-        keys = [(" ".join(map(key_label, b.keys)), b.label) for b in [*page.bindings(), *desk.own_bindings()] if b.keys]
+        keys = [
+            (" ".join(map(key_label, b.keys)), b.label)
+            for b in [*page.bindings(), *desk.own_bindings()]
+            if b.keys and b.usable
+        ]
         keys_wide = min(7, max(cell_len(key) for key, _ in keys))
         column = min(width, max(keys_wide + 1 + cell_len(label) for _, label in keys))
         columns = max(1, (width + 2) // (column + 2))

@@ -93,25 +93,31 @@ class LogPanel:
     def _latest(self, page: "FightPage", width: int, room: int) -> list[Line]:
         """The newest entry is marked. If it is too tall it loses its end, and not its outcome."""
         lines: list[Line] = []
-        newest, superseded = True, set[int]()
+        newest, detailed, superseded = True, room >= _DETAILED, set[int]()
         for number in range(len(self._game.session.history), 0, -1):
-            if len(lines) >= room:
-                break
             entry = self._game.session.history[number - 1]
             struck = number in superseded or entry.amends in superseded
             superseded |= {entry.amends, entry.reverses} - {0}
-            own, after = self._entry(page, number, width, "▎" if newest else " ", struck, newest or room >= _DETAILED)
+            own, after = self._entry(page, number, width, "▎" if newest else " ", struck, newest or detailed)
+            outcome = len(self._drawn(number, self._text_width(width)).headline)
             if newest:
-                outcome = min(room, len(self._drawn(number, self._text_width(width)).headline))
-                lines = (after + lines)[: room - outcome] if own else (after + lines)[-room:]
+                lines = (after + lines)[: max(0, room - outcome)] if own else (after + lines)[-room:]
                 lines = own[: room - len(lines)] + lines
-            elif len(own) + len(after) + len(lines) <= room:
-                lines = own + after + lines
             else:
-                brief = [line for part in self._entry(page, number, width, " ", struck, False) for line in part]
-                return brief + lines if len(brief) + len(lines) <= room else lines
+                detailed = detailed and len(own + after + lines) <= room
+                if len(more := (own if detailed else own[:outcome]) + after + lines) > room:
+                    break
+                lines = more
             newest = newest and not own
+            if len(lines) >= room:
+                break
         return lines
+
+    def height_wanted(self, width: int) -> int:
+        """Enough for the newest entry with all its dice."""
+        numbers = range(len(self._game.session.history), 0, -1)[:_REMEMBERED]
+        drawn = (self._drawn(number, self._text_width(width)) for number in numbers)
+        return 2 + next((len(each.headline + each.details) for each in drawn if each.headline), 0)
 
     def _text_width(self, width: int) -> int:
         return width - 4 - len(str(len(self._game.session.history)))
