@@ -188,3 +188,26 @@ def test_control_characters_are_shown_and_never_sent(tmp_path):
     as_json = tracker("show", file, "--json")
     assert not set(text.stdout + text.stderr + as_json.stdout + tracker("show", file).stdout) & set("\x1b\x07\x9b")
     assert next(iter(json.loads(as_json.stdout)["combatants"].values()))["name"] == "a\x1b[2J\x9b"
+
+
+@pytest.mark.parametrize("path", [".", ""])
+def test_a_folder_is_no_fault_of_ours(path):
+    done = tracker("check", path, WAREHOUSE)
+    assert done.returncode == 1 and "fault" not in done.stderr and "ok" in done.stdout
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no device that is always full")  # noqa: PTH110
+def test_output_that_cannot_be_written_is_said_to_be():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        done = subprocess.run([*PROGRAM, "show", WAREHOUSE], stdout=full, stderr=subprocess.PIPE, check=False)
+    assert (done.returncode, done.stderr) == (1, b"The disk is full.\n")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="modes and links are POSIX's")
+def test_a_session_keeps_its_mode_and_is_recovered_through_a_link(night):
+    night.chmod(0o600)
+    (link := night.with_name("link.toml")).symlink_to(night)
+    tracker("run", link, "--save", link, stdin="end")
+    assert night.stat().st_mode & 0o777 == 0o600
+    night.write_bytes(night.read_bytes()[:99])
+    assert tracker("recover", link).returncode == tracker("show", link).returncode == 0

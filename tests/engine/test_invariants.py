@@ -18,7 +18,7 @@ from tracker.engine.session import DiceMode
 from tracker.engine.state import Phase
 from tracker.engine.trials import Roll
 from tracker.files.documents import parse_document
-from tracker.files.sessions import Encoder, frozen, read_session
+from tracker.files.sessions import Encoder, read_session
 
 pytestmark = pytest.mark.parametrize("ruleset", ["personal", "gurps"])
 anywhere = pytest.mark.parametrize("positions", [False, True], ids=["no map", "map"])
@@ -45,7 +45,7 @@ def reloaded(session, encoder=None):
 def test_a_command_is_worded_and_leaves_a_sound_state_or_is_refused_and_changes_nothing(game):
     session = game.begin()
     for line in game.lines(session):
-        before = frozen(session)
+        before = session.copy()
         try:
             worded(session.rules, play_line(session, line))
         except Refusal as refusal:
@@ -64,7 +64,7 @@ def test_undo_goes_back_through_every_state_and_redo_forward_again(game):
     for line in game.lines(session):
         attempt(session, line)
         states[len(session.history) :] = [session.fight]
-    last = frozen(session)
+    last = session.copy()
     for state in reversed(states[:-1]):
         session.undo()
         assert session.fight == state
@@ -118,7 +118,7 @@ def test_from_any_state_the_policy_is_accepted_and_ends_the_turn(game):
     session = game.begin()
     for line in game.lines(session):
         if attempt(session, line) and session.fight.active:
-            trial = frozen(session)
+            trial = session.copy()
             for _ in range(MOST_IN_A_TURN):
                 play(trial, command := trial.rules.policy(trial.fight))
                 if command.verb == "end":

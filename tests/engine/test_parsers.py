@@ -17,7 +17,6 @@ from tracker.engine.dice import Dice, Stream, d6, read_dice, ways
 from tracker.engine.message import Refusal
 from tracker.engine.play import play_line
 from tracker.engine.trials import Modifier, Roll
-from tracker.files.sessions import frozen
 from tracker.rules.gurps.damage import read_harm
 from tracker.text.words import catalogue
 
@@ -77,7 +76,7 @@ def test_any_line_is_played_or_refused(ruleset):
         keys = [*grammar.keys_of(action, session.fight), "hp", "hit", "hit@2", "at", "weapon.1.ammo", "roll", "value"]
         words = data.draw(st.lists(values | st.tuples(st.sampled_from(keys), values).map("=".join), max_size=3))
         try:
-            said = play_line(frozen(session), " ".join([data.draw(st.sampled_from(["", "!"])) + action.verb, *words]))
+            said = play_line(session.copy(), " ".join([data.draw(st.sampled_from(["", "!"])) + action.verb, *words]))
         except Refusal as refusal:
             said = refusal.message
         worded(rules, said)

@@ -10,7 +10,6 @@ from icepool import Die, d6
 from tests.support import session_from
 from tracker.engine import grammar
 from tracker.engine.message import Refusal
-from tracker.files.sessions import frozen
 from tracker.forecast.odds import odds
 
 THREE = 3 @ d6
@@ -252,7 +251,7 @@ def test_dice_that_are_typed_count_as_fallen():
 
 def test_odds_roll_no_die_and_touch_nothing(monkeypatch):
     session = session_from(PERSONAL, "start")
-    before = frozen(session)
+    before = session.copy()
     monkeypatch.delattr("tracker.engine.dice.Stream.roll")
     assert odds(session.rules, session.fight, grammar.parse(session.rules, "attack 2")).rolled
     assert not odds(session.rules, session.fight, grammar.parse(session.rules, "defend")).rolled

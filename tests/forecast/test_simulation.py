@@ -8,7 +8,6 @@ import pytest
 from tests.strategies import encounter_of
 from tests.support import ROOT, session_from, tracker
 from tracker.engine.message import Refusal
-from tracker.files.sessions import frozen
 from tracker.forecast import report
 from tracker.forecast.fights import ROUND_LIMIT
 from tracker.forecast.simulation import margin, simulate
@@ -59,7 +58,7 @@ def test_a_duel_to_the_first_hit_agrees_with_its_exact_chance(encounter, first, 
 @pytest.mark.parametrize("ruleset", ["personal", "gurps"])
 def test_the_same_seed_gives_the_same_figures_on_any_number_of_cores(ruleset):
     session = session_from(encounter_of(ruleset, True), "start surprise=partial\nend")
-    before = frozen(session)
+    before = session.copy()
     assert tally_of(session, 40) == tally_of(session, 40, cores=2) != tally_of(session, 40, seed=2)
     assert session == before
 

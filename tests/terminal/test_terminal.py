@@ -142,3 +142,10 @@ def test_the_players_view_follows_across_a_restart(app):
     second = app(saved.last_played()).wait_for("Voss's turn")
     second.send("H")
     view.wait_for("Voss's turn", "Voss appears")
+
+
+def test_escape_typed_ahead_is_a_key_of_its_own(app):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send("\ra\x1b-3\r4a\x1b\ra\x1b q")
+    assert terminal.exit_status() == 0
+    assert [entry.verb for entry in saved.load(saved.last_played()).history] == ["start", "damage", "end"]

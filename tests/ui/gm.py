@@ -42,7 +42,7 @@ class GM:
     def lines(self, width=80, height=24):
         """As painted once the odds are in. Every line is exactly as wide as the window."""
         lines = self.desk.draw(width, height)
-        while self.desk.page.work():
+        while self.desk.work():
             lines = self.desk.draw(width, height)
         assert [cell_len("".join(span.text for span in line)) for line in lines] == [width] * height
         return lines

@@ -154,9 +154,9 @@ def test_the_aftermath_leads_from_unconscious_to_the_table_and_the_next_fight(gm
 
 def test_a_bad_next_file_leaves_the_foes_where_they_are(gm):
     Path("next.csv").write_text("name,hp\nWolf,many\n")
-    user = gm("warehouse").press("<enter>F").click("New foes").press("next<enter>")
+    user = gm("warehouse").press("<enter>FR1<enter>u").click("New foes").press("next<enter>")
     assert "many" in user.notice
-    assert (user.verbs, user.session.undone) == (["start", "finish"], [])
+    assert (user.verbs, len(user.session.undone)) == (["start", "finish"], 1)
 
 
 class TestStartScreen:
@@ -234,3 +234,21 @@ def test_an_encounters_notes_show_before_the_fight_and_are_kept_in_the_session(g
     user = gm("ambush")
     assert user.sees("Start this one with surprise")
     assert saved.load(user.close()).notes.startswith("Start this one")
+
+
+def test_keeping_a_sheet_leaves_the_rest_of_the_library_as_it_was_written(gm, home):
+    mine = '# Mine\n[[combatant]]\nname = "Orc"\nhp = 10\n\n# The big one\n[[combatant]]\nname = "Orc"\nhp = 30\n'
+    (library := home / "library" / "personal.toml").parent.mkdir(parents=True)
+    library.write_text(mine.replace("# The big", '[[combatant]]\nname = "finch"\nhp = 1\n# The big'))
+    gm("warehouse").press("K7K7")
+    text = library.read_text()
+    assert text.startswith(mine[:40]) and text.endswith(mine[-50:])
+    assert text.lower().count("finch") == 1 and "hp = 11" in text
+
+
+def test_a_deleted_session_goes_back_where_it_was(gm, tmp_path):
+    path = gm("warehouse", save=tmp_path / "camp.toml").close()
+    user = gm().press("d")
+    assert not path.exists()
+    user.press("u")
+    assert path.exists()

@@ -60,9 +60,10 @@ def test_broken_settings_get_a_warning_and_are_not_overwritten(gm, home, text):
 
 
 def test_remapped_keys_work_and_show_everywhere(gm, home):
-    write(home / "settings.toml", '[keys]\nattack = "d"\nundo = ["z", "F5"]\noption-moving = "v"')
-    user = gm("warehouse").press("<enter>")
-    assert user.sees("d Attack") and not user.sees("d Defend")
+    write(home / "settings.toml", '[keys]\nattack = "d"\nUndo = ["z", "F5"]\noption-moving = "v"')
+    user = gm("warehouse")
+    assert '"defend" has lost its key' in user.notice
+    assert user.press("<enter>").sees("d Attack") and not user.sees("d Defend")
     assert user.press("dv5").session.history[-1].answers["moving"] == "yes"
     assert user.press("<f5>").verbs == ["start"]
     assert user.press("?").sees("z F5 Undo", 120, 40)

@@ -11,6 +11,7 @@ from tracker.files import saved
 from tracker.files.errors import BadFile
 from tracker.files.writing import backup_of
 from tracker.ui.keys import key_from
+from tracker.ui.pages.watch import WatchPage
 
 
 def settled(user):
@@ -106,3 +107,58 @@ def test_awkward_names_many_conditions_and_a_crowd_keep_the_glance(gm, language,
         assert "x[/] ␛" in screen and "\x1b" not in screen
     header = user.press("<escape>").screen(*size).splitlines()[0]
     assert user.desk.words("event.round", round=1) in header and user.desk.words("dice.auto") in header
+
+
+def test_saving_goes_on_under_another_page(gm):
+    user = gm("warehouse").press("<enter>a5 ?")
+    user.screen()
+    user.game.autosave.flush()
+    assert saved.load(user.game.autosave.store.path).fight.active == "voss"
+
+
+@pytest.mark.parametrize("keys", ["Nzzz<enter>9<ctrl+s>", "<ctrl+e>1", "<ctrl+s>2"])
+def test_nothing_can_be_saved_over_a_session_in_play(gm, keys):
+    user = settled(gm("warehouse"))
+    path = user.game.autosave.store.path
+    user.press(keys).desk.paste(str(path))
+    assert "is open in a tracker" in user.press("<enter>").notice
+    assert saved.load(path).title == "The Warehouse"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the working folder cannot be removed")
+def test_saving_elsewhere_works_when_the_working_folder_is_gone(gm, tmp_path):
+    user = gm("warehouse")
+    Path.cwd().rmdir()
+    user.press("<ctrl+s>1").desk.paste(str(tmp_path / "safe.toml"))
+    user.press("<enter>")
+    assert saved.load(tmp_path / "safe.toml").title == "The Warehouse"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "listed"), [("hp = 20", "hp = inf", "cannot be read"), ("The customs", "\n[log]\n", "Setup")]
+)
+def test_the_start_screen_lists_a_session_whatever_was_done_to_it(gm, old, new, listed):
+    path = gm("warehouse").close()
+    text = path.read_text(encoding="utf-8")
+    edited = (
+        text.replace(old, new, 1)
+        if "inf" in new
+        else text.replace('notes = "The customs', 'notes = """\n[log]\n"""\n#', 1)
+    )
+    assert edited != text
+    path.write_text(edited, encoding="utf-8")
+    assert listed in gm().screen().splitlines()[3]
+
+
+def test_the_players_view_takes_no_title_from_a_secret_and_stays_with_the_fight_in_play(gm):
+    Path("vampire-twist.csv").write_text("name,hp,pc,hidden\nAya,20,yes,no\nVampire,30,no,yes\n")
+    gm(Path("vampire-twist.csv")).press("<enter>").close()
+    view = gm()
+    view.desk.replace_all(watch := WatchPage(view.desk, None))
+    assert view.sees("Aya") and "vampire" not in view.screen().lower()
+    next_fight = settled(gm("rooftop"))
+    watch.look()
+    assert not view.sees("Rooftop")
+    settled(next_fight.press("<enter>"))
+    watch.look()
+    assert view.sees("Rooftop")

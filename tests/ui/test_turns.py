@@ -241,3 +241,12 @@ def test_playing_a_turn_is_refused_once_the_fight_is_decided(gm):
     user = gm("warehouse").press("<enter>").command("damage 4,5,6,7 99").press("P")
     assert user.verbs == ["start", "damage"]
     assert "F Finish" in user.notice
+
+
+@pytest.mark.parametrize(
+    "keys", ["-1.5<enter>5", "-2*3<enter>5", "-1d6x2<enter>5", "<ctrl+d>a51 2<enter>", "Ap1.5<enter>"]
+)
+def test_a_mistyped_number_is_refused_whole(gm, keys):
+    user = gm("warehouse").press("<enter>" + keys)
+    assert user.verbs == ["start"]
+    assert not {"15", "23", "1d62", "12"} & set(user.session.draft.whole.answers.values())

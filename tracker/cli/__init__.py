@@ -1,5 +1,6 @@
 """The `tracker` program. Each call imports only what it needs, so that scripts start quickly."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from importlib import import_module
 from tracker.cli.arguments import CALLS, parse
 from tracker.cli.console import Console
 from tracker.engine.message import Refusal
+from tracker.files.errors import os_cause
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,9 +23,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # Whatever read our output has gone. Python would complain again as it flushed on the way out.
+    except OSError as error:
+        # As a rule it is standard output that has failed, and Python would complain again as it flushed on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Whatever was reading has gone; Windows says EINVAL.
+            console.warn(os_cause(error))
         return 1
     except Exception as fault:
         from tracker.files.reports import report

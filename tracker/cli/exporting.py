@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.cli.console import Console
-from tracker.cli.loading import opened
 from tracker.engine.message import because
 from tracker.engine.session import Session
 from tracker.files import saved
 from tracker.files.errors import bad_file
+from tracker.files.playing import opened
 from tracker.files.replay import FORMATS, replay_text
 from tracker.files.writing import write_new
 

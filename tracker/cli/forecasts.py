@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from tracker.cli.console import Console
-from tracker.cli.loading import as_session, opened, session_of
+from tracker.cli.loading import as_session, session_of
 from tracker.engine import grammar
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
@@ -12,6 +12,7 @@ from tracker.engine.play import play
 from tracker.engine.session import Session
 from tracker.engine.state import Phase
 from tracker.files.errors import bad_file
+from tracker.files.playing import opened
 from tracker.forecast import report
 from tracker.forecast.odds import odds as exact_odds
 from tracker.forecast.simulation import simulate

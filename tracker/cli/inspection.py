@@ -3,12 +3,13 @@
 from argparse import Namespace
 
 from tracker.cli.console import Console
-from tracker.cli.loading import opened, session_of
+from tracker.cli.loading import session_of
 from tracker.engine.message import Refusal, because
 from tracker.engine.public import giveaways
 from tracker.engine.session import Session
 from tracker.engine.snapshot import snapshot
 from tracker.files.errors import BadFile, bad_file, located
+from tracker.files.playing import opened
 from tracker.text.state import state_lines
 
 

@@ -1,44 +1,34 @@
 """`tracker run`: commands on standard input, the log on standard output."""
 
-import os
 import sys
 from argparse import Namespace
-from contextlib import ExitStack
+from contextlib import nullcontext
 from io import BufferedReader
 from typing import cast
 
 from tracker.cli.console import Console
-from tracker.cli.loading import as_session, opened
-from tracker.engine.message import Message, Refusal, because, say
+from tracker.cli.loading import as_session
+from tracker.engine.message import Message, Refusal, say
 from tracker.engine.play import play_line
 from tracker.engine.public import giveaways
 from tracker.engine.session import Session
 from tracker.engine.snapshot import snapshot
 from tracker.files import saved
 from tracker.files.decoding import script_lines
-from tracker.files.errors import bad_file
 from tracker.files.library import Library
+from tracker.files.playing import open_to_save, opened
 from tracker.files.store import Store
-from tracker.files.writing import refuse_if_there
+from tracker.files.writing import same_file
 from tracker.text.log import reply_lines
 
 
 def run(arguments: Namespace, console: Console) -> int:
     file, out = arguments.file, arguments.save
-    with ExitStack() as stack:
-        same = out is not None and os.path.realpath(file) == os.path.realpath(out)
-        # The lock comes first, so that what is read is not about to be changed by another writer.
-        store = stack.enter_context(Store(out)) if same else None
-        found = opened(file)
-        if same and not isinstance(found, Session):
-            raise bad_file(out, because("save-over-encounter"))
-        if out and not same:
-            if not arguments.force:
-                refuse_if_there(out)
-            store = stack.enter_context(Store(out))
+    found, store = open_to_save(file, lambda _: out, force=arguments.force) if out else (opened(file), None)
+    with store or nullcontext():
         session = as_session(found, arguments, console)
         if store:
-            if not same or arguments.seed is not None or arguments.dice:
+            if not same_file(file, out) or arguments.seed is not None or arguments.dice:
                 store.save(session)
             saved.remember(store.path)
         return _play(session, Library(arguments.lang, file.parent), store, arguments.json, console)

@@ -5,8 +5,9 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from tracker.cli.console import Console
-from tracker.cli.loading import opened, session_of
+from tracker.cli.loading import session_of
 from tracker.engine.message import Refusal, say
+from tracker.files.playing import opened
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
@@ -68,6 +69,6 @@ def watch(arguments: Namespace, console: Console) -> int:
     if arguments.session:
         saved.load(arguments.session)
     _need_terminal()
-    desk = Desk(arguments.lang, arguments.theme)
+    desk = Desk(arguments.lang, arguments.theme, only_reads=True)
     desk.open(WatchPage(desk, arguments.session))
     return _run(desk, console)

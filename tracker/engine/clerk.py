@@ -25,7 +25,7 @@ from tracker.engine.sheets import (
     write_sheet,
     write_table,
 )
-from tracker.engine.state import UNARMED, AnyCombatant
+from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight
 from tracker.engine.words import arithmetic, fold, slug
 
 _TOLD_ANYWAY = ("hp_now", "holding", "hidden")
@@ -146,3 +146,13 @@ def rule(session: Session, command: Command, driver: Driver) -> Reply:
         if (value := getattr(after.rulings, field.attribute)) != getattr(rulings, field.attribute)
     ]
     return session.commit(session.entry(command, after, events), after)
+
+
+def foes(fight: AnyFight) -> list[str]:
+    """The handles of those who are not of the party."""
+    return [c.handle for c in fight.combatants.values() if not c.pc and c.side != PARTY]
+
+
+def clearing_foes(fight: AnyFight) -> list[Command]:
+    leaving = foes(fight)
+    return [Command("remove", {"targets": ",".join(leaving)}), Command("renumber")] if leaving else []

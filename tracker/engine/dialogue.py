@@ -93,7 +93,7 @@ class Dialogue:
         """One question back or, from the first, cancel."""
         draft = self.session.draft
         if draft and draft.steps:
-            self._advance(replace(draft, steps=draft.steps[:-1]), stop_at=next(iter(draft.steps[-1])))
+            self._advance(replace(draft, steps=draft.steps[:-1]), stop_at=next(iter(draft.steps[-1]), ""))
         else:
             self.cancel()
 

@@ -1,6 +1,6 @@
 """Carrying out one command on a session. A refused command changes nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -40,6 +40,17 @@ def play(session: Session, command: Command, asks: Asks = never, *, joined: bool
     entry = session.entry(command, after, driver.events, driver.targets)
     actor = fight.active if action.cost is not Cost.HAND and fight.phase is Phase.FIGHT else None
     return session.commit(replace(entry, actor=actor, joined=joined), after)
+
+
+def play_together(session: Session, commands: Sequence[Command]) -> Reply:
+    """Several commands as one step to undo. If any is refused, none is carried out."""
+    trial = session.copy()
+    notes = [note for command in commands for note in play(trial, command).notes]
+    first, *rest = trial.history[len(session.history) :]
+    entries = list(enumerate([first, *(replace(entry, joined=True) for entry in rest)], len(session.history) + 1))
+    session.history += [entry for _, entry in entries]
+    session.fight, session.undone, session.draft = trial.fight, [], None
+    return Reply(entries, notes=notes)
 
 
 def play_line(session: Session, line: str) -> Reply | None:

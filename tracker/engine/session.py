@@ -1,5 +1,6 @@
 """A session: the present state, and the history that leads to it."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -82,6 +83,10 @@ class Session:
     def stream(self) -> Stream:
         """The next command's dice. They go by the length of the history, so undo brings them back."""
         return Stream(self.seed, len(self.history))
+
+    def copy(self) -> "Session":
+        """One that later commands on either do not change in the other."""
+        return dataclasses.replace(self, history=self.history.copy(), undone=self.undone.copy())
 
     def entry(self, command: Command, after: AnyFight, events: Sequence[Any], targets: Sequence[str] = ()) -> Entry:
         """The entry for a command that leads from the present state to `after`."""

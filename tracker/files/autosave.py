@@ -6,7 +6,6 @@ from collections.abc import Callable
 from tracker.engine.message import Message, because
 from tracker.engine.session import Session
 from tracker.files.errors import BadFile
-from tracker.files.sessions import frozen
 from tracker.files.store import Store
 
 
@@ -31,7 +30,7 @@ class Autosave:
 
     def save(self, session: Session) -> None:
         with self._changed:
-            self._next = frozen(session)
+            self._next = session.copy()
             self._changed.notify_all()
 
     def flush(self, timeout: float | None = None) -> bool:

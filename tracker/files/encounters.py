@@ -54,6 +54,12 @@ class Encounter:
         recruits = [read_sheet(session.rules, sheet) for sheet in sheets_of(session.rules, session.fight)]
         return cls(session.rules, session.title, recruits, session.fight.rulings, notes=session.notes)
 
+    def under(self, rules: AnyRuleset) -> "Encounter":
+        """Itself, if it can join a fight under these rules."""
+        if self.rules is not rules:
+            raise Refusal("file-of-other-ruleset", other=self.rules.name, ruleset=rules.name)
+        return self
+
     def fight(self) -> AnyFight:
         empty: AnyFight = self.rules.fight_type(rulings=self.rulings or self.rules.rulings_type())
         return roster.join(self.rules, empty, self.recruits)

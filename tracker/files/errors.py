@@ -1,5 +1,6 @@
 """Problems with files. Each names the file, the place and the cause."""
 
+import errno
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,8 +27,6 @@ def bad_file(file: Path | str, cause: Message, line: int | None = None) -> BadFi
 
 def os_cause(error: OSError) -> Message:
     """The usual failures in our own words, since the system's are not in the GM's language."""
-    import errno
-
     known = {
         errno.ENOENT: "no-such-file",
         errno.ENOTDIR: "no-such-file",

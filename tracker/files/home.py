@@ -1,6 +1,7 @@
 """Where things are kept."""
 
 import os
+import re
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -41,11 +42,22 @@ def shipped(name: str) -> Path:
 
 
 def is_example(path: Path) -> bool:
-    return shipped("saves") in path.resolve().parents
+    return shipped("saves") in Path(os.path.realpath(path)).parents
+
+
+def working_folder() -> Path:
+    """If it has been deleted, or was on a drive that is gone, the user's home takes its place."""
+    try:
+        return Path.cwd()
+    except OSError:
+        os.chdir(Path.home())
+        return Path.home()
 
 
 def typed_path(text: str) -> Path:
     """A path as it is typed, pasted or dropped on a terminal."""
     text = text.strip()
     text = text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+    if os.name != "nt" and not os.path.lexists(text):
+        text = re.sub(r"\\([^\w/])", r"\1", text)  # A dropped file comes as My\ Fight.toml.
     return Path(os.path.expanduser(text))  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)

@@ -1,19 +1,22 @@
 """The library: sheets to bring in by name. The GM's own are in one encounter file for each ruleset."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import Recruit, Table, read_sheet
-from tracker.engine.words import fold
+from tracker.engine.words import fold, match
 from tracker.files import home
-from tracker.files.documents import read_document
+from tracker.files.documents import Document, parse_document, read_document
 from tracker.files.encounters import Encounter, encounter_text, read_encounter, recruit_sheet
 from tracker.files.errors import BadFile, bad_file
+from tracker.files.headers import KEYS
 from tracker.files.opening import as_encounter, open_file
+from tracker.files.toml_writing import table_text
 from tracker.files.writing import write_atomically
 
 STOCK = Path(__file__).with_name("stock")
@@ -53,13 +56,23 @@ class Library:
         return next((sheet for sheet in self.sheets(rules) if fold(sheet["name"]) == fold(name)), None)
 
     def keep(self, rules: AnyRuleset, sheets: Sequence[Table]) -> None:
-        kept = {fold(sheet["name"]): sheet for sheet in [*self.own(rules), *sheets]}
-        if len(kept) > limits.COMBATANTS:
+        """A sheet takes the place of the first of its name. The rest of the file stays as the GM wrote it."""
+        path, own = home.library_file(rules.name), self.own(rules)
+        names = [fold(sheet["name"]) for sheet in own]
+        replacing = {names.index(fold(s["name"])): s for s in sheets if fold(s["name"]) in names}
+        new = [sheet for sheet in sheets if fold(sheet["name"]) not in names]
+        wanted = [replacing.get(index, sheet) for index, sheet in enumerate(own)] + new
+        if len(wanted) > limits.COMBATANTS:
             raise Refusal("library-full", most=limits.COMBATANTS)
         for sheet in sheets:
             read_sheet(rules, sheet)
-        text = encounter_text(rules, "", list(kept.values()))
-        write_atomically(home.library_file(rules.name), text.encode(), backup=True)
+        text = encounter_text(rules, "", wanted)
+        if own:
+            edited = _replaced(read_document(path), replacing) + "".join(map(_sheet_text, new))
+            with suppress(BadFile):  # A layout that cannot be edited line by line is written anew.
+                if len(read_encounter(parse_document(path, edited)).recruits) == len(wanted):
+                    text = edited
+        write_atomically(path, text.encode(), backup=True)
 
     def load(self, rules: AnyRuleset, path: str) -> tuple[list[Recruit], list[Message]]:
         typed = home.typed_path(path)
@@ -73,6 +86,24 @@ class Library:
     def take_warnings(self) -> list[Message]:
         warnings, self.warnings = self.warnings[:1], []
         return warnings
+
+
+def _sheet_text(sheet: Table) -> str:
+    return table_text(sheet, "combatant", listed=True)
+
+
+def _replaced(document: Document, sheets: Mapping[int, Table]) -> str:
+    """The text with other sheets at those places. Comments at a table's end are taken to be about the next."""
+    lines = [f"{line}\n" for line in document.text.split("\n")]
+    key = next(key for key in document.data if match(key, ["combatant"], KEYS))
+    count = len(document.data[key]) if isinstance(document.data[key], list) else 1
+    starts = [(document.line_of((key, index)) or 1) - 1 for index in range(count)] + [len(lines)]
+    for index in sorted(sheets, reverse=True):
+        end = starts[index + 1]
+        while end > starts[index] and lines[end - 1].strip()[:1] in ("", "#"):
+            end -= 1
+        lines[starts[index] : end] = [_sheet_text(sheets[index]).lstrip()]
+    return "".join(lines).rstrip("\n") + "\n"
 
 
 def _sheets_in(rules: AnyRuleset, path: Path) -> list[Table]:

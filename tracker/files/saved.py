@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import time
 from contextlib import suppress
 from itertools import takewhile
@@ -19,7 +20,7 @@ from tracker.files.documents import read_document
 from tracker.files.errors import BadFile, bad_file, os_cause
 from tracker.files.sessions import LOG_HEADER, is_session, read_session
 from tracker.files.store import Store
-from tracker.files.writing import backup_of, free_name, write_atomically
+from tracker.files.writing import backup_of, free_name, real, write_atomically
 
 _REMEMBERED = 20
 
@@ -61,8 +62,8 @@ def _elsewhere() -> list[Path]:
 
 def remember(path: Path) -> None:
     """Have the start screen list a session that is saved outside the usual folder."""
-    path, known = path.resolve(), _elsewhere()
-    if path.parent != home.sessions_folder().resolve() and path not in known:
+    path, known = real(path), _elsewhere()
+    if path.parent != real(home.sessions_folder()) and path not in known:
         with suppress(BadFile, ValueError):
             write_atomically(_elsewhere_list(), "".join(f"{p}\n" for p in [path, *known][:_REMEMBERED]).encode())
 
@@ -83,11 +84,10 @@ def last_played() -> Path:
 
 
 def summary(path: Path, played: float) -> Summary:
-    """From the head of the file alone, however long its history is."""
-    try:
+    """From the head of the file alone where that will do, however long its history is."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         with path.open(encoding="utf-8-sig") as file:
-            head = "".join(takewhile(lambda line: line != LOG_HEADER.lstrip(), file))
-        data = tomli.loads(head)
+            data = tomli.loads("".join(takewhile(lambda line: line != LOG_HEADER.lstrip(), file)))
         fight, tables = data["fight"], data.get("combatant", ())
         everyone = {
             c["id"]: (str(c["name"]), str(c.get("side", FOES)), int(c.get("hp_now", 0)), int(c["hp"])) for c in tables
@@ -95,7 +95,9 @@ def summary(path: Path, played: float) -> Summary:
         phase, active = str(fight.get("phase", "setup")), everyone[fight["active"]][0] if "active" in fight else None
         title, ruleset = str(data.get("title", "")), str(data["ruleset"])
         return Summary(path, played, title, ruleset, phase, int(fight.get("round", 0)), active, (*everyone.values(),))
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    try:
+        return summary_of(path, load(path))
+    except BadFile:
         return Summary(path, played)
 
 
@@ -123,26 +125,24 @@ def copy(path: Path, title: str) -> Path:
     return store.path
 
 
-def _move(path: Path, folder: Path, stem: str) -> Path:
-    import shutil
-
+def _move(path: Path, to: Path) -> Path:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return Path(shutil.move(path, free_name(folder, stem)))
+        to.parent.mkdir(parents=True, exist_ok=True)
+        return Path(shutil.move(path, to))
     except OSError as error:
         raise bad_file(path, os_cause(error)) from None
 
 
 def move_to_bin(path: Path) -> Path:
     with Store(path):
-        binned = _move(path, home.data_folder() / "bin", path.stem)
+        binned = _move(path, free_name(home.data_folder() / "bin", path.stem))
         with suppress(OSError):
             backup_of(path).replace(backup_of(binned))
     return binned
 
 
-def restore_from_bin(binned: Path) -> Path:
-    restored = _move(binned, home.sessions_folder(), binned.stem)
+def restore_from_bin(binned: Path, origin: Path) -> Path:
+    restored = _move(binned, free_name(origin.parent, origin.stem) if os.path.lexists(origin) else origin)
     with suppress(OSError):
         backup_of(binned).replace(backup_of(restored))
     return restored
@@ -154,7 +154,7 @@ def backup_offer(path: Path) -> Message | None:
         backup = load(backup_of(path))
         with path.open("rb") as file:
             head = file.read(2000).decode(errors="replace")
-    except (BadFile, OSError):
+    except (BadFile, OSError, ValueError):
         return None
     entries, last = re.search(r"^entries = (\d{1,9})\n", head, re.M), re.search(r'^last = "(.*)"$', head, re.M)
     if entries is None:
@@ -169,6 +169,7 @@ def backup_offer(path: Path) -> Message | None:
 
 def recover(path: Path) -> Path:
     """Set a damaged session aside and put its backup in its place. Returns where the damaged one now is."""
+    path = real(path)
     with Store(path) as store:
         session = load(backup_of(path))
         aside = free_name(path.parent, path.stem, ".toml.damaged")

@@ -4,7 +4,6 @@ The present state is plain TOML. Each entry of the history is one line of JSON i
 and thousands of them load several times faster than as tables. `[end]` comes last, so a truncated file is known.
 """
 
-import dataclasses
 import re
 from typing import Annotated, Any
 
@@ -20,6 +19,7 @@ from tracker.engine.message import Message, Refusal, because, excerpt
 from tracker.engine.session import DiceMode, Draft, Session
 from tracker.engine.sheets import Path
 from tracker.engine.state import AnyCombatant, AnyFight
+from tracker.engine.words import unknown
 from tracker.files.documents import Document
 from tracker.files.errors import BadFile, bad_file, located
 from tracker.files.toml_writing import table_text
@@ -68,11 +68,6 @@ def is_session(document: Document) -> bool:
 def _entry_line(entry: Entry) -> bytes:
     text = _NOT_LITERAL.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(entry).decode())
     return f"'{text}',\n".encode()
-
-
-def frozen(session: Session) -> Session:
-    """A copy that later commands do not change, for writing in the background."""
-    return dataclasses.replace(session, history=session.history.copy(), undone=session.undone.copy())
 
 
 class Encoder:
@@ -144,7 +139,7 @@ def read_session(document: Document) -> Session:
         raise bad_file(document.path, because("truncated"))
     layout: _Layout = _convert(document, (), document.data, _Layout)
     if layout.end.entries != len(layout.log.done):
-        raise bad_file(document.path, because("truncated"))
+        raise bad_file(document.path, because("entries-lost", n=layout.end.entries, found=len(layout.log.done)))
     try:
         rules = rulesets.ruleset(layout.ruleset)
     except Refusal as refusal:
@@ -181,15 +176,19 @@ def read_session(document: Document) -> Session:
 
 def _convert(document: Document, path: Path, table: object, type: Any) -> Any:
     try:
-        return msgspec.convert(table, type)
+        return msgspec.convert(table, type, strict=False)
     except msgspec.ValidationError as error:
         found = _WHERE.fullmatch(str(error))
         assert found
         keys = [int(index) if index else key for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", found[2] or "")]
-        keys += re.findall(r"unknown field `(.*)`", found[1])
+        cause = because("not-as-saved", cause=excerpt(found[1], 120))
+        if stray := re.search(r"unknown field `(.*)`", found[1]):
+            cause = unknown("key", stray[1], () if keys else type.__struct_encode_fields__, {})
+            keys.append(stray[1])
+        elif missing := re.search(r"missing required field `(.*)`", found[1]):
+            cause = because("missing", key=missing[1])
         name = table.get("name") if isinstance(table, dict) else None
         place = ": ".join(filter(None, [excerpt(name) if name else "", ".".join(map(excerpt, keys))]))
-        cause = because("not-as-saved", cause=excerpt(found[1], 120))
         raise BadFile([located(document.path, cause, document.line_of((*path, *keys)), place)]) from None
 
 

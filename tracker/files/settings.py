@@ -21,6 +21,7 @@ class _Keys(Kind):
 
 
 _KINDS = {"theme": Name(), "lang": Word(among={"en": (), "ja": ()}), "odds": Flag(), "keys": _Keys()}
+_OTHER_WORDS = {"lang": ("language",)}
 
 
 @dataclass
@@ -41,10 +42,11 @@ class Settings:
         lines = read_document(path).text.splitlines(keepends=True) if path.is_file() else []
         # Only the one line changes, so that the GM's own comments and layout stay.
         top = next((i for i, line in enumerate(lines) if line.lstrip().startswith("[")), len(lines))
-        here = next(
-            (i for i, line in enumerate(lines[:top]) if match(line.partition("=")[0].strip("\"' "), [name], {})), None
-        )
-        lines[here or 0 : 0 if here is None else here + 1] = [table_text({name: value})]
+        keys = [match(line.partition("=")[0].strip("\"' "), _KINDS, _OTHER_WORDS) for line in lines[:top]]
+        if name in keys:
+            lines[keys.index(name)] = table_text({name: value})
+        else:
+            lines.insert(0, table_text({name: value}))
         write_atomically(path, "".join(lines).encode())
 
 
@@ -60,7 +62,7 @@ def _read(document: Document) -> Settings:
     settings = Settings()
     for typed, raw in document.data.items():
         try:
-            if (key := match(typed, _KINDS, {"lang": ("language",)})) is None:
+            if (key := match(typed, _KINDS, _OTHER_WORDS)) is None:
                 raise Refusal(unknown("key", typed, _KINDS, {}))
             setattr(settings, key, _KINDS[key].read(raw))
         except Refusal as refusal:

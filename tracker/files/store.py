@@ -12,7 +12,7 @@ from tracker.engine.message import because
 from tracker.engine.session import Session
 from tracker.files.errors import BadFile, located
 from tracker.files.sessions import Encoder
-from tracker.files.writing import beside, write_atomically
+from tracker.files.writing import beside, real, write_atomically
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -27,7 +27,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._owner = beside(path.resolve(), "owner")
+        self._owner = beside(real(path), "owner")
         self._encoder = Encoder()
         self._lock: BaseFileLock | None = None
         self._take_lock()
@@ -35,7 +35,7 @@ class Store:
     def _take_lock(self) -> None:
         from filelock import FileLock, Timeout
 
-        lock = FileLock(beside(self.path.resolve(), "lock"), thread_local=False)
+        lock = FileLock(beside(real(self.path), "lock"), thread_local=False)
         try:
             lock.acquire(timeout=0)
         except Timeout:
@@ -78,3 +78,9 @@ class Store:
 def _this_process() -> str:
     user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
     return f"{user}@{platform.node()}, PID {os.getpid()}, {time.strftime('%Y-%m-%d %H:%M')}".lstrip("@")
+
+
+def refuse_if_in_use(path: Path) -> None:
+    """Before writing something else over what may be a session that is being played."""
+    if os.path.exists(beside(real(path), "lock")):  # noqa: PTH110
+        Store(path).close()

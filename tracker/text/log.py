@@ -178,7 +178,11 @@ class _Teller:
             # A wound that gives way to another, or a fall to a graver one, has not ended.
             gained = [self.condition(r) for r in self.gains.get(remark.who, ())]
             replaced = any((lasts is other is Lasts.DERIVED) or (grave and as_grave) for other, as_grave in gained)
-            return replaced or self.entry.verb == "end"
+            return (
+                replaced
+                or self.entry.verb == "end"
+                or (self.entry.verb == "finish" and lasts is not None and not grave)
+            )
         return remark.kind == "hurt" and self.entry.actor is not None
 
     def condition(self, remark: Remark) -> tuple[Lasts | None, bool]:

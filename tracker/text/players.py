@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from tracker.engine.letters import letter
 from tracker.engine.public import Seen, View
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import Phase
 from tracker.text.cells import columns
 from tracker.text.log import Told, tell
 from tracker.text.map import plain_map, token
@@ -16,14 +15,14 @@ LOG_ENTRIES = 120
 """How far back the view's log goes."""
 
 
-def heading(words: Words, view: View) -> list[str]:
+def heading(words: Words, view: View) -> tuple[str, str, str]:
+    """The title, where the fight has got to, and who is next."""
     active = next((seen.name for seen in view.order if seen.active), None)
     if view.gm_turn:
         now = f"{words('event.round', round=view.round)} · {words('state.gm-turn')}"
     else:
         now = moment(words, view.phase, view.round, active)
-    upcoming = [words("state.next", name=view.next)] if view.next and view.phase == Phase.FIGHT else []
-    return [*filter(None, [view.title]), now, *upcoming]
+    return view.title, now, words("state.next", name=view.next) if view.next else ""
 
 
 def state_words(words: Words, seen: Seen) -> str:
@@ -60,7 +59,7 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
         ]
         for seen in view.order
     ]
-    lines = [" · ".join(heading(words, view)), "", *columns(rows)]
+    lines = [" · ".join(filter(None, heading(words, view))), "", *columns(rows)]
     on_top_last = sorted(view.order, key=lambda seen: not seen.down)
     if tokens := {s.at: token(labels[s.name], s.facing, s.down) for s in on_top_last if s.at}:
         lines += ["", *plain_map(tokens)]

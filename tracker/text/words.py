@@ -85,9 +85,6 @@ class Words:
     def has(self, key: str) -> bool:
         return key in self._entries
 
-    def keys_under(self, prefix: str) -> list[str]:
-        return [key for key in self._entries if key.startswith(prefix)]
-
     def __call__(self, key: str, /, **args: Arg) -> str:
         """The wording of a key. One that no catalogue has, such as a GM's own label or skill, is its own wording."""
         entry = self._entries.get(key)

@@ -16,6 +16,7 @@ from textual.theme import Theme
 from tracker.files.themes import Palette
 from tracker.ui.canvas import Canvas
 from tracker.ui.desk import Desk
+from tracker.ui.escape import keep_escape_apart
 from tracker.ui.keys import Binding, key_from
 
 _PALETTE_SETTLES = 0.3
@@ -55,6 +56,7 @@ class TrackerApp(App[None]):
         self._last_typed = 0.0
         desk.wake = self._wake
         self._follow_theme()
+        keep_escape_apart()
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -128,6 +130,13 @@ class TrackerApp(App[None]):
         self.desk.attempt(binding.run)
         self._wake()
 
+    async def action_quit(self) -> None:
+        """Textual's own Ctrl+Q, as pressed in the palette."""
+        if len(self.screen_stack) > 1:
+            await self.pop_screen()
+        self.desk.attempt(self.desk.quit)
+        self._wake()
+
     # Painting
 
     def _wake(self) -> None:
@@ -149,7 +158,7 @@ class TrackerApp(App[None]):
         self.canvas.call_after_refresh(self._work)
 
     def _work(self) -> None:
-        if self.desk.pages and self.desk.page.work():
+        if self.desk.work():
             self._wake()
 
     def _handle_exception(self, error: Exception) -> None:

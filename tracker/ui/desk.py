@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from tracker.engine.message import Message, Refusal, say
 from tracker.engine.words import unknown
-from tracker.files.errors import BadFile
+from tracker.files.errors import BadFile, os_cause
 from tracker.files.settings import load_settings
 from tracker.files.themes import DEFAULT, Palette, load_themes
 from tracker.text.words import LANGUAGES, Words
@@ -18,7 +18,8 @@ _MARKS = {"danger": "! ", "warning": "! "}
 
 
 class Desk:
-    def __init__(self, language: str, theme: str | None = None) -> None:
+    def __init__(self, language: str, theme: str | None = None, *, only_reads: bool = False) -> None:
+        self.only_reads = only_reads
         self.words = Words(language)
         self.settings = load_settings()
         self.keymap = Keymap(self.settings.keys)
@@ -56,10 +57,7 @@ class Desk:
         """Close a page and any above it."""
         while page in self.pages:
             self.pages.pop().close()
-        if self.pages:
-            self.page.uncovered()
-        else:
-            self.finished = True
+        self.finished = self.finished or not self.pages
 
     def replace_all(self, page: Page) -> None:
         self.close_all()
@@ -81,7 +79,8 @@ class Desk:
         leave(self.pages.copy())
 
     def quit(self) -> None:
-        self.leave_all(lambda: setattr(self, "finished", True))
+        if not self.page.asks_before_leaving:
+            self.leave_all(lambda: setattr(self, "finished", True))
 
     # Input
 
@@ -108,6 +107,8 @@ class Desk:
             act()
         except Refusal as refusal:
             self.refuse(refusal)
+        except OSError as error:
+            self.refuse(Refusal(os_cause(error)))
         except Exception as fault:
             self.report(fault)
 
@@ -152,11 +153,16 @@ class Desk:
 
     def remember(self, name: str, value: str | bool) -> None:
         try:
-            self.settings.change(name, value)
+            if not self.only_reads:
+                self.settings.change(name, value)
         except BadFile as bad:
             self.warn(bad.message)
 
     # Output
+
+    def work(self) -> bool:
+        """What waits until the screen is painted. A page that is covered still has its saving to do."""
+        return any([page.work() for page in self.pages])  # noqa: C419 (every page must have its turn)
 
     def say(self, text: str, tone: str = "good") -> None:
         self.notices.append((text, tone))

@@ -8,6 +8,8 @@ from tracker.engine import limits
 from tracker.ui.keys import Key
 from tracker.ui.lines import Line, span
 
+_STARTS_A_NUMBER = set("0123456789dDtT+-.")
+
 
 class TextField:
     def __init__(self, text: str = "", *, replacing: bool = False) -> None:
@@ -55,6 +57,14 @@ class TextField:
             before = before[1:]
         tone = f"{tone} underline" if self.replacing else tone
         return [span(before, tone), span(here, "caret"), span(after[:width], tone)]
+
+
+def type_number(field: TextField, key: Key) -> bool:
+    """Once a number is begun every character goes in, to be refused whole: leaving one out would make 1.5 into 15."""
+    if key.name not in _STARTS_A_NUMBER and (field.replacing or not field.text):
+        return False
+    field.insert(" " if key.name == "space" else key.name)
+    return True
 
 
 def moved(index: int, count: int, key: Key, page: int = 10) -> int | None:

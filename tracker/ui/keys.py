@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker import rules as rulesets
 from tracker.engine.message import Message, excerpt, say
-from tracker.engine.words import narrow, unknown
+from tracker.engine.words import match, narrow, unknown
 
 DEFAULTS = {
     # Everywhere
@@ -58,7 +58,7 @@ DEFAULTS = {
 }
 _PLACES = ("option", "log", "home", "form")
 _FIXED = {"enter", "escape", "backspace", "up", "down", "left", "right", *"0123456789"}
-_NAMED = re.compile(r"((ctrl|alt|shift)\+)+[a-z0-9]+|f[0-9]{1,2}|space|tab|delete|insert|home|end|pageup|pagedown")
+_NAMED = re.compile(r"((ctrl|shift)\+)+[a-z0-9]+|f[0-9]{1,2}|space|tab|delete|insert|home|end|pageup|pagedown")
 # What a Japanese input method sends for these keys.
 _FROM_IME = {
     "ー": "-",
@@ -127,13 +127,13 @@ def _place(name: str) -> str:
     return head if dash and head in _PLACES else ""
 
 
-def command_names() -> list[str]:
-    """Every name that the settings may give keys to."""
-    names = list(DEFAULTS)
+def default_keys() -> dict[str, str]:
+    """Every name that the settings may give keys to, with those that it has otherwise."""
+    keys: dict[str, str] = {}
     for action in (a for name in rulesets.RULESETS for a in rulesets.ruleset(name).actions.values()):
-        names += [action.verb, *(shortcut.name for shortcut in action.shortcuts)]
-        names += [f"option-{key}" for key, toggle in action.options.items() if toggle]
-    return list(dict.fromkeys(names))
+        keys |= {action.verb: action.key} | {shortcut.name: shortcut.key for shortcut in action.shortcuts}
+        keys |= {f"option-{option}": key for option, key in action.options.items() if key}
+    return keys | DEFAULTS
 
 
 class Keymap:
@@ -143,14 +143,20 @@ class Keymap:
         self.warnings: list[Message] = []
         self._own: dict[str, tuple[str, ...]] = {}
         self._taken: dict[tuple[str, str], str] = {}
-        known = command_names() if remapped else []
-        for name, keys in remapped.items():
+        defaults = default_keys() if remapped else {}
+        for typed, keys in remapped.items():
+            name = match(typed, defaults, {})
             spelt = tuple(key_from(key).name if len(key) == 1 else narrow(key).lower() for key in keys)
-            if problem := unknown("verb", name, known, {}) if name not in known else self._problem(name, spelt):
-                self.warnings.append(say("warning.key", name=excerpt(name), cause=problem))
-            else:
+            problem = self._problem(name, spelt) if name else unknown("verb", typed, defaults, {})
+            if name and not problem:
                 self._own[name] = spelt
                 self._taken |= {(_place(name), key): name for key in spelt}
+            else:
+                self.warnings.append(say("warning.key", name=excerpt(typed), cause=problem or ""))
+        bereft = (
+            name for name, keys in defaults.items() if keys and name not in self._own and not self.keys(name, keys)
+        )
+        self.warnings += [say("warning.keyless", name=name) for name in bereft]
 
     def _problem(self, name: str, keys: tuple[str, ...]) -> Message | None:
         for key in keys:

@@ -19,6 +19,9 @@ class Page:
     ruleset: str | None = None
     """Whose wording the page uses."""
 
+    asks_before_leaving = False
+    """Whether the page is itself the question of what to do with something unsaved."""
+
     def __init__(self, desk: "Desk") -> None:
         self.desk = desk
 
@@ -55,9 +58,6 @@ class Page:
     def before_leaving(self, leave: Callable[[], object]) -> None:
         """Call `leave`, now or once the GM has dealt with what is unsaved."""
         leave()
-
-    def uncovered(self) -> None:
-        """The page above this one has closed."""
 
     def close(self) -> None:
         """Let go of files and threads."""

@@ -43,6 +43,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     }
 
     policy = staticmethod(advice.policy)
+    next_steps = staticmethod(advice.next_steps)
     skips_turn = staticmethod(surprise.skips_turn)
     round_starts = staticmethod(surprise.thaw)
     conditions_of = staticmethod(injury.conditions)

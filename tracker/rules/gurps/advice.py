@@ -1,4 +1,4 @@
-"""The policy that plays a turn."""
+"""What to do next: the policy that plays a turn, and the step that the aftermath offers."""
 
 from tracker.engine.actions import Command
 from tracker.engine.state import UNARMED
@@ -80,3 +80,9 @@ def _ready_a_weapon(fight: GurpsFight, actor: Character) -> Command | None:
             return Command("pickup", {"weapon": dropped.weapon.name})
     carried = [weapon for weapon in actor.weapons if _usable(weapon) and not weapon.natural]
     return Command("switch", {"weapon": max(carried, key=actor.level_with).name}) if carried else None
+
+
+def next_steps(fight: GurpsFight, character: Character) -> list[Command]:
+    """How much anyone heals is left to the GM."""
+    hurt = character.hp_now < character.hp and not character.has("dead")
+    return [Command("heal", {"targets": character.handle})] if hurt else []

@@ -54,7 +54,7 @@ def own_bindings(page: "FightPage") -> list[Binding]:
     game = page.game
     runs: dict[str, Callable[[], object]] = {
         "command": page.open_command_line,
-        "play-turn": game.play_turn,
+        "play-turn": partial(_play_turn, page),
         "add": partial(paperwork.add, page),
         "edit": partial(_edit, page),
         "log": page.open_log,
@@ -83,6 +83,11 @@ def _subject(page: "FightPage") -> AnyCombatant:
         raise Refusal("nobody-here", remedy="add")
     combatant: AnyCombatant = page.game.fight.combatants[id]
     return combatant
+
+
+def _play_turn(page: "FightPage") -> None:
+    page.overruling = False
+    page.game.play_turn()
 
 
 def _overrule(page: "FightPage") -> None:

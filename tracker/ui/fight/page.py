@@ -24,7 +24,7 @@ from tracker.ui.fight.panels.log import LogPanel
 from tracker.ui.keys import Binding, Key
 from tracker.ui.lines import Line
 from tracker.ui.page import Page, Section
-from tracker.ui.pages.dialogs import Menu
+from tracker.ui.pages.dialogs import UnsavedMenu
 
 if TYPE_CHECKING:
     from tracker.ui.opening import Opener
@@ -126,6 +126,8 @@ class FightPage(Page):
         self.mode.paste(text)
 
     def scroll(self, down: bool) -> None:
+        if isinstance(self.detour, CommandLine):
+            return
         if self.detour or self.game.dialogue.open:
             super().scroll(down)
         elif not down:
@@ -163,7 +165,9 @@ class FightPage(Page):
             (words("menu.stay"), lambda: None),
             (words("menu.leave-unsaved"), abandon),
         ]
-        self.desk.open(Menu(self.desk, words("title.not-saved"), options, words.say(self.game.autosave.failure or "")))
+        self.desk.open(
+            UnsavedMenu(self.desk, words("title.not-saved"), options, words.say(self.game.autosave.failure or ""))
+        )
 
     def close(self) -> None:
         self.game.close()

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 from tracker.engine import clerk
 from tracker.engine.actions import Command
 from tracker.engine.message import Message, Refusal
-from tracker.engine.play import play
+from tracker.engine.play import play_together
 from tracker.engine.session import Reply
 from tracker.engine.sheets import Recruit
-from tracker.engine.state import PARTY, AnyFight
 from tracker.files.encounters import encounter_text, sheets_of
 from tracker.files.writing import free_name, write_atomically
 from tracker.ui.pages.dialogs import Menu, ask_where_to_save
@@ -37,38 +36,20 @@ def add(page: "FightPage") -> None:
 def add_pasted(page: "FightPage", text: str) -> None:
     from tracker.files.importers import import_text
 
-    rules = page.game.rules
-    encounter = import_text(text, rules.name)
-    if encounter.rules is not rules:
-        raise Refusal("file-of-other-ruleset", other=encounter.rules.name, ruleset=rules.name)
+    encounter = import_text(text, page.game.rules.name).under(page.game.rules)
     enlist(page, encounter.recruits)
-    tell_left_out(page.desk, encounter.warnings, rules.name)
-
-
-def foes(fight: AnyFight) -> list[str]:
-    return [c.handle for c in fight.combatants.values() if not c.pc and c.side != PARTY]
+    tell_left_out(page.desk, encounter.warnings, page.ruleset)
 
 
 def add_file(page: "FightPage", *, clearing: bool = False) -> None:
     """With `clearing`, the foes leave as the file's combatants come in, and one undo takes back both."""
     from tracker.ui.pages.files import FilePage
 
-    game, session = page.game, page.game.session
-
-    notes: list[Message] = []
+    game, notes = page.game, list[Message]()
 
     def bring(path: Path) -> Reply:
-        leaving = foes(game.fight) if clearing else []
-        if leaving:
-            play(session, Command("remove", {"targets": ",".join(leaving)}))
-            play(session, Command("renumber"), joined=True)
-        try:
-            reply = play(session, Command("add", {"file": str(path)}), joined=bool(leaving))
-        except Refusal:
-            if leaving:
-                session.undo()
-                session.undone.clear()
-            raise
+        command = Command("add", {"file": str(path)})
+        reply = play_together(game.session, [*(clerk.clearing_foes(game.fight) if clearing else ()), command])
         notes.extend(reply.notes)
         return replace(reply, notes=())
 
@@ -101,12 +82,7 @@ def save_elsewhere(page: "FightPage", then: Callable[[], object] = lambda: None)
 
 
 def _write(page: "FightPage", title: str, suggested: Path, text: Callable[[], str]) -> None:
-    def write(path: Path) -> None:
-        if path.resolve() == page.game.autosave.store.path.resolve():
-            raise Refusal("is-the-session")
-        write_atomically(path, text().encode())
-
-    ask_where_to_save(page.desk, title, suggested, write)
+    ask_where_to_save(page.desk, title, suggested, lambda path: write_atomically(path, text().encode()))
 
 
 def _save_encounter(page: "FightPage") -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from tracker.engine.message import Refusal
 from tracker.files import home
+from tracker.files.store import refuse_if_in_use
+from tracker.files.writing import real
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField, moved
 from tracker.ui.keys import Key
@@ -36,9 +38,6 @@ class Dialog(Page):
         behind = [[Span(each.text, "dim") for each in line] for line in self.under.draw(width, height)]
         self.desk.notices = notices
         return [*block(behind, width, height - len(dialog)), *dialog]
-
-    def work(self) -> bool:
-        return self.under.work()
 
 
 class Menu(Dialog):
@@ -73,6 +72,10 @@ class Menu(Dialog):
 
     def hints(self) -> list[Line]:
         return [self.hint("number", "choose"), *super().hints()]
+
+
+class UnsavedMenu(Menu):
+    asks_before_leaving = True
 
 
 class AskText(Dialog):
@@ -111,7 +114,7 @@ def ask_where_to_save(
 
     def save(path: Path) -> None:
         write(path)
-        desk.say(words("notice.saved-as", file=str(path.resolve())))
+        desk.say(words("notice.saved-as", file=str(real(path))))
         then()
 
     def submit(text: str) -> None:
@@ -125,8 +128,9 @@ def ask_where_to_save(
         if not os.path.lexists(path):
             save(path)
             return
+        refuse_if_in_use(path)
         again = partial(ask_where_to_save, desk, title, suggested, write, then)
         options = [(words("menu.other-name"), again), (words("menu.replace"), partial(save, path))]
         desk.open(Menu(desk, title, options, words("menu.exists", file=str(path))))
 
-    desk.open(AskText(desk, title, str(suggested), submit, words("menu.folder", folder=str(Path.cwd()))))
+    desk.open(AskText(desk, title, str(suggested), submit, words("menu.folder", folder=str(home.working_folder()))))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tracker.engine.words import fold
 from tracker.files import home
+from tracker.files.writing import real
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField
 from tracker.ui.keys import Key
@@ -34,7 +35,7 @@ class FilePage(ListPage[Path]):
         super().__init__(desk)
         self.title, self.chosen = title, chosen
         self.near = [
-            folder.resolve() for folder in (near, home.shipped("saves")) if folder and folder != home.sessions_folder()
+            real(folder) for folder in (near, home.shipped("saves")) if folder and folder != home.sessions_folder()
         ]
         self.field = TextField()
         self._list()
@@ -42,7 +43,9 @@ class FilePage(ListPage[Path]):
     def _list(self) -> None:
         folder, typed = os.path.split(self.field.text.strip("'\" "))
         folders = (
-            [home.typed_path(folder)] if folder else [Path(), *(f for f in dict.fromkeys(self.near) if f != Path.cwd())]
+            [home.typed_path(folder)]
+            if folder
+            else [Path(), *(f for f in dict.fromkeys(self.near) if f != home.working_folder())]
         )
         found = [path for each in folders for path in _entries(each) if fold(typed) in fold(path.name)]
         self.show([*found, *[folders[0] / ".."] * (not typed)])
@@ -80,7 +83,7 @@ class FilePage(ListPage[Path]):
         folder = self.items[index].parent
         if index and (folder == self.items[index - 1].parent or self.items[index].name == ".."):
             return None
-        name = self.words("home.examples") if folder == home.shipped("saves") else str(folder.resolve())
+        name = self.words("home.examples") if folder == home.shipped("saves") else str(real(folder))
         return [span(f" {name}", "dim bold")]
 
     def line(self, item: Path, width: int) -> Line:

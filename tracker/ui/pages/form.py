@@ -12,7 +12,7 @@ from tracker.ui.keys import Key
 from tracker.ui.lines import Line, Span, cell, fit, toned
 from tracker.ui.page import Page
 from tracker.ui.pages.cells import Cell, choice_label
-from tracker.ui.pages.dialogs import Menu
+from tracker.ui.pages.dialogs import UnsavedMenu
 
 _UNDOS = 200
 
@@ -89,7 +89,7 @@ class Form(Page):
             (words("menu.keep-editing"), lambda: None),
             (words("menu.discard"), leave),
         ]
-        self.desk.open(Menu(self.desk, words("title.unsaved"), options))
+        self.desk.open(UnsavedMenu(self.desk, words("title.unsaved"), options))
 
     def draw_cell(self, table: Table, each: Cell, width: int, *, current: bool, bad: bool, implied: str = "") -> Line:
         """A bad value has a mark as well as a colour. What an empty cell would come to is shown dimly."""

@@ -59,9 +59,7 @@ def _imported(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[Mess
             return importers.roster_tables(text, rules)
         except BadFile:
             raise bad from None
-    if encounter.rules is not rules:
-        raise Refusal("file-of-other-ruleset", other=encounter.rules.name, ruleset=rules.name)
-    return encounter.title, [recruit_sheet(rules, recruit) for recruit in encounter.recruits], encounter.warnings
+    return encounter.title, [recruit_sheet(rules, r) for r in encounter.under(rules).recruits], encounter.warnings
 
 
 class Grid(Form):
@@ -200,8 +198,7 @@ class Grid(Form):
         recruits = [read_sheet(self.rules, self.sheet(row)) for row in self.rows if not _is_empty(row)]
         if not recruits:
             raise Refusal("nobody-here")
-        named_after = next((recruit for recruit in recruits if not recruit.combatant.pc), recruits[0]).combatant.name
-        title = named_after if is_blank(self.head.get("title")) else Name().read(self.head["title"])
+        title = self.words("grid.untitled") if is_blank(self.head.get("title")) else Name().read(self.head["title"])
         encounter = Encounter(self.rules, title, recruits, read_table(self.rules.rulings_type, self.rulings))
         encounter.fight()
         return encounter

@@ -17,8 +17,8 @@ from tracker.files import home, saved
 from tracker.files.errors import BadFile
 from tracker.files.opening import open_file
 from tracker.text.state import moment
+from tracker.ui import figures
 from tracker.ui.desk import Desk
-from tracker.ui.fight.panels import figures
 from tracker.ui.keys import Binding
 from tracker.ui.lines import Line, Span, apart, cell, name_cell, paragraphs, span
 from tracker.ui.page import Section, offered
@@ -41,7 +41,7 @@ class HomePage(ListPage[Item]):
     def __init__(self, desk: Desk, opener: "Opener") -> None:
         super().__init__(desk)
         self.opener = opener
-        self._binned: list[Path] = []
+        self._binned: list[tuple[Path, Path]] = []
         self._summaries: dict[Item, saved.Summary] = {}
         self._list()
 
@@ -84,7 +84,7 @@ class HomePage(ListPage[Item]):
 
         if is_importable(text) or "\n" in text.strip():
             self.opener.begin(import_text(text))
-        else:
+        elif text.strip():
             self.opener.open(home.typed_path(text))
 
     def _new(self) -> None:
@@ -122,15 +122,16 @@ class HomePage(ListPage[Item]):
         self._list()
 
     def _delete(self) -> None:
-        self._binned.append(saved.move_to_bin(self._session().path))
+        path = self._session().path
+        self._binned.append((saved.move_to_bin(path), path))
         key = self.binding("home-restore").shown_key
-        self.desk.say(self.words("notice.binned", file=str(self._binned[-1]), key=key), "accent")
+        self.desk.say(self.words("notice.binned", file=str(self._binned[-1][0]), key=key), "accent")
         self._list()
 
     def _restore(self) -> None:
         if not self._binned:
             raise Refusal("nothing-to-undo")
-        saved.restore_from_bin(self._binned.pop())
+        saved.restore_from_bin(*self._binned.pop())
         self._list()
 
     def help(self) -> list[Section]:

@@ -9,12 +9,14 @@ from rich.cells import cell_len
 from tracker.engine.message import Refusal
 from tracker.engine.public import Seen, View, public
 from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import Phase
 from tracker.files import saved
 from tracker.text import players
 from tracker.text.map import CELL, EMPTY, extent, token, window
+from tracker.ui import figures
 from tracker.ui import lines as layout
 from tracker.ui.desk import Desk
-from tracker.ui.fight.panels import figures, log
+from tracker.ui.fight.panels import log
 from tracker.ui.keys import Key
 from tracker.ui.lines import Line, Span, beside, block, box, fit, inset, name_cell, span, toned, wrap
 from tracker.ui.page import Page, Section, offered
@@ -24,11 +26,12 @@ _LOOK_EVERY = 0.2
 
 class WatchPage(Page):
     def __init__(self, desk: Desk, path: Path | None) -> None:
-        """With no path it follows whichever session was played last."""
+        """With no path it follows whichever session was played last, and goes on to another once that has started."""
         super().__init__(desk)
         self.path = path
         self.shown: tuple[AnyRuleset, View] | None = None
         self._stamp: object = None
+        self._following = path
         self._closed = threading.Event()
         self.look()
         threading.Thread(target=self._follow, name="watch", daemon=True).start()
@@ -39,14 +42,23 @@ class WatchPage(Page):
             path = self.path or saved.last_played()
             stamp = path, (status := path.stat()).st_mtime_ns, status.st_size, status.st_ino
             if stamp != self._stamp:
-                self._stamp, session = stamp, saved.load(path)
+                self._stamp = stamp
+                session = saved.load(path)
+                if self.shown and path != self._following and session.fight.phase is Phase.SETUP:
+                    return False  # The GM is only looking at the next fight.
+                self._following = path
                 self.shown, self.ruleset = (session.rules, public(session, players.LOG_ENTRIES)), session.rules.name
                 return True
         return False
 
     def _follow(self) -> None:
         while not self._closed.wait(_LOOK_EVERY):
-            if self.look():
+            try:
+                news = self.look()
+            except Exception as fault:
+                self.desk.report(fault)
+                news = True
+            if news:
                 self.desk.wake()
 
     def close(self) -> None:
@@ -74,12 +86,8 @@ class WatchPage(Page):
                 *footer,
             ]
         rules, view = self.shown
-        *title, now = (parts := players.heading(words, view))[: 1 + bool(view.title)]
-        head = [
-            *(span(f"{text}  ", "bold") for text in title),
-            span(f" {now} ", "accent badge"),
-            *(span(f"  {text}") for text in parts[1 + bool(view.title) :]),
-        ]
+        title, now, upcoming = players.heading(words, view)
+        head = [span(f"{title}  " if title else "", "bold"), span(f" {now} ", "accent badge"), span(f"  {upcoming}")]
         left = width * 9 // 20
         upper = self._map(view, width - left, room // 2 + 2)
         right = [*upper, *self._log(rules, view, width - left, room - len(upper))]

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from rich.cells import cell_len
 
+from tracker.engine import clerk
 from tracker.engine.actions import Command
 from tracker.engine.state import AnyCombatant
 from tracker.forecast.report import percent
+from tracker.ui import figures
 from tracker.ui.fight import paperwork
 from tracker.ui.fight.modes.choosing import Choosing
-from tracker.ui.fight.panels import figures
 from tracker.ui.keys import Key
 from tracker.ui.lines import Line, Span, apart, beyond, fit, flow, name_cell, row, span, toned, width_of, window
 from tracker.ui.page import offered
@@ -78,7 +79,7 @@ class Aftermath(Choosing):
             yield Step(words("command.add"), partial(paperwork.add, page))
 
     def items(self) -> list[Item]:
-        foes = paperwork.foes(self.fight)
+        foes = clerk.foes(self.fight)
         rows = [Item("everyone", list(self._for_everyone(foes))), Item(ONWARDS, list(self._onwards(foes)))]
         return [*self._patients(foes), *(item for item in rows if item.steps)]
 

@@ -23,15 +23,10 @@ def pips(mode: Mode) -> list[Line]:
 
 
 class Choosing(Mode):
-    _digits = ""
-
     def press(self, key: Key) -> bool:
-        page, digits, self._digits = self.page, self._digits, ""
-        ids = page.listed
+        page, ids, numbered = self.page, self.page.listed, self.numbered(key)
         if key.digit:
-            numbers = {str(c.number): c.id for c in self.fight.combatants.values()}
-            self._digits = digits + key.name if digits + key.name in numbers else key.name
-            page.select(numbers.get(self._digits))
+            page.select(numbered)
         elif key.name in ("up", "down") and ids:
             start = page.selected or self.fight.active
             page.select(ids[moved(ids.index(start), len(ids), key) or 0] if start else ids[0])

@@ -26,7 +26,6 @@ class LogBrowser(Mode):
         self.numbers: list[int] = []
         """The entries that are listed."""
         self.index = 0
-        self._digits = ""
         self._texts: dict[int, str] = {}
         history = self.game.session.history
         self.superseded = {number for entry in history for number in (entry.amends, entry.reverses)}
@@ -89,7 +88,7 @@ class LogBrowser(Mode):
         ]
 
     def press(self, key: Key) -> bool:
-        digits, self._digits = self._digits, ""
+        numbered = self.numbered(key)
         if self.searching and key.name in ("enter", "escape"):
             self.searching = False
             if key.name == "escape":
@@ -100,9 +99,7 @@ class LogBrowser(Mode):
         elif key.name in ("escape", "backspace", "enter"):
             self.page.detour = None
         elif key.digit:
-            numbers = {str(c.number): c.id for c in self.fight.combatants.values()}
-            self._digits = digits + key.name if digits + key.name in numbers else key.name
-            self._only(numbers.get(self._digits))
+            self._only(numbered)
         elif key.name in ("up", "down") and self.numbers:
             step = 1 if key.name == "down" else -1
             self._move(max(0, min(len(self.numbers) - 1, self.index + step)), step)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Mode:
     help_topic = "choosing"
     shows_reach = False
+    _digits = ""
 
     def __init__(self, page: "FightPage") -> None:
         self.page, self.game = page, page.game
@@ -33,6 +34,13 @@ class Mode:
 
     def draw(self, width: int, rows: int) -> list[Line]:
         raise NotImplementedError
+
+    def numbered(self, key: Key) -> str | None:
+        """Whose number the latest digits make. Any other key starts afresh."""
+        numbers = {str(c.number): c.id for c in self.fight.combatants.values()}
+        longer = self._digits + key.name
+        self._digits = "" if not key.digit else longer if any(n.startswith(longer) for n in numbers) else key.name
+        return numbers.get(self._digits)
 
     def hints(self) -> list[Line]:
         return []

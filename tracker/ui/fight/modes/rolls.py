@@ -10,7 +10,7 @@ from tracker.engine.trials import Modifier, Roll
 from tracker.engine.words import arithmetic
 from tracker.text.log import key_name, modifiers_text
 from tracker.text.words import number
-from tracker.ui.field import TextField
+from tracker.ui.field import TextField, type_number
 from tracker.ui.fight.modes.asking import Asking
 from tracker.ui.keys import Key
 from tracker.ui.lines import Line, Span, span, wrap
@@ -18,8 +18,6 @@ from tracker.ui.page import offered
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
-
-_IN_ROLLS = set("0123456789tT+-,")
 
 
 def _came_to(throw: Throw) -> float:
@@ -42,7 +40,7 @@ class RollPrompt(Asking):
                 raise
             return True
         if key.character:
-            return key.name in _IN_ROLLS and self.field.press(Key(key.name, key.name))
+            return type_number(self.field, key)
         return bool(self.field.text) and self.field.press(key)
 
     def paste(self, text: str) -> None:

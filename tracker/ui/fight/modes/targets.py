@@ -15,10 +15,10 @@ from tracker.engine.trials import Trial
 from tracker.forecast.report import odds_figures
 from tracker.text.log import modifiers_text
 from tracker.text.words import number
+from tracker.ui import figures
 from tracker.ui.field import moved
 from tracker.ui.fight.modes.asking import Asking
 from tracker.ui.fight.modes.chart import chart
-from tracker.ui.fight.panels import figures
 from tracker.ui.keys import Binding, Key
 from tracker.ui.lines import Line, Span, apart, beyond, cell, flow, name_cell, row, span, window
 from tracker.ui.page import offered
@@ -115,9 +115,10 @@ class TargetPrompt(Asking):
             return
         self.asked.answer(combatant.handle, self.game.rules.glossary)
         self.index = self.rows.index(combatant)
-        self.picked = [id for id in self.picked if id != combatant.id] + [combatant.id] * (
-            combatant.id not in self.picked
-        )
+        if combatant.id in self.picked:
+            self.picked.remove(combatant.id)
+        else:
+            self.picked.append(combatant.id)
 
     def _several(self) -> None:
         """With a number half typed, the key closes it, as the comma does in a command."""

@@ -12,7 +12,7 @@ from tracker.engine.driver import call_for
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice, Number, Question, Switch, Target
 from tracker.text.log import key_name
-from tracker.ui.field import TextField
+from tracker.ui.field import TextField, type_number
 from tracker.ui.fight.modes.mode import Mode
 from tracker.ui.keys import Binding, Key
 from tracker.ui.lines import Line, Span, span, toned
@@ -148,7 +148,7 @@ class NumberEntry(Mode):
         elif key.name == "escape" or (key.name == "backspace" and not self.field.text):
             self.page.detour = None
         else:
-            return (key.digit or not key.character) and self.field.press(key)
+            return type_number(self.field, key) if key.character else self.field.press(key)
         return True
 
     def draw(self, width: int, rows: int) -> list[Line]:

@@ -5,15 +5,13 @@ from typing import TYPE_CHECKING
 
 from tracker.engine.questions import Option, Text
 from tracker.engine.words import fold
-from tracker.ui.field import TextField
+from tracker.ui.field import TextField, type_number
 from tracker.ui.fight.modes.asking import Asking
 from tracker.ui.keys import Binding, Key
 from tracker.ui.lines import Line, Span, flow, span
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
-
-_IN_NUMBERS = set("0123456789dD+-")
 
 
 class TypingPrompt(Asking):
@@ -43,7 +41,7 @@ class TypingPrompt(Asking):
         elif key.name == "backspace" and not self.field.text:
             return False
         elif key.character and not isinstance(self.asked, Text):
-            return key.name in _IN_NUMBERS and self.field.press(Key(key.name, key.name))
+            return type_number(self.field, key)
         elif self.field.press(key):
             self.index = None
         else:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from tracker.engine import turns
 from tracker.engine.session import DiceMode
 from tracker.engine.state import Phase
-from tracker.ui.lines import Line, Span, block, fit, span, toned, width_of, wrap
+from tracker.ui.lines import Line, Span, block, fit, name_cell, span, toned, width_of, wrap
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
@@ -23,13 +23,16 @@ def draw(page: "FightPage", width: int) -> list[Line]:
     status = [span(words(f"header.{saving[0]}"), saving[1])]
     right = [span(dice, "dim", game.next_dice_mode), _DOT, *fit(status, max(widest, width_of(status)))]
 
+    def short(name: str) -> str:
+        return name_cell(name, max(12, (width - 48) // 2)).rstrip()
+
     if fight.phase is not Phase.FIGHT:
         now, later = [span(f" {words(f'phase.{fight.phase}')} ", "accent badge")], []
     else:
-        turn = words("event.turn", name=fight.actor.name) if fight.active else words("state.nobody")
+        turn = words("event.turn", name=short(fight.actor.name)) if fight.active else words("state.nobody")
         now = [span(words("event.round", round=fight.round)), Span(" "), span(f" {turn} ", "accent badge")]
         upcoming = turns.upcoming(game.rules, fight)[:1]
-        later = [Span(" "), span(words("state.next", name=fight.names(upcoming)), "dim")] if upcoming else []
+        later = [Span(" "), span(words("state.next", name=short(fight.names(upcoming)[0])), "dim")] if upcoming else []
     room = width - width_of([*now, *later, *right, _DOT]) - 4
     title = [span(session.title, "bold")]
     title = [*fit(title, min(room, width_of(title))), _DOT] if session.title and room >= 8 else []

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from tracker.engine.squares import Square
 from tracker.text.map import CELL, EMPTY, extent, token, window
-from tracker.ui.fight.panels import figures
+from tracker.ui import figures
 from tracker.ui.lines import Line, Span, box, span
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 
 from tracker.engine.state import AnyCombatant
 from tracker.text.words import number as figure
-from tracker.ui.fight.panels import figures
-from tracker.ui.lines import Line, Span, box, cell, fit, flow, name_cell, span, toned
+from tracker.ui import figures
+from tracker.ui.lines import Line, Span, box, cell, fit, flow, name_cell, span, toned, width_of
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
@@ -87,7 +87,9 @@ class _Rows:
     def brief(self, id: str) -> Line:
         game, combatant = self.page.game, self.page.game.fight.combatants[id]
         found = flow(figures.conditions(self.page.words, game.rules, game.fight, combatant), 999, " ")
-        gauge = fit([Span(" "), *found[0]], self.gauge + 1) if found else self._gauge(combatant)
+        # That someone is down shows in the name, and needs no word that would be cut short.
+        worth_it = found and (width_of(found[0]) <= self.gauge or not combatant.incapacitated)
+        gauge = fit([Span(" "), *found[0]], self.gauge + 1) if worth_it else self._gauge(combatant)
         return self._dressed(id, self._head(combatant, gauge))
 
     def _gauge(self, c: AnyCombatant) -> Line:

@@ -7,7 +7,7 @@ from tracker.engine.fields import Levels, Names, fields_of
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyCombatant, AnyFight, Weapon
 from tracker.text.words import Words
-from tracker.ui.fight.panels import figures
+from tracker.ui import figures
 from tracker.ui.lines import Line, Span, box, flow, inset, name_cell, paragraphs, span, width_of
 
 if TYPE_CHECKING:
