@@ -12,7 +12,7 @@ from tests.terminal.terminal import Terminal
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 19, 10
 FONTS = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', 'Noto Sans Mono CJK JP', monospace"
 PICTURES = {
-    "fight": ("warehouse", "en", (100, 28), "\r" + "P" * 10 + "a"),
+    "fight": ("warehouse", "en", (100, 28), "\r" + "P" * 7 + "a"),
     "fight.ja": ("jinja", "ja", (100, 28), "\r" + "P" * 10 + "a"),
     "map": ("courtyard", "en", (120, 40), "\r" + "P" * 9 + "m\x1b[C\x1b[C"),
 }

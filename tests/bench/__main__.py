@@ -18,7 +18,7 @@ from tests.terminal.terminal import Terminal
 
 SIZE = 120, 40
 STARTS = 7
-TURNS = 60
+TURNS = 70
 QUIET = 0.15
 """Seconds without output after which a key's painting, odds and saving are taken to be over."""
 IDLE = 5

@@ -1,18 +1,20 @@
 """The `tracker` program. Each call imports only what it needs, so that scripts start quickly."""
 
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from tracker.cli.arguments import CALLS, parse
-from tracker.cli.console import Console
-from tracker.engine.message import Refusal
-from tracker.files.errors import os_cause
-
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(50_000)  # Starting up and loading make many objects, and hardly any garbage.
+    from tracker.cli.arguments import CALLS, parse
+    from tracker.cli.console import Console
+    from tracker.engine.message import Refusal
+    from tracker.files.errors import os_cause
+
     arguments = parse(sys.argv[1:] if argv is None else argv)
     console = Console(arguments.lang)
     module, function = CALLS[arguments.call]
@@ -34,4 +36,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         console.warn(report(fault))
         return 1
+    gc.freeze()  # Python would otherwise walk everything once more on the way out.
     return status

@@ -59,7 +59,7 @@ def _call(argv: Sequence[str]) -> tuple[str, list[str]]:
 
 def parse(argv: Sequence[str]) -> Namespace:
     call, rest = _call(argv)
-    words = Words(_language(argv))
+    words = Words(_language(argv), app=False)
     calls = columns([[f"  tracker {name}", words(f"call.{name}")] for name in CALLS if name != "app"])
     parser = ArgumentParser(
         prog="tracker" if call == "app" else f"tracker {call}",

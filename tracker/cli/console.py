@@ -16,7 +16,7 @@ _UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 class Console:
     def __init__(self, language: str) -> None:
-        self.words = Words(language)
+        self.words = Words(language, app=False)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,5 +1,6 @@
 """The calls that take over the terminal: the app, and the players' view."""
 
+import gc
 import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ def _run(desk: "Desk", console: Console) -> int:
     from tracker.ui.app import TrackerApp
 
     app = TrackerApp(desk)
+    gc.freeze()  # A long history is never garbage, and walking it would now and then hold up a key.
     try:
         app.run()
     finally:

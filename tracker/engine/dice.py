@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from hashlib import blake2b
 from itertools import accumulate
 
 from msgspec import Struct
@@ -77,6 +76,8 @@ class Stream(Struct, frozen=True):
         return tuple(self._number(key, index) % abs(side) + 1 for index, side in enumerate(dice.sides))
 
     def _number(self, key: str, index: int) -> int:
+        from hashlib import blake2b  # It loads OpenSSL, which a call that rolls nothing can do without.
+
         text = f"{self.seed}/{self.again.get(key, self.counter)}/{key}/{index}"
         return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big")
 

@@ -39,9 +39,13 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 
 @cache
-def catalogue(ruleset: str | None = None) -> dict[str, Entry]:
-    files = sorted(CATALOGUES.glob(f"rulesets/{ruleset}.*toml" if ruleset else "*.toml"))
-    entries = dict(catalogue()) if ruleset else {}
+def catalogue(ruleset: str | None = None, app: bool = True) -> dict[str, Entry]:
+    """What only the `app` says is in a folder of its own, which the other calls start sooner without."""
+    folders = [CATALOGUES, CATALOGUES / "app"] if app else [CATALOGUES]
+    files = [
+        file for folder in folders for file in sorted(folder.glob(f"rulesets/{ruleset}.toml" if ruleset else "*.toml"))
+    ]
+    entries = dict(catalogue(None, app)) if ruleset else {}
     for file in files:
         entries.update(_flattened(tomli.loads(file.read_text(encoding="utf-8"))))
     return entries
@@ -75,12 +79,12 @@ class _Unknown:
 
 
 class Words:
-    def __init__(self, language: str = "en", ruleset: str | None = None) -> None:
-        self.language, self.ruleset = language, ruleset
-        self._entries = catalogue(ruleset) if ruleset else catalogue()
+    def __init__(self, language: str = "en", ruleset: str | None = None, *, app: bool = True) -> None:
+        self.language, self.ruleset, self._app = language, ruleset, app
+        self._entries = catalogue(ruleset, app)
 
     def of(self, ruleset: str | None) -> "Words":
-        return self if ruleset == self.ruleset else Words(self.language, ruleset)
+        return self if ruleset == self.ruleset else Words(self.language, ruleset, app=self._app)
 
     def has(self, key: str) -> bool:
         return key in self._entries

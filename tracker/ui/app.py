@@ -21,6 +21,8 @@ from tracker.ui.keys import Binding, key_from
 
 _PALETTE_SETTLES = 0.3
 """Seconds that the command palette may need to find what was typed, or to close."""
+_FRAME_LEAVES = 0.002
+"""Seconds left to Textual's writer thread after a paint. Work begun at once would keep the interpreter from it."""
 
 
 def textual_theme(name: str, palette: Palette) -> Theme:
@@ -155,7 +157,7 @@ class TrackerApp(App[None]):
             await self._open_palette()
         self._follow_theme()
         self.canvas.redraw()
-        self.canvas.call_after_refresh(self._work)
+        self.canvas.call_after_refresh(asyncio.get_running_loop().call_later, _FRAME_LEAVES, self._work)
 
     def _work(self) -> None:
         if self.desk.work():

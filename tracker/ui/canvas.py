@@ -1,5 +1,8 @@
 """The one widget. It shows the desk's lines through Textual's Line API, and repaints only those that changed."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
@@ -37,6 +40,7 @@ class Canvas(Widget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
+        self._width = 0
         self._lines: list[Line] = []
         self._looks: list[list[tuple[str, str]]] = []
         self._palette: Palette | None = None
@@ -45,15 +49,19 @@ class Canvas(Widget):
 
     def redraw(self) -> None:
         width, height = self.size
+        self._width = width
         if self._palette is not self.desk.palette:
             self._palette, self._styles, self._looks = self.desk.palette, {}, []
             self._tones = tones(self._palette)
         self._lines = self.desk.draw(width, height)
-        old, self._looks = self._looks, [[(each.text, each.tone) for each in line] for line in self._lines]
-        for y, looks in enumerate(self._looks):
-            if y >= len(old) or old[y] != looks:
-                self.refresh(Region(0, y, width, 1))
-                self._place_caret(looks, y)
+        old, self._looks = self._looks, [[(each.text, each.tone) for each in line if each.text] for line in self._lines]
+        changed = [y for y, looks in enumerate(self._looks) if y >= len(old) or old[y] != looks]
+        for y in changed:
+            self._place_caret(self._looks[y], y)
+        # Textual pays for each region, so neighbouring lines go as one.
+        for _, run in groupby(enumerate(changed), key=lambda place: place[1] - place[0]):
+            rows = [y for _, y in run]
+            self.refresh(Region(0, rows[0], width, len(rows)))
 
     def _place_caret(self, looks: list[tuple[str, str]], y: int) -> None:
         """An input method shows what is being composed at the terminal's own cursor."""
@@ -68,21 +76,20 @@ class Canvas(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """There is no border, padding or tint to add, so Textual's styling of each line is passed by."""
-        filters = self.get_line_filters()
-        strips = []
-        for y in crop.line_range:
-            strip = self.render_line(y).crop(crop.x, crop.right)
-            for each in filters:
-                strip = strip.apply_filter(each, self.background_colors[1])
-            strips.append(strip)
-        return strips
-
-    def render_line(self, y: int) -> Strip:
         if not self._lines:
             self.redraw()
-        looks = self._looks[y] if y < len(self._looks) else []
-        strip = Strip([Segment(text, self._style(tone)) for text, tone in looks if text])
-        return strip.adjust_cell_length(self.size.width, self._style(""))
+        strips = [self._strip(y).crop_extend(crop.x, crop.right, self._style("")) for y in crop.line_range]
+        for each in self.get_line_filters() if self.app.no_color else ():
+            strips = [strip.apply_filter(each, self.background_colors[1]) for strip in strips]
+        return strips
+
+    def _strip(self, y: int) -> Strip:
+        if y >= len(self._looks):
+            return Strip([], 0)
+        runs = groupby(self._looks[y], key=itemgetter(1))
+        return Strip(
+            [Segment("".join([text for text, _ in run]), self._style(tone)) for tone, run in runs], self._width
+        )
 
     def on_resize(self) -> None:
         self.redraw()

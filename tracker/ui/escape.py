@@ -4,18 +4,14 @@ A terminal sends Alt+X as Escape and X, so Textual joins an Escape to whatever k
 Escape, Enter comes out as Enter alone. No command here needs Alt, so such an Escape is respelt before Textual reads it.
 """
 
-import os
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from textual import constants
 from textual._xterm_parser import XTermParser
 
 _BEFORE_ANOTHER_KEY = re.compile(r"\x1b(?=[^\[O])")
 _UNAMBIGUOUS = "\x1b[27u"
-_PATIENCE = 0.025
-"""Seconds to wait for the rest of a sequence after an Escape. No hand presses two keys within that."""
 
 _feed = XTermParser.feed
 
@@ -26,5 +22,3 @@ def _feed_apart(parser: XTermParser, data: str) -> Iterable[Any]:
 
 def keep_escape_apart() -> None:
     XTermParser.feed = _feed_apart  # type: ignore[method-assign, assignment]
-    if "ESCDELAY" not in os.environ:
-        constants.ESCAPE_DELAY = _PATIENCE  # type: ignore[misc]

@@ -30,7 +30,7 @@ def span(text: str, tone: str = "", click: Click | None = None) -> Span:
 
 
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(each.text) for each in line)
+    return sum([len(text) if text.isascii() else cell_len(text) for text, _, _ in line])
 
 
 def cell(text: str, width: int, *, right: bool = False) -> str:

@@ -25,8 +25,10 @@ def gm_bindings(page: "FightPage") -> list[Binding]:
 
 
 def draw(page: "FightPage", width: int, height: int) -> list[Line]:
-    """The commonest are in the action bar, so here they come last."""
-    bindings = sorted([*gm_bindings(page), *page.desk.own_bindings()], key=lambda binding: binding.name in _FIRST)
+    """The commonest are in the action bar, so here they come last. Keys of one letter make narrow columns."""
+    bindings = sorted(
+        [*gm_bindings(page), *page.desk.own_bindings()], key=lambda b: (b.name in _FIRST, len(b.shown_key) > 1)
+    )
     rows = max(1, height - 2)
     lines: list[Line] = [[] for _ in range(rows)]
     for start in range(0, len(bindings), rows):
