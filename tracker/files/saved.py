@@ -36,6 +36,7 @@ class Summary(Struct, frozen=True):
     active: str | None = None
     combatants: tuple[tuple[str, str, int, int], ...] = ()
     """Each one's name, side, HP and maximum."""
+    notes: str = ""
 
 
 def load(path: Path) -> Session:
@@ -105,7 +106,9 @@ def summary_of(path: Path, session: Session) -> Summary:
     fight = session.fight
     everyone = tuple((c.name, c.side, c.hp_now, c.hp) for c in fight.combatants.values())
     active = fight.actor.name if fight.active else None
-    return Summary(path, 0, session.title, session.rules.name, fight.phase, fight.round, active, everyone)
+    return Summary(
+        path, 0, session.title, session.rules.name, fight.phase, fight.round, active, everyone, session.notes
+    )
 
 
 def rename(path: Path, title: str) -> None:

@@ -83,12 +83,12 @@ def rounds_lines(words: Words, tally: Tally, most: int = 12, cells: int = 30) ->
     return [words("sim.rounds", mean=f"{_mean_rounds(tally):.1f}"), *histogram(grouped(shares, most), cells)]
 
 
-def combatant_lines(words: Words, fight: AnyFight, tally: Tally) -> list[str]:
-    rows = [
-        [c.name, percent(tally.downs[id] / tally.fights), f"{tally.hp[id] / tally.fights:.1f}/{c.hp}"]
-        for id, c in sorted(fight.combatants.items(), key=lambda item: not item[1].pc)
-    ]
-    return columns([[words("sim.name"), words("sim.down"), words("sim.hp")], *rows], (1, 2))
+def combatant_lines(words: Words, fight: AnyFight, tally: Tally, cells: int = 20) -> list[str]:
+    rows = [[words("sim.name"), words("sim.hp"), words("sim.down"), ""]]
+    for id, c in sorted(fight.combatants.items(), key=lambda item: not item[1].pc):
+        down = tally.downs[id] / tally.fights
+        rows.append([c.name, f"{tally.hp[id] / tally.fights:.1f}/{c.hp}", percent(down), bar(down, cells)])
+    return columns(rows, (1, 2))
 
 
 def tally_json(fight: AnyFight, tally: Tally) -> dict[str, Any]:

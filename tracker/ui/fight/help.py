@@ -28,13 +28,10 @@ def sections(page: "FightPage") -> list[Section]:
     if draft:
         title, body = rule(rules.actions[draft.command.verb])
         first = title, [*body, *first[1]]
-    rulings: list[str | tuple[str, str]] = [
-        (
-            field.kind.text(getattr(fight.rulings, field.attribute)),
-            f"{words(f'ruling.{key}')}: {words(f'ruling-help.{key}')}",
-        )
-        for key, field in fields_of(type(fight.rulings)).items()
-    ]
+    rulings: list[str | tuple[str, str]] = []
+    for key, field in fields_of(type(fight.rulings)).items():
+        value = words(f"choice.{field.kind.text(getattr(fight.rulings, field.attribute))}")
+        rulings.append((f"{words(f'ruling.{key}')}{words('punctuation.colon')}{value}", words(f"ruling-help.{key}")))
     of_use = [action for action in rules.actions.values() if fight.phase in action.phases]
     return [
         first,

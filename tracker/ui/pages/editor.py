@@ -183,7 +183,7 @@ class Editor(Form):
             if len(each.path) == 3 and each.path[:2] != cells[index - 1].path[:2]:
                 places.append(f"{words(f'field.{each.path[0]}')} {int(each.path[1]) + 1}")
             places.append(index)
-        across = max(1, min((width - 2) // _NARROWEST_COLUMN, -(-len(places) // min(room, 16))))
+        across = max(1, min((width - 2) // _NARROWEST_COLUMN, -(-len(places) // room)))
         self.rows = rows = min(room, -(-len(places) // across))
         first = max(0, places.index(self.index) // rows - across + 1)
         wide = (width - 2) // across

@@ -186,7 +186,8 @@ class HomePage(ListPage[Item]):
         for name, side, hp, most in summary.combatants[:80]:
             who = Span(f"{name_cell(name, names)} ", figures.side_tone(side))
             lines.append([who, *figures.hp_bar(hp, most, min(24, width - names - 9)), Span(f"{hp}/{most}".rjust(8))])
-        return [span(summary.title or summary.path.name, "bold")], [*lines, [], [span(summary.path.name, "dim")]]
+        about = f"{summary.notes}\n\n{summary.path.name}".strip()
+        return [span(summary.title or summary.path.name, "bold")], [*lines, [], *paragraphs(about, width, "dim")]
 
     def draw(self, width: int, height: int) -> list[Line]:
         words, is_session = self.words, self.current is not None and self.current.played is not None

@@ -94,9 +94,9 @@ class SimulationPage(Page):
         )
         room, left = room - len(upper), width * 2 // 5
         heading, *rounds = report.rounds_lines(words, tally, max(1, room - 2), max(2, left - 18))
-        names, *rows = report.combatant_lines(words, self.fight, tally)
+        names, *rows = report.combatant_lines(words, self.fight, tally, max(4, width - left - 44))
         shown = range(top := max(0, min(self.top, len(rows) - room + 3)), min(len(rows), top + room - 3))
-        table = inset([[span(names, "dim")], *([span(rows[index])] for index in shown)])
+        table = [[span(f" {names}", "dim")], *_charted(rows[shown.start : shown.stop])]
         lower = beside(
             box([span(heading, "bold")], _charted(rounds), left, room),
             box([span(words("sim.each"), "bold")], table, width - left, room, foot=beyond(shown, len(rows))),

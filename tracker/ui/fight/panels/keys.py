@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
 
 _FIRST = ("damage", "heal", "undo", "amend", "play-turn", "mark", "add", "edit", "log", "finish", "command")
+_LEAST_LABEL = 14
 _NEXT = ("hide", "simulate", "overrule", "dice")
 
 
@@ -35,9 +36,10 @@ def draw(page: "FightPage", width: int, height: int) -> list[Line]:
         column = bindings[start : start + rows]
         keys = max(len(binding.shown_key) for binding in column)
         labels = max(width_of([span(binding.label)]) for binding in column)
-        if width_of(lines[0]) + keys + labels + 3 > width - 2:
+        room = width - 2 - width_of(lines[0]) - keys - 2
+        if room < min(labels, _LEAST_LABEL):
             break
         for line, b in zip(lines, column, strict=False):
-            parts = [Span(f" {b.shown_key:>{keys}} ", "key"), Span(cell(b.label, labels + 1), "dim")]
+            parts = [Span(f" {b.shown_key:>{keys}} ", "key"), Span(cell(b.label, min(labels + 1, room)), "dim")]
             line += toned(parts, "", b.run)
     return box([span(page.words("panel.keys"), "bold")], lines, width, height)
