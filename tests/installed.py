@@ -6,7 +6,7 @@ import tempfile
 from tests.terminal.terminal import Terminal
 
 if __name__ == "__main__":
-    command = [sys.argv[1], "--lang", "en", "--theme", "light"]
+    command = [sys.argv[1], "--lang", "en", "--theme", "light", "--seed", "1"]
     with tempfile.TemporaryDirectory() as folder, Terminal(command, cwd=folder, TRACKER_HOME=folder) as terminal:
         terminal.wait_for("The Warehouse", "Ambush").send("\r\rNstreet\r" + "P" * 150)
         terminal.wait_for("can still act")

@@ -16,7 +16,7 @@ def app(tmp_path):
     terminals = []
 
     def start(*arguments, program=PROGRAM, **options):
-        terminals.append(Terminal([*program, *arguments], cwd=tmp_path, **options))
+        terminals.append(Terminal([*program, "--seed", 1, *arguments], cwd=tmp_path, **options))
         return terminals[-1]
 
     yield start

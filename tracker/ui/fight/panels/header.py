@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from tracker.engine import turns
 from tracker.engine.session import DiceMode
 from tracker.engine.state import Phase
-from tracker.ui.lines import Line, Span, block, fit, name_cell, span, toned, width_of, wrap
+from tracker.ui.lines import Line, Span, block, fit, inset, name_cell, paragraphs, span, toned, width_of
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
@@ -39,7 +39,9 @@ def draw(page: "FightPage", width: int) -> list[Line]:
     lines = [page.header([*title, *now, *later], width, right if width >= 60 else status)]
 
     if failure:
-        text = words("header.failure", cause=failure, key=page.binding("save").shown_key)
-        banner = wrap([span(f" {text}")], width - 1, 1)[:3]
+        # The whole path could fill the banner before the cause is reached.
+        cause, file = failure.args.get("cause", failure), game.autosave.store.path.name
+        text = words("header.failure", cause=cause, file=file, key=page.binding("save").shown_key)
+        banner = inset(paragraphs(text, width - 2))[:4]
         lines += [toned(line, "danger badge") for line in block(banner, width, len(banner))]
     return lines
