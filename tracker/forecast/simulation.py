@@ -8,6 +8,7 @@ import time
 from collections.abc import Generator
 from contextlib import redirect_stderr
 from math import sqrt
+from pathlib import Path
 
 from tracker import rules as rulesets
 from tracker.engine.message import Refusal
@@ -58,8 +59,7 @@ def _shared_out(
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    # Forking saves each worker its start-up, but is safe only on Linux and with no other thread, so not in the app.
-    context = get_context("fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn")
+    context = get_context("fork" if _may_fork() else "spawn")
     try:
         # The first pool starts a process that inherits standard error, which the app has replaced with no real file.
         with redirect_stderr(sys.__stderr__):
@@ -72,6 +72,11 @@ def _shared_out(
             yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _may_fork() -> bool:
+    """Forking saves each worker its start-up, but is safe only on Linux and with no other thread: not in the app."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 def _serve_parent() -> None:
