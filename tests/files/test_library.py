@@ -133,3 +133,15 @@ def test_every_stock_opponent_can_attack(name):
         if session.fight.actor.pc:
             play_line(session, "end")
         assert "attack" in [entry.verb for _, entry in play_turn(session).entries], sheet["name"]
+
+
+def test_adding_a_stock_sheet_with_changes_leaves_the_stock_alone():
+    session = played('add "Street Thug" hp=1 weapon.lead-pipe.damage=9\nadd "Street Thug"')
+    changed, fresh = list(session.fight.combatants.values())[-2:]
+    assert (changed.hp, changed.weapon.damage, fresh.hp, fresh.weapon.damage) == (1, 9, 12, 2)
+
+
+def test_a_control_of_text_direction_is_escaped_in_a_library_that_has_sheets_already():
+    played('add Purser hp=9\nkeep purser\nadd "Mate\u202e" hp=9\nkeep mate')
+    text = library_file("personal").read_text(encoding="utf-8")
+    assert "Mate\\u202e" in text and "\u202e" not in text

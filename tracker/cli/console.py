@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from tracker.engine.message import Message, Refusal
 from tracker.files.errors import BadFile
-from tracker.text.cells import inert
+from tracker.text.cells import escaped, inert
 from tracker.text.words import Words
 
 _UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -31,7 +31,7 @@ class Console:
 
     def json(self, value: object) -> None:
         text = json.dumps(value, ensure_ascii=False)
-        self.document(_UNESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+        self.document(escaped(_UNESCAPED, text) + "\n")
 
     def warn(self, *messages: Message) -> None:
         for message in messages:

@@ -1,7 +1,6 @@
 """Encounters: the files that a GM types. Playing one never changes it."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,9 +33,6 @@ from tracker.files.nesting import TOO_MANY
 from tracker.files.toml_writing import table_text
 
 MOST_PROBLEMS = 1_000
-
-_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
-"""Controls of text direction, which a terminal that is shown the file would obey."""
 
 
 @dataclass
@@ -208,6 +204,10 @@ def with_sheet_problems(bad: BadToml) -> BadFile:
     raise AssertionError("a reader with problems always refuses")
 
 
+def sheet_text(sheet: Table) -> str:
+    return table_text(sheet, "combatant", listed=True)
+
+
 def encounter_text(
     rules: AnyRuleset, title: str, sheets: Sequence[Table], rulings: Rulings | None = None, notes: str = ""
 ) -> str:
@@ -216,8 +216,7 @@ def encounter_text(
     )
     if rulings and (changed := write_table(rulings)):
         text += table_text(changed, "rules")
-    text += "".join(table_text(sheet, "combatant", listed=True) for sheet in sheets)
-    return _REORDERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return text + "".join(map(sheet_text, sheets))
 
 
 def recruit_sheet(rules: AnyRuleset, recruit: Recruit) -> Table:

@@ -23,6 +23,7 @@ from tracker.engine.words import unknown
 from tracker.files.documents import Document
 from tracker.files.errors import BadFile, bad_file, located
 from tracker.files.toml_writing import table_text
+from tracker.text.cells import escaped
 
 FORMAT = 1
 LOG_HEADER = "\n[log]\n"
@@ -66,7 +67,7 @@ def is_session(document: Document) -> bool:
 
 
 def _entry_line(entry: Entry) -> bytes:
-    text = _NOT_LITERAL.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(entry).decode())
+    text = escaped(_NOT_LITERAL, msgspec.json.encode(entry).decode())
     return f"'{text}',\n".encode()
 
 

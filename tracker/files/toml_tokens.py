@@ -8,6 +8,7 @@ from tracker.engine import limits
 from tracker.engine.message import Refusal, excerpt
 from tracker.engine.words import narrow
 from tracker.files.nesting import DIGITS, HUGE_NUMBER
+from tracker.text.cells import escaped
 
 _GAP = r"(?:[^\S\n]|[\u200b\u2060\ufeff])*+"
 _DOUBLE, _SINGLE = '"“”„＂', "'‘’＇"
@@ -44,6 +45,7 @@ _CURLY = re.compile(
 )
 _LONGEST = 12 * limits.NOTES_LENGTH
 """More than the longest notes take, with every character escaped."""
+_NOT_IN_A_STRING = re.compile(r'["\\\x00-\x1f\x7f]')
 
 
 class PastLimit(Refusal):
@@ -51,7 +53,7 @@ class PastLimit(Refusal):
 
 
 def quote(text: str) -> str:
-    return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
+    return '"' + escaped(_NOT_IN_A_STRING, text) + '"'
 
 
 def _requoted(found: re.Match[str]) -> str:

@@ -6,8 +6,10 @@ from typing import Any
 
 import tomli_w
 
+from tracker.text.cells import escaped
+
 # tomli-w leaves these as they are, and a terminal that is shown the file would act on them.
-_C1_CONTROL = re.compile("[\x80-\x9f\u2028\u2029]")
+_OBEYED = re.compile("[\x80-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def _key(key: str) -> str:
@@ -28,7 +30,7 @@ def table_text(table: Mapping[str, Any], name: str = "", *, listed: bool = False
     lists = {k: v for k, v in table.items() if isinstance(v, list | tuple) and v and isinstance(v[0], Mapping)}
     lines = [f"\n[[{name}]]" if listed else f"\n[{name}]"] if name else []
     lines += [f"{_key(k)} = {value_text(v, multiline=True)}" for k, v in table.items() if k not in lists]
-    text = _C1_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", "".join(f"{line}\n" for line in lines))
+    text = escaped(_OBEYED, "".join(f"{line}\n" for line in lines))
     prefix = f"{name}." if name else ""
     return text + "".join(
         table_text(item, prefix + _key(k), listed=True) for k, items in lists.items() for item in items
