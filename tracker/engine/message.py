@@ -1,7 +1,5 @@
 """What the tracker has to say, as data. `tracker.text` puts it into a language."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
 
@@ -17,11 +15,6 @@ Arg = str | int | float | Message | tuple[str | Message, ...]
 
 def say(key: str, /, **args: Arg) -> Message:
     return Message(key, args)
-
-
-def terms(group: str, words: Sequence[str]) -> tuple[Message, ...]:
-    """Code words of one group, such as `condition`, to be shown in the reader's language."""
-    return tuple(Message(f"{group}.{word}") for word in words)
 
 
 def because(key: str, /, **args: Arg) -> Message:

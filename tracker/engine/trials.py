@@ -37,7 +37,7 @@ class Roll(Struct, frozen=True):
 
     @property
     def sheet_bonus(self) -> float:
-        return 0 if self.under else sum(modifier.value for modifier in self.modifiers if modifier.sheet)
+        return 0 if self.under else total(modifier for modifier in self.modifiers if modifier.sheet)
 
 
 class Verdict(Struct, frozen=True, omit_defaults=True):

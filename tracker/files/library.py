@@ -3,20 +3,20 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from tracker.engine import limits
-from tracker.engine.message import Message, Refusal, because, say
+from tracker.engine.message import Message, Refusal, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import Recruit, Table, read_sheet
 from tracker.engine.words import fold, match
 from tracker.files import home
 from tracker.files.documents import Document, parse_document, read_document
-from tracker.files.encounters import Encounter, encounter_text, read_encounter, recruit_sheet
+from tracker.files.encounters import Encounter, encounter_text, read_encounter, recruit_sheet, sheet_text
 from tracker.files.errors import BadFile, bad_file
 from tracker.files.headers import KEYS
 from tracker.files.opening import as_encounter, open_file
-from tracker.files.toml_writing import table_text
 from tracker.files.writing import write_atomically
 
 STOCK = Path(__file__).with_name("stock")
@@ -34,7 +34,7 @@ class Library:
     def own(self, rules: AnyRuleset) -> list[Table]:
         """Raises `BadFile`."""
         path = home.library_file(rules.name)
-        return _sheets_in(rules, path) if path.is_file() else []
+        return [recruit_sheet(rules, recruit) for recruit in _recruits_in(rules, path)] if path.is_file() else []
 
     def sheets(self, rules: AnyRuleset, *, every_language: bool = True) -> list[Table]:
         """The GM's own, then the stock opponents, those in the reader's language first."""
@@ -46,7 +46,8 @@ class Library:
         stock = sorted(
             STOCK.glob(f"{rules.name}.*.toml"), key=lambda path: (f".{self.language}." not in path.name, path)
         )
-        found += [sheet for path in (stock if every_language else stock[:1]) for sheet in _sheets_in(rules, path)]
+        for path in stock if every_language else stock[:1]:
+            found += [recruit_sheet(rules, recruit) for recruit in _stock_in(rules, path)]
         by_name: dict[str, Table] = {}
         for sheet in found:
             by_name.setdefault(fold(sheet["name"]), sheet)
@@ -68,7 +69,7 @@ class Library:
             read_sheet(rules, sheet)
         text = encounter_text(rules, "", wanted)
         if own:
-            edited = _replaced(read_document(path), replacing) + "".join(map(_sheet_text, new))
+            edited = _replaced(read_document(path), replacing) + "".join(map(sheet_text, new))
             with suppress(BadFile):  # A layout that cannot be edited line by line is written anew.
                 if len(read_encounter(parse_document(path, edited)).recruits) == len(wanted):
                     text = edited
@@ -78,18 +79,12 @@ class Library:
         typed = home.typed_path(path)
         folders = [Path(), *filter(None, [self.near]), home.shipped("saves")]
         file = next((folder / typed for folder in folders if os.path.exists(folder / typed)), typed)  # noqa: PTH110
-        opened = as_encounter(open_file(file, rules.name))
-        if opened.rules is not rules:
-            raise bad_file(file, because("file-of-other-ruleset", other=opened.rules.name, ruleset=rules.name))
+        opened = _under(rules, file, as_encounter(open_file(file, rules.name)))
         return opened.recruits, opened.warnings
 
     def take_warnings(self) -> list[Message]:
         warnings, self.warnings = self.warnings[:1], []
         return warnings
-
-
-def _sheet_text(sheet: Table) -> str:
-    return table_text(sheet, "combatant", listed=True)
 
 
 def _replaced(document: Document, sheets: Mapping[int, Table]) -> str:
@@ -102,12 +97,20 @@ def _replaced(document: Document, sheets: Mapping[int, Table]) -> str:
         end = starts[index + 1]
         while end > starts[index] and lines[end - 1].strip()[:1] in ("", "#"):
             end -= 1
-        lines[starts[index] : end] = [_sheet_text(sheets[index]).lstrip()]
+        lines[starts[index] : end] = [sheet_text(sheets[index]).lstrip()]
     return "".join(lines).rstrip("\n") + "\n"
 
 
-def _sheets_in(rules: AnyRuleset, path: Path) -> list[Table]:
-    encounter: Encounter = read_encounter(read_document(path))
-    if encounter.rules is not rules:
-        raise bad_file(path, because("file-of-other-ruleset", other=encounter.rules.name, ruleset=rules.name))
-    return [recruit_sheet(rules, recruit) for recruit in encounter.recruits]
+def _under(rules: AnyRuleset, path: Path, encounter: Encounter) -> Encounter:
+    try:
+        return encounter.under(rules)
+    except Refusal as refusal:
+        raise bad_file(path, refusal.message) from None
+
+
+def _recruits_in(rules: AnyRuleset, path: Path) -> Sequence[Recruit]:
+    return _under(rules, path, read_encounter(read_document(path))).recruits
+
+
+_stock_in = cache(_recruits_in)
+"""The stock never changes, and completion asks for it on every key."""

@@ -9,7 +9,7 @@ from tracker.engine.events import Entry, Remark, Rolled, Throw
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.session import Reply
-from tracker.engine.trials import Modifier
+from tracker.engine.trials import Modifier, total
 from tracker.text.words import Words, number
 
 Span = tuple[str, str]
@@ -219,9 +219,9 @@ class _Teller:
         modifiers = modifiers_text(words, throw.modifiers)
         if throw.under:
             return words("log.under", name=name, dice=dice, level=modifiers.removeprefix("+") or "0")
-        total = throw.shown + sum(modifier.value for modifier in throw.modifiers)
+        came_to = throw.shown + total(throw.modifiers)
         return f"{name} {dice} {modifiers}".rstrip() + (
-            f" = {number(total)}" if modifiers or len(throw.faces) > 1 else ""
+            f" = {number(came_to)}" if modifiers or len(throw.faces) > 1 else ""
         )
 
 

@@ -27,7 +27,7 @@ _FRAME_LEAVES = 0.002
 
 def textual_theme(name: str, palette: Palette) -> Theme:
     return Theme(
-        name=f"tracker-{name}",
+        name=name,
         dark=palette.dark,
         primary=palette.party,
         accent=palette.accent,
@@ -71,10 +71,10 @@ class TrackerApp(App[None]):
         self.call_after_refresh(self._work)
 
     def _follow_theme(self) -> None:
-        theme = textual_theme(self.desk.theme, self.desk.palette)
-        if self.theme != theme.name:
-            self.register_theme(theme)
-            self.theme = theme.name
+        name = f"tracker-{self.desk.theme}"
+        if self.theme != name:
+            self.register_theme(textual_theme(name, self.desk.palette))
+            self.theme = name
 
     # Keys
 

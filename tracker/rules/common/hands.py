@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import ANY_TIME, Action, Cost
+from tracker.engine.actions import ANY_TIME, Action, Cost, Shortcut
 from tracker.engine.events import FAILED, Remark, remark
 from tracker.engine.letters import lettered
 from tracker.engine.message import Message, Refusal, because, say
@@ -18,6 +18,7 @@ from tracker.rules.common.positions import gap
 
 BARE_HANDS = Option(UNARMED, say("weapon.unarmed"))
 _BARE_HANDED = remark("with", what=say("weapon.unarmed"))
+PUNCH = Shortcut("punch", "A", {"weapon": UNARMED}, shown=lambda fight: fight.actor.holding)
 Unready = tuple[str, ...]
 """The marks that a change of weapon ends."""
 

@@ -6,14 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Cost, Shortcut
+from tracker.engine.actions import Action, Cost
 from tracker.engine.dice import d6
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Number, Option, Resolution, Step, Switch
-from tracker.engine.state import UNARMED
 from tracker.engine.trials import Modifier, Roll, Trial, total
-from tracker.rules.common.hands import named, using, weapon_choice, with_one_shot_less
+from tracker.rules.common.hands import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import MOVE_OPTIONS, gap, go, need_reach
 from tracker.rules.common.targets import aimed_at, opponent
 from tracker.rules.gurps import defence
@@ -196,7 +195,7 @@ ACTIONS = [
         | DEFENCE_OPTIONS
         | dict.fromkeys(MOVE_OPTIONS, ""),
         rolls=BLOW_ROLLS,
-        shortcuts=(Shortcut("punch", "A", {"weapon": UNARMED}, shown=lambda fight: fight.actor.holding),),
+        shortcuts=(PUNCH,),
         damaging=True,
     )
 ]

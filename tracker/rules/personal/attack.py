@@ -3,13 +3,12 @@
 from collections.abc import Generator
 from typing import Any
 
-from tracker.engine.actions import Action, Cost, Shortcut
+from tracker.engine.actions import Action, Cost
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Number, Resolution, Step, Switch
-from tracker.engine.state import UNARMED
 from tracker.engine.trials import Modifier
-from tracker.rules.common.hands import named, using, weapon_choice, with_one_shot_less
+from tracker.rules.common.hands import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.targets import Bar, aimed_at, incapacitated, opponent
 from tracker.rules.personal import shooting
@@ -111,7 +110,7 @@ ACTIONS = [
         args=("target",),
         options={"weapon": "w", "moving": "m", "pull": "p", "flat": "f", "crit": ""},
         rolls=BLOW_ROLLS,
-        shortcuts=(Shortcut("punch", "A", {"weapon": UNARMED}, shown=lambda fight: fight.actor.holding),),
+        shortcuts=(PUNCH,),
         damaging=True,
     ),
     Action("defend", defend, Cost.MAIN, "d"),

@@ -83,7 +83,8 @@ class Game:
         for note in reply.notes:
             self.desk.say(words.say(note), "accent")
         if warnings := giveaways(self.fight):
-            self.desk.warn(*(warning for warning in warnings if warning not in giveaways(before)))
+            known = giveaways(before)
+            self.desk.warn(*(warning for warning in warnings if warning not in known))
 
     def begin(self, command: Command, *, brief: bool = False) -> None:
         self.do(lambda: self.dialogue.begin(command, brief=brief))

@@ -41,16 +41,19 @@ def _widths(grid: "Grid", width: int) -> list[int]:
     return [max(6, spare - extra * len(others)), *(cells + extra for cells in others)]
 
 
-def _implied(grid: "Grid", row: Table, each: Cell) -> str:
-    """What a derived field comes to while its cell is empty."""
-    if each.path[0] not in grid.rules.derived_fields or is_blank(row.get("name")) or grid.problems(row):
-        return ""
-    return each.kind.text(getattr(read_sheet(grid.rules, grid.sheet(row)).combatant, each.field.attribute))
+def _implied(grid: "Grid", row: Table) -> dict[str | int, str]:
+    """What the derived fields of a good row come to while their cells are empty."""
+    fields = [each.field for each in grid.columns if each.path[0] in grid.rules.derived_fields]
+    if not fields or is_blank(row.get("name")):
+        return {}
+    combatant = read_sheet(grid.rules, grid.sheet(row)).combatant
+    return {field.key: field.kind.text(getattr(combatant, field.attribute)) for field in fields}
 
 
 def _row(grid: "Grid", index: int, widths: list[int]) -> Line:
     row = grid.rows[index]
     problems = grid.problems(row)
+    implied = {} if problems else _implied(grid, row)
     elsewhere = problems and not any(problem_at(problems, each) for each in grid.columns)
     line = [Span("▸" if index == grid.row else "!" if elsewhere else " ", "danger bold" if elsewhere else "key")]
     for column, (each, width) in enumerate(zip(grid.columns, widths, strict=True)):
@@ -58,7 +61,7 @@ def _row(grid: "Grid", index: int, widths: list[int]) -> Line:
         # What is still to be typed in the row in hand is no mistake yet.
         to_come = index == grid.row and column >= grid.column and not each.text(row, grid.words)
         bad = bool(problem_at(problems, each)) and not to_come
-        drawn = grid.draw_cell(row, each, width, current=current, bad=bad, implied=_implied(grid, row, each))
+        drawn = grid.draw_cell(row, each, width, current=current, bad=bad, implied=implied.get(each.path[0], ""))
         line += [
             *toned(drawn, "", partial(grid.go, index, column)),
             Span("│" if column < len(widths) - 1 else "", "border"),

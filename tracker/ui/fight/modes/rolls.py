@@ -6,7 +6,7 @@ from tracker.engine.calls import Call
 from tracker.engine.driver import GM_MODIFIER
 from tracker.engine.events import Throw
 from tracker.engine.message import Refusal
-from tracker.engine.trials import Modifier, Roll
+from tracker.engine.trials import Modifier, Roll, total
 from tracker.engine.words import arithmetic
 from tracker.text.log import key_name, modifiers_text
 from tracker.text.words import number
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def _came_to(throw: Throw) -> float:
-    return throw.shown + (0 if throw.under else sum(modifier.value for modifier in throw.modifiers))
+    return throw.shown + (0 if throw.under else total(throw.modifiers))
 
 
 class RollPrompt(Asking):
@@ -70,7 +70,7 @@ class RollPrompt(Asking):
     def _reading(self, roll: Roll, call: Call) -> str:
         words = self.words
         modifiers = [*roll.modifiers, Modifier(GM_MODIFIER, call.modifier or 0)]
-        bonus, named = sum(modifier.value for modifier in modifiers), modifiers_text(words, modifiers)
+        bonus, named = total(modifiers), modifiers_text(words, modifiers)
         if not call.numbers:
             with_sheet = self.game.dialogue.reading("1").with_sheet and not roll.under
             wanted = words("echo.type-total" if with_sheet else "echo.type-dice")

@@ -11,7 +11,7 @@ from tracker.engine.driver import call_for
 from tracker.engine.message import Refusal
 from tracker.engine.squares import distance
 from tracker.engine.state import AnyCombatant
-from tracker.engine.trials import Trial
+from tracker.engine.trials import Trial, total
 from tracker.forecast.report import odds_figures
 from tracker.text.log import modifiers_text
 from tracker.text.words import number
@@ -202,7 +202,7 @@ class TargetPrompt(Asking):
         """Each side's own value, and what the situation adds to it."""
         sides = []
         for roll in trial.rolls[:2]:
-            own = sum(modifier.value for modifier in roll.modifiers if modifier.sheet)
+            own = total(modifier for modifier in roll.modifiers if modifier.sheet)
             gm = call_for(self.command.answers, roll.key).modifier
             others = modifiers_text(self.words, [modifier for modifier in roll.modifiers if not modifier.sheet])
             parts = [
