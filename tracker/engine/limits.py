@@ -1,5 +1,7 @@
 """The most that the tracker takes. Past one of these, a refusal names it."""
 
+from tracker.engine.message import because
+
 FILE_BYTES = 64 * 1024 * 1024
 NESTING = 32
 COMBATANTS = 500
@@ -10,3 +12,5 @@ DICE = 100
 SIDES = 1_000
 LIST_LENGTH = 500
 LINE_LENGTH = 50_000
+
+TOO_MANY = because("too-many-combatants", most=COMBATANTS)

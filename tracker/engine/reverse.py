@@ -88,7 +88,7 @@ def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any, to_act: bool | N
     if combatant.id in fight.combatants or fold(combatant.name) in map(fold, fight.names(fight.combatants)):
         raise Refusal("name-taken", name=combatant.name)
     if len(fight.combatants) >= limits.COMBATANTS:
-        raise Refusal("too-many-combatants", most=limits.COMBATANTS)
+        raise Refusal(limits.TOO_MANY)
     numbers = {other.number for other in fight.combatants.values()}
     if combatant.number in numbers or combatant.number >= fight.next_number:
         combatant = replace(combatant, number=fight.next_number)

@@ -17,7 +17,7 @@ from tracker.engine.words import fold, slug
 def join(rules: AnyRuleset, fight: F, recruits: Sequence[Recruit]) -> F:
     """Name and number the newcomers, and give them their places in the order."""
     if len(fight.combatants) + sum(recruit.count for recruit in recruits) > limits.COMBATANTS:
-        raise Refusal("too-many-combatants", most=limits.COMBATANTS)
+        raise Refusal(limits.TOO_MANY)
     copies = [(recruit, copy) for recruit in recruits for copy in range(recruit.count)]
     names = lettered([recruit.combatant.name for recruit, _ in copies], fight.names(fight.combatants))
     for (recruit, _), name in zip(copies, names, strict=True):

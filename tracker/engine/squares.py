@@ -37,3 +37,7 @@ def read_square(text: str) -> Square:
     if len(parts) != 2:
         raise Refusal("not-square", value=excerpt(text))
     return read_whole(parts[0]), read_whole(parts[1])
+
+
+def square_text(square: Square) -> str:
+    return f"{square[0]},{square[1]}"

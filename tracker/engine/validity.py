@@ -14,7 +14,7 @@ def problems(rules: AnyRuleset, fight: AnyFight, only: Iterable[str] | None = No
     """Everything that is wrong. A path starts with an id if the problem is on that combatant's sheet."""
     found = [Problem((), because("state", field=field)) for field, sound in _turn_state(fight).items() if not sound]
     if len(fight.combatants) > limits.COMBATANTS:
-        return [Problem((), because("too-many-combatants", most=limits.COMBATANTS))]
+        return [Problem((), limits.TOO_MANY)]
     if message := rules.inconsistency(fight):
         found.append(Problem((), message))
     try:

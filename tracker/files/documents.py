@@ -12,7 +12,7 @@ from tracker.engine.sheets import Path as KeyPath
 from tracker.files.decoding import decode_file, read_bytes, tidy
 from tracker.files.errors import BadFile, bad_file, located
 from tracker.files.headers import has_mixed_headers, is_session_text
-from tracker.files.nesting import HUGE_NUMBER, TOO_DEEP, TOO_MANY, check_structure
+from tracker.files.nesting import HUGE_NUMBER, TOO_DEEP, check_structure
 
 if TYPE_CHECKING:
     from tracker.files.toml_outline import Outline
@@ -91,7 +91,7 @@ def _saved(path: Path, text: str) -> Document:
     """A session is never repaired: we wrote it, so whatever is wrong with it may have changed what it says."""
     if text.count("\n[[combatant]]\n") > limits.COMBATANTS:
         for line, cause in _outline(text, bounded=False).faults:
-            if cause == TOO_MANY:
+            if cause == limits.TOO_MANY:
                 raise bad_file(path, cause, line)
     try:
         return Document(path, text, _load(path, text))

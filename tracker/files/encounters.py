@@ -29,7 +29,6 @@ from tracker.engine.words import match, slug, unknown
 from tracker.files.documents import BadToml, Document
 from tracker.files.errors import BadFile, located
 from tracker.files.headers import KEYS, table_word
-from tracker.files.nesting import TOO_MANY
 from tracker.files.toml_writing import table_text
 
 MOST_PROBLEMS = 1_000
@@ -145,7 +144,7 @@ class _Reader:
                 self.complain((key, index, "id"), because("id-taken", id=recruit.combatant.id), who)
             ids.add(slug(recruit.combatant.id))
         if max(len(tables), sum(recruit.count for recruit in recruits)) > limits.COMBATANTS:
-            self.complain((key,), TOO_MANY)
+            self.complain((key,), limits.TOO_MANY)
         return recruits
 
     def sided(self, rules: AnyRuleset, table: object) -> object:

@@ -8,7 +8,6 @@ VALUES = 500_000
 DIGITS = 100
 
 TOO_DEEP = because("too-deep", most=limits.NESTING)
-TOO_MANY = because("too-many-combatants", most=limits.COMBATANTS)
 TOO_MANY_VALUES = because("too-many-values", most=VALUES)
 HUGE_NUMBER = because("huge-number", most=limits.NUMBER)
 

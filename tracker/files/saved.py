@@ -27,7 +27,6 @@ _REMEMBERED = 20
 
 class Summary(Struct, frozen=True):
     path: Path
-    played: float
     title: str = ""
     ruleset: str = ""
     phase: str = ""
@@ -84,7 +83,7 @@ def last_played() -> Path:
     return found[0][1]
 
 
-def summary(path: Path, played: float) -> Summary:
+def summary(path: Path) -> Summary:
     """From the head of the file alone where that will do, however long its history is."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         with path.open(encoding="utf-8-sig") as file:
@@ -95,20 +94,18 @@ def summary(path: Path, played: float) -> Summary:
         }
         phase, active = str(fight.get("phase", "setup")), everyone[fight["active"]][0] if "active" in fight else None
         title, ruleset = str(data.get("title", "")), str(data["ruleset"])
-        return Summary(path, played, title, ruleset, phase, int(fight.get("round", 0)), active, (*everyone.values(),))
+        return Summary(path, title, ruleset, phase, int(fight.get("round", 0)), active, (*everyone.values(),))
     try:
         return summary_of(path, load(path))
     except BadFile:
-        return Summary(path, played)
+        return Summary(path)
 
 
 def summary_of(path: Path, session: Session) -> Summary:
     fight = session.fight
     everyone = tuple((c.name, c.side, c.hp_now, c.hp) for c in fight.combatants.values())
     active = fight.actor.name if fight.active else None
-    return Summary(
-        path, 0, session.title, session.rules.name, fight.phase, fight.round, active, everyone, session.notes
-    )
+    return Summary(path, session.title, session.rules.name, fight.phase, fight.round, active, everyone, session.notes)
 
 
 def rename(path: Path, title: str) -> None:

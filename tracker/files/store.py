@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from tracker.engine import limits
 from tracker.engine.message import because
 from tracker.engine.session import Session
-from tracker.files.errors import BadFile, located
+from tracker.files.errors import bad_file
 from tracker.files.sessions import Encoder
 from tracker.files.writing import beside, real, write_atomically
 
@@ -18,12 +18,8 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 
-class InUse(BadFile):
-    pass
-
-
 class Store:
-    """Raises `InUse` if another program has the session. The lock is the system's, so it cannot go stale."""
+    """Raises `BadFile` if another program has the session. The lock is the system's, so it cannot go stale."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -39,7 +35,7 @@ class Store:
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            raise InUse([located(self.path, because("in-use", owner=self._holder()))]) from None
+            raise bad_file(self.path, because("in-use", owner=self._holder())) from None
         except OSError:
             return  # Where no lock can be made nothing can be saved either, and saving will say why.
         self._lock = lock
@@ -58,7 +54,7 @@ class Store:
             self._take_lock()
         data = self._encoder.encode(session)
         if len(data) > limits.FILE_BYTES:
-            raise BadFile([located(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))])
+            raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
         write_atomically(self.path, data, backup=True)
 
     def close(self) -> None:

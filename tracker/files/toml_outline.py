@@ -8,7 +8,7 @@ from tracker.engine.message import Message, Refusal, because, excerpt
 from tracker.engine.sheets import Path
 from tracker.files import toml_tokens as token
 from tracker.files.headers import LISTS, table_word
-from tracker.files.nesting import TOO_DEEP, TOO_MANY
+from tracker.files.nesting import TOO_DEEP
 from tracker.files.toml_tokens import PastLimit, Tokens, quote
 
 MOST_FAULTS = 50
@@ -61,7 +61,7 @@ class Outline:
         self._sizes[path[:-1]] += 1
         if len(path) == 2 and table_word(str(path[0])) == "combatant":
             if self._sizes[path[:-1]] > limits.COMBATANTS:
-                raise PastLimit(TOO_MANY)
+                raise PastLimit(limits.TOO_MANY)
         elif self._tokens.bounded and self._sizes[path[:-1]] > limits.LIST_LENGTH:
             raise PastLimit("long-list", most=limits.LIST_LENGTH)
 

@@ -15,7 +15,6 @@ from tracker.files.errors import bad_file
 from tracker.files.importers.intake import Intake
 from tracker.files.importers.udonarium import ROOTS, is_udonarium, read_udonarium
 from tracker.files.importers.xml_text import read_xml, root_tag
-from tracker.files.nesting import TOO_MANY
 
 MEMBERS = 10_000
 
@@ -48,7 +47,7 @@ def _roots(path: Path, archive: ZipFile) -> list[Element]:
         if (root := _root(path, archive, member)) is not None:
             roots.append(root)
         if len(roots) > limits.COMBATANTS:
-            raise bad_file(path, TOO_MANY)
+            raise bad_file(path, limits.TOO_MANY)
     return roots
 
 

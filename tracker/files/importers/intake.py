@@ -15,7 +15,6 @@ from tracker.engine.sheets import Recruit, Table, read_sheet, sheet_fields
 from tracker.engine.words import slug
 from tracker.files.encounters import Encounter
 from tracker.files.errors import BadFile, bad_file, located
-from tracker.files.nesting import TOO_MANY
 
 GURPS = "gurps"
 
@@ -78,7 +77,7 @@ class Intake:
             reasons = [located(self.path, cause) for cause in (because("nobody-left"), *self.warnings)]
             raise BadFile(reasons, self.rules.name)
         if sum(recruit.count for recruit in self.recruits) > limits.COMBATANTS:
-            raise bad_file(self.path, TOO_MANY)
+            raise bad_file(self.path, limits.TOO_MANY)
         return with_distinct_ids(Encounter(self.rules, title, self.recruits, warnings=self.warnings))
 
 

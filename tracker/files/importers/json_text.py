@@ -10,7 +10,7 @@ from tracker.engine import limits
 from tracker.engine.fields import scalar
 from tracker.engine.message import Refusal, because, excerpt
 from tracker.files.errors import bad_file
-from tracker.files.nesting import DIGITS, TOO_DEEP, TOO_MANY, TOO_MANY_VALUES, VALUES, check_structure
+from tracker.files.nesting import DIGITS, TOO_DEEP, TOO_MANY_VALUES, VALUES, check_structure
 
 Object = dict[str, Any]
 
@@ -25,7 +25,7 @@ def _whole(digits: str) -> int | str:
 def read_json(path: Path, text: str) -> list[Any]:
     """The items of a list, or else each value in the text, since people paste one after another."""
     if any(count == limits.COMBATANTS for count, _ in enumerate(_CHARACTER.finditer(text))):
-        raise bad_file(path, TOO_MANY)
+        raise bad_file(path, limits.TOO_MANY)
     if text.count(",") + text.count("{") > VALUES:
         raise bad_file(path, TOO_MANY_VALUES)
     decoder = json.JSONDecoder(parse_int=_whole, strict=False)
@@ -36,7 +36,7 @@ def read_json(path: Path, text: str) -> list[Any]:
             check_structure(value)
             values += value if isinstance(value, list) else [value]
             if len(values) > limits.COMBATANTS:
-                raise Refusal(TOO_MANY)
+                raise Refusal(limits.TOO_MANY)
     except json.JSONDecodeError as error:
         near = excerpt(text[error.pos : error.pos + 30].partition("\n")[0])
         cut = not near.strip() or error.msg.startswith("Unterminated")

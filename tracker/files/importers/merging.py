@@ -8,7 +8,6 @@ from tracker.engine.message import Message, because, say
 from tracker.files.encounters import Encounter
 from tracker.files.errors import BadFile, bad_file, located
 from tracker.files.importers.intake import with_distinct_ids
-from tracker.files.nesting import TOO_MANY
 from tracker.files.opening import as_encounter, open_file
 
 
@@ -43,5 +42,5 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
         merged.recruits += encounter.recruits
         merged.warnings += [located(path, warning) for warning in warnings]
         if sum(recruit.count for recruit in merged.recruits) > limits.COMBATANTS:
-            raise bad_file(path, TOO_MANY)
+            raise bad_file(path, limits.TOO_MANY)
     return with_distinct_ids(merged)

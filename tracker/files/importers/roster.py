@@ -14,7 +14,6 @@ from tracker.files.importers.cells import Assembly, Cell
 from tracker.files.importers.intake import Intake
 from tracker.files.importers.labels import targets, unquoted
 from tracker.files.importers.rows import BadRow, Row, find_header, read_rows
-from tracker.files.nesting import TOO_MANY
 
 _SEPARATOR_HINT = re.compile("sep=.?", re.IGNORECASE)
 _TOTALS = ("total", "totals", "sum", "合計", "計", "総計")
@@ -38,7 +37,7 @@ class _Roster:
                 elif not self.is_header(row):
                     self.rows.append(row)
                 if len(self.rows) > limits.COMBATANTS:
-                    raise BadRow(TOO_MANY, row.line)
+                    raise BadRow(limits.TOO_MANY, row.line)
         except BadRow as bad:
             raise bad_file(intake.path, bad.message, bad.line) from None
         self.title = intake.name(" ".join(above).lstrip("# "))

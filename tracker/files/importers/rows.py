@@ -11,7 +11,6 @@ from msgspec import Struct
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because
 from tracker.files.importers.labels import is_name
-from tracker.files.nesting import TOO_MANY
 
 DELIMITERS = "\t,;，；、"
 
@@ -107,5 +106,5 @@ def split(text: str) -> list[list[str]]:
     delimiter = "\t" if "\t" in text else max(DELIMITERS[1:-1], key=first.count)
     rows = list(islice(read_rows(text, delimiter), limits.COMBATANTS + 1))
     if len(rows) > limits.COMBATANTS:
-        raise BadRow(TOO_MANY, rows[-1].line)
+        raise BadRow(limits.TOO_MANY, rows[-1].line)
     return [row.cells for row in rows]

@@ -10,7 +10,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 from tracker.engine import limits
 from tracker.engine.message import Refusal, because
 from tracker.files.errors import bad_file
-from tracker.files.nesting import TOO_DEEP, TOO_MANY, TOO_MANY_VALUES, VALUES
+from tracker.files.nesting import TOO_DEEP, TOO_MANY_VALUES, VALUES
 
 _ROOT = re.compile(r"\s*+(?:<\?.*?\?>\s*+|<!--.*?-->\s*+)*+<(?:!DOCTYPE\s+)?([\w.-]+)", re.DOTALL)
 _CHUNK = 2**19
@@ -27,7 +27,7 @@ class _Builder(TreeBuilder):
         if self.depth > limits.NESTING:
             raise Refusal(TOO_DEEP)
         if self.characters > limits.COMBATANTS:
-            raise Refusal(TOO_MANY)
+            raise Refusal(limits.TOO_MANY)
         return super().start(tag, attributes)
 
     def end(self, tag: str, /) -> Element:

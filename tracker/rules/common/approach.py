@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from tracker.engine import limits
 from tracker.engine.actions import Command
-from tracker.engine.squares import Square, distance
+from tracker.engine.squares import Square, distance, square_text
 from tracker.engine.state import AnyCombatant, AnyFight, C, Fight
 from tracker.rules.common.positions import gap, occupied
 from tracker.rules.common.targets import foes_of
@@ -61,4 +61,4 @@ def _best_square(start: Square, goal: Square, taken: frozenset[Square], metres: 
 
 
 def to(square: Square) -> dict[str, str]:
-    return {"to": f"{square[0]},{square[1]}"}
+    return {"to": square_text(square)}

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from tracker.engine.fields import Flag, Whole, Word
 from tracker.engine.state import Combatant, Fight, Record, W
+from tracker.engine.trials import Modifier
 from tracker.engine.words import fold
 
 COMBAT_REFLEXES = "combat-reflexes"
@@ -35,6 +36,10 @@ class Fighter(Combatant[W], frozen=True, kw_only=True):
 
 AnyFighter = Fighter[Any]
 T = TypeVar("T", bound=AnyFighter)
+
+
+def value(fighter: AnyFighter, field: str) -> Modifier:
+    return Modifier(f"field.{field}", getattr(fighter, field), True)
 
 
 class Surprise(Record, frozen=True, kw_only=True):

@@ -14,11 +14,11 @@ from tracker.engine.ruleset import Condition, Lasts, Ruleset
 from tracker.rules.common import surprise
 from tracker.rules.common.hands import hand_actions
 from tracker.rules.common.positions import FACE
+from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
 from tracker.rules.gurps import advice, attack, defence, injury, manoeuvres, sheet, summary, tactics
 from tracker.rules.gurps.damage import TYPES, Injury
 from tracker.rules.gurps.glossary import GLOSSARY
-from tracker.rules.gurps.rolls import value
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
 
 _KEEPS_AIM = ("aim", "attack", "step", "face", "end", "delay", "recover", "endure")

@@ -95,10 +95,6 @@ class QuickContest(Judge, frozen=True):
         return Verdict(word, bonuses[0] - dice[0], bonuses[1] - dice[1])
 
 
-def value(character: Character, field: str) -> Modifier:
-    return Modifier(f"field.{field}", getattr(character, field), True)
-
-
 def roll(key: str, character: Character, *modifiers: Modifier) -> Roll:
     return Roll(key, character.id, THREE_DICE, modifiers, under=True)
 

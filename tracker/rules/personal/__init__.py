@@ -15,10 +15,10 @@ from tracker.engine.state import Phase
 from tracker.rules.common import surprise
 from tracker.rules.common.hands import hand_actions
 from tracker.rules.common.positions import FACE
+from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
 from tracker.rules.personal import advice, attack, fate, grapple, movement, recovery, summary, tactics, wounds
 from tracker.rules.personal.blows import less_defence
-from tracker.rules.personal.checks import value
 from tracker.rules.personal.glossary import GLOSSARY
 from tracker.rules.personal.sheet import TYPES, Person, PersonalFight, PersonalRulings
 

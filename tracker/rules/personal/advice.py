@@ -1,6 +1,7 @@
 """What to do next: the policy that plays a turn, and the steps that the aftermath offers."""
 
 from tracker.engine.actions import Command
+from tracker.engine.state import UNARMED
 from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
 from tracker.rules.common.positions import gap
 from tracker.rules.common.surprise import is_surprised, skips_turn
@@ -31,7 +32,7 @@ def policy(fight: PersonalFight) -> Command:
     if in_reach(actor.at, foe, reach):
         if weapon and weapon.kind == "heavy" and not actor.has("braced"):
             return Command("brace")
-        return Command("attack", {"target": foe.handle, "weapon": weapon.name if weapon else "unarmed"})
+        return Command("attack", {"target": foe.handle, "weapon": weapon.name if weapon else UNARMED})
 
     assert reach is not None
     if actor.has("prone"):
@@ -78,11 +79,10 @@ def next_steps(fight: PersonalFight, person: Person) -> list[Command]:
         return [Command("aid", patient), Command("admit", patient)]
     steps = []
     able = [c for c in fight.combatants.values() if c.pc and not c.incapacitated]
-    if able and not recovery.best_medic(fight, person):  # A prisoner has only the party to look to.
+    medic, care = recovery.best_medic(fight, person), patient
+    if able and not medic:  # A prisoner has only the party to look to.
         care = patient | {"by": max(able, key=lambda c: c.level("medicine")).handle}
-    else:
-        care = patient
-    if able or recovery.best_medic(fight, person):
+    if able or medic:
         steps += [Command("aid", care)] * (not recovery.aid_bar(fight, person))
         steps += [Command("treat", care)] * (not recovery.treat_bar(person))
     return steps + [Command("abandon", patient)] * (person.hp_now <= 0)

@@ -10,6 +10,7 @@ from tracker.engine.questions import Number, Resolution, Step, Switch
 from tracker.engine.trials import Modifier
 from tracker.rules.common.hands import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import need_reach
+from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import Bar, aimed_at, incapacitated, opponent
 from tracker.rules.personal import shooting
 from tracker.rules.personal.blows import (
@@ -23,7 +24,7 @@ from tracker.rules.personal.blows import (
     hit_roll,
     hit_value,
 )
-from tracker.rules.personal.checks import check, target_number, value
+from tracker.rules.personal.checks import check, target_number
 from tracker.rules.personal.sheet import Arm, Person, PersonalFight
 from tracker.rules.personal.wounds import settle, untouchable
 

@@ -12,7 +12,8 @@ from tracker.engine.message import Message, say
 from tracker.engine.questions import Resolution, Step, Switch
 from tracker.engine.trials import Judge, Modifier, Roll, Trial, Verdict
 from tracker.rules.common import surprise
-from tracker.rules.personal.checks import THREE_DICE, check, roll, skill, target_number, value
+from tracker.rules.common.sheet import value
+from tracker.rules.personal.checks import THREE_DICE, check, roll, skill, target_number
 from tracker.rules.personal.sheet import Arm, Person, PersonalFight
 from tracker.rules.personal.wounds import lose_hp
 

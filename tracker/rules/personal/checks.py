@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from tracker.engine.dice import d6
 from tracker.engine.trials import Judge, Modifier, Roll, Trial, Verdict
+from tracker.rules.common.sheet import value
 from tracker.rules.personal.sheet import Person, PersonalFight
 from tracker.rules.personal.wounds import penalty
 
@@ -29,10 +30,6 @@ class Beats(Judge, frozen=True):
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         word = "success" if self.outcome(dice, bonuses) else "failure"
         return Verdict(word, dice[0] + bonuses[0], dice[1] + bonuses[1])
-
-
-def value(person: Person, field: str) -> Modifier:
-    return Modifier(f"field.{field}", getattr(person, field), True)
 
 
 def skill(person: Person, name: str) -> Modifier:

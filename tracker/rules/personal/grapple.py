@@ -10,9 +10,10 @@ from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Resolution, Step
 from tracker.rules.common.positions import need_reach
+from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import aimed_at, incapacitated, opponent
 from tracker.rules.personal.blows import HIT_ROLLS, Hit, damage_value, deal_damage, hit_roll
-from tracker.rules.personal.checks import skill, strength_contest, value
+from tracker.rules.personal.checks import skill, strength_contest
 from tracker.rules.personal.sheet import Hold, Person, PersonalFight
 from tracker.rules.personal.wounds import COVER, let_go
 

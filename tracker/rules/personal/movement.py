@@ -7,7 +7,8 @@ from tracker.engine.events import FAILED
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice, Resolution, options
 from tracker.rules.common.positions import MOVE_OPTIONS, go
-from tracker.rules.personal.checks import check, skill, value
+from tracker.rules.common.sheet import value
+from tracker.rules.personal.checks import check, skill
 from tracker.rules.personal.sheet import Person, PersonalFight
 from tracker.rules.personal.wounds import COVER
 

@@ -13,8 +13,9 @@ from tracker.engine.questions import Resolution, Step, Target
 from tracker.engine.state import Phase
 from tracker.engine.trials import Modifier, Trial, amount
 from tracker.rules.common.positions import need_reach
+from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import Bar, incapacitated
-from tracker.rules.personal.checks import check, skill, target_number, value
+from tracker.rules.personal.checks import check, skill, target_number
 from tracker.rules.personal.sheet import Person, PersonalFight
 from tracker.rules.personal.wounds import penalty, set_hp, settle, untouchable
 

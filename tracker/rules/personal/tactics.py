@@ -11,6 +11,7 @@ from tracker.engine.questions import Resolution, Step
 from tracker.engine.trials import Modifier
 from tracker.rules.common import surprise
 from tracker.rules.common.hands import damage_weapon, let_fall
+from tracker.rules.common.sheet import value
 from tracker.rules.common.shield import need_arc, need_shield
 from tracker.rules.common.targets import aimed_at, any_foe_armed, disarmable, opponent
 from tracker.rules.personal.attack import close_in, tactics_off
@@ -26,7 +27,7 @@ from tracker.rules.personal.blows import (
     hit_roll,
     hit_value,
 )
-from tracker.rules.personal.checks import check, skill, strength_contest, target_number, value
+from tracker.rules.personal.checks import check, skill, strength_contest, target_number
 from tracker.rules.personal.sheet import Arm, Person, PersonalFight
 from tracker.rules.personal.wounds import untouchable
 

@@ -161,7 +161,7 @@ class Grid(Form):
         else:
             lines = importers.split_rows(text)
             if self.row + len(lines) > limits.COMBATANTS:
-                raise Refusal("too-many-combatants", most=limits.COMBATANTS)
+                raise Refusal(limits.TOO_MANY)
             room = len(self.columns) - self.column
             if any(value.strip() for line in lines for value in line[room:]):
                 raise Refusal("paste-too-wide", most=room)
@@ -175,7 +175,7 @@ class Grid(Form):
     def _take_in(self, title: str, tables: list[Table], warnings: list[Message]) -> None:
         rows = [row for row in self.rows if not _is_empty(row)] + tables
         if len(rows) > limits.COMBATANTS:
-            raise Refusal("too-many-combatants", most=limits.COMBATANTS)
+            raise Refusal(limits.TOO_MANY)
         self.will_change()
         self.rows = rows or [{}]
         self.head["title"] = self.head.get("title") or title

@@ -57,7 +57,7 @@ class HomePage(ListPage[Item]):
     def _summary(self, item: Item) -> saved.Summary:
         """Read only when its row comes into view."""
         if item not in self._summaries:
-            found = saved.summary(item.path, item.played or 0)
+            found = saved.summary(item.path)
             if item.played is None and not found.phase:
                 with suppress(BadFile):
                     example = open_file(item.path)

@@ -111,8 +111,14 @@ class Asking(Mode):
 
     def heading(self, width: int) -> list[Line]:
         """The action so far, and the question."""
-        command, driver = self.command, self.open.driver
         own_turn = self.action.cost is not Cost.HAND and self.fight.active is not None
+        so_far = self._told(own_turn) if self.open.driver.targets or self.after_dice else self._opening(own_turn)
+        lines = flow([so_far, [Span("› ", "dim"), span(self.question(), "accent bold")]], width, " ")
+        about = getattr(self.asked, "about", None)
+        return lines[-2:] + (inset(wrap([span(self.words.say(about), "dim")], width - 1)) if about else [])
+
+    def _told(self, own_turn: bool) -> Line:
+        command, driver = self.command, self.open.driver
         entry = Entry(
             command.verb,
             targets=tuple(driver.targets),
@@ -121,12 +127,7 @@ class Asking(Mode):
             events=tuple(driver.events),
             cast={c.id: Role(c.name, c.pc, c.hidden) for c in self.fight.combatants.values()},
         )
-        so_far = headline(tell(self.words, self.game.rules, entry))
-        if not driver.targets and not self.after_dice:
-            so_far = self._opening(own_turn)
-        lines = flow([so_far, [Span("› ", "dim"), span(self.question(), "accent bold")]], width, " ")
-        about = getattr(self.asked, "about", None)
-        return lines[-2:] + (inset(wrap([span(self.words.say(about), "dim")], width - 1)) if about else [])
+        return headline(tell(self.words, self.game.rules, entry))
 
     def _opening(self, own_turn: bool) -> Line:
         words, command = self.words, self.command

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from tracker.engine import limits
 from tracker.engine.actions import Command
 from tracker.engine.dialogue import preview
-from tracker.engine.squares import DIRECTIONS, Square, distance
+from tracker.engine.squares import DIRECTIONS, Square, distance, square_text
 from tracker.engine.state import AnyCombatant
 from tracker.forecast.report import odds_figures
 from tracker.ui.fight.modes.asking import Asking
@@ -36,10 +36,6 @@ def stepped(square: Square, key: Key) -> Square | None:
     return x, y
 
 
-def written(square: Square) -> str:
-    return f"{square[0]},{square[1]}"
-
-
 class SquarePrompt(Asking):
     help_topic = "map"
     shows_reach = True
@@ -56,7 +52,7 @@ class SquarePrompt(Asking):
         return self.asked.bar(square) is None
 
     def candidate(self) -> str:
-        return "none" if self.square == self.asked.start else written(self.square)
+        return "none" if self.square == self.asked.start else square_text(self.square)
 
     def take(self, key: Key) -> bool:
         if key.name == "enter":
@@ -74,7 +70,7 @@ class SquarePrompt(Asking):
 
     def draw(self, width: int, rows: int) -> list[Line]:
         words, metres = self.words, distance(self.asked.start or self.square, self.square)
-        line = [Span("  "), span(words("bar.square", square=written(self.square), n=metres), "bold"), Span("  ")]
+        line = [Span("  "), span(words("bar.square", square=square_text(self.square), n=metres), "bold"), Span("  ")]
         if refusal := preview(self.game.session, self.answered(self.candidate())).refusal:
             line.append(span(words.say(refusal), "warning"))
         elif odds := self.odds(self.candidate(), first=True):
@@ -122,7 +118,7 @@ class Placing(Mode):
 
     def press(self, key: Key) -> bool:
         if key.name == "enter":
-            self._set(at=written(self.square), facing=self.facing)
+            self._set(at=square_text(self.square), facing=self.facing)
         elif key.name == "delete":
             self._set(at="")
         elif key.name in ("escape", "backspace"):
@@ -135,11 +131,11 @@ class Placing(Mode):
 
     def click_square(self, square: Square) -> None:
         self.square = square
-        self._set(at=written(square), facing=self.facing)
+        self._set(at=square_text(square), facing=self.facing)
 
     def draw(self, width: int, rows: int) -> list[Line]:
         question = span(self.words("ask.place", name=self.combatant.name), "accent bold")
-        return [[question], [span(f"  {written(self.square)}  ", "bold"), *offered(self.bindings()[0])]]
+        return [[question], [span(f"  {square_text(self.square)}  ", "bold"), *offered(self.bindings()[0])]]
 
     def hints(self) -> list[Line]:
         keys = (("left up down right", "square"), ("enter", "place"), ("delete", "off-map"), ("escape", "done"))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.engine.squares import Square
+from tracker.engine.squares import Square, square_text
 from tracker.text.map import CELL, EMPTY, extent, token, window
 from tracker.ui import figures
 from tracker.ui.lines import Line, Span, box, span
@@ -47,6 +47,6 @@ def draw(page: "FightPage", width: int, height: int) -> list[Line]:
         return Span(_DROPPED, "warning", click) if at in dropped else Span(EMPTY, "border", click)
 
     outside = sum(x not in xs or y not in ys for x, y in standing)
-    foot = f"{cursor[0]},{cursor[1]}" if cursor else page.words("panel.off-map", n=outside) if outside else ""
+    foot = square_text(cursor) if cursor else page.words("panel.off-map", n=outside) if outside else ""
     lines = [[square((x, y)) for x in xs] for y in ys]
     return box([span(page.words("panel.map"), "bold")], lines, width, height, foot=foot, lit=bool(cursor))

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from tracker.engine.state import AnyCombatant
 from tracker.text.words import number as figure
 from tracker.ui import figures
-from tracker.ui.lines import Line, Span, box, cell, fit, flow, name_cell, span, toned, width_of
+from tracker.ui.lines import Line, Span, beyond, box, cell, fit, flow, name_cell, span, toned, width_of
 
 if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
@@ -62,8 +62,7 @@ def draw(page: "FightPage", width: int, height: int) -> list[Line]:
         given_up = shown[0] if shown[-1] == fight.active else shown[-1]
         shown = [id for id in ids if id == pointed or (id in shown and id != given_up)]
     above = ids.index(shown[0]) if shown else 0
-    below = len(ids) - len(shown) - above
-    foot = " ".join([f"↑{above}"] * bool(above) + [f"↓{below}"] * bool(below))
+    foot = beyond(range(above, above + len(shown)), len(ids))
     return box(title, list(map(rows.brief, shown)), width, height, foot=foot)
 
 
