@@ -20,7 +20,7 @@ CALLS = {
     "check": ("inspection", "check"),
     "odds": ("forecasts", "odds"),
     "sim": ("forecasts", "sim"),
-    "watch": ("screens", "watch"),
+    "watch": ("watching", "watch"),
     "export": ("exporting", "export"),
     "import": ("importing", "import_files"),
     "recover": ("inspection", "recover"),

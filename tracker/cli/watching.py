@@ -1,0 +1,27 @@
+"""`tracker watch`."""
+
+from argparse import Namespace
+
+from tracker.cli.console import Console
+from tracker.cli.loading import session_of
+from tracker.cli.screens import need_terminal, run_on_terminal
+from tracker.files import saved
+
+
+def watch(arguments: Namespace, console: Console) -> int:
+    if arguments.once:
+        from tracker.engine.public import public
+        from tracker.text.players import LOG_ENTRIES, view_lines
+
+        session = session_of(arguments.session or saved.last_played(), arguments, console)
+        console.lines(view_lines(console.words, session.rules, public(session, LOG_ENTRIES)))
+        return 0
+    from tracker.ui.desk import Desk
+    from tracker.ui.pages.watch import WatchPage
+
+    if arguments.session:
+        saved.load(arguments.session)
+    need_terminal()
+    desk = Desk(arguments.lang, arguments.theme, only_reads=True)
+    desk.open(WatchPage(desk, arguments.session))
+    return run_on_terminal(desk, console)
