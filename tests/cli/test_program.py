@@ -126,6 +126,7 @@ from tracker.cli import main
 os.chdir(sys.argv[1])
 main(["run", "night.toml", "--save", "night.toml"])  # So that all is imported before the change of user.
 sys.stdin = open("script.txt")
+os.chmod("night.toml", 0o666)
 os.chmod(".", 0o555)
 if os.getuid() == 0:
     os.chroot(".")
@@ -200,7 +201,7 @@ def test_a_folder_is_no_fault_of_ours(path):
 def test_output_that_cannot_be_written_is_said_to_be():
     with open("/dev/full", "w") as full:  # noqa: PTH123
         done = subprocess.run([*PROGRAM, "show", WAREHOUSE], stdout=full, stderr=subprocess.PIPE, check=False)
-    assert (done.returncode, done.stderr) == (1, b"The disk is full.\n")
+    assert (done.returncode, done.stderr.strip()) == (1, b"The disk is full.")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="modes and links are POSIX's")

@@ -67,7 +67,7 @@ def test_a_session_rolls_the_same_future_dice(frozen):
 
 
 def test_the_library_the_settings_and_a_theme_load(home):
-    shutil.copytree(FORMAT_1 / "home", home)
+    shutil.copytree(FORMAT_1 / "home", home, copy_function=shutil.copy)
     for ruleset, sheets in json.loads((home / "library.json").read_text(encoding="utf-8")).items():
         assert Library().own(rulesets.ruleset(ruleset)) == sheets
     settings, (themes, warnings) = load_settings(), load_themes()

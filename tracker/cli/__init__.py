@@ -11,11 +11,14 @@ from importlib import import_module
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # Starting up and loading make many objects, and hardly any garbage.
     from tracker.cli.arguments import CALLS, parse
-    from tracker.cli.console import Console
+    from tracker.cli.console import Console, write_utf8
+    from tracker.cli.wildcards import expand_wildcards
     from tracker.engine.message import Refusal
     from tracker.files.errors import os_cause
 
+    write_utf8()
     arguments = parse(sys.argv[1:] if argv is None else argv)
+    expand_wildcards(arguments)
     console = Console(arguments.lang)
     module, function = CALLS[arguments.call]
     try:

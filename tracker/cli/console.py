@@ -14,12 +14,16 @@ from tracker.text.words import Words
 _UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
+def write_utf8() -> None:
+    """Whatever the locale is. On Windows a pipe would otherwise take only the local code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
 class Console:
     def __init__(self, language: str) -> None:
         self.words = Words(language, app=False)
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
 
     def lines(self, lines: Iterable[str]) -> None:
         self.document("".join(f"{inert(line)}\n" for line in lines))

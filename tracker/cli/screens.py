@@ -15,11 +15,13 @@ if TYPE_CHECKING:
 
 def run_on_terminal(desk: "Desk", console: Console) -> int:
     from tracker.ui.app import TrackerApp
+    from tracker.ui.windows import when_console_closes
 
     app = TrackerApp(desk)
     gc.freeze()  # A long history is never garbage, and walking it would now and then hold up a key.
     try:
-        app.run()
+        with when_console_closes(app.save_and_exit):
+            app.run()
     finally:
         desk.close_all()
         console.words = desk.words
@@ -28,7 +30,13 @@ def run_on_terminal(desk: "Desk", console: Console) -> int:
 
 
 def _has_terminal() -> bool:
-    return bool(sys.stdin) and sys.stdin.isatty()
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    if sys.platform == "win32":  # There NUL passes for a terminal too.
+        from tracker.ui.windows import is_console
+
+        return is_console(sys.stdin.fileno())
+    return True
 
 
 def need_terminal() -> None:

@@ -70,6 +70,17 @@ class TrackerApp(App[None]):
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
         self.call_after_refresh(self._work)
 
+    def save_and_exit(self) -> None:
+        """From another thread. It returns once the session is saved, without waiting for a terminal that has gone."""
+
+        def close() -> None:
+            self.desk.finished = True
+            self.desk.close_all()
+            self.exit()
+
+        with suppress(RuntimeError):  # The app has not started yet, or is closing by itself.
+            self.call_from_thread(close)
+
     def _follow_theme(self) -> None:
         name = f"tracker-{self.desk.theme}"
         if self.theme != name:
