@@ -52,7 +52,7 @@ def test_what_people_type_reads_as_what_they_meant(typed, strict):
         ("[[combatant\nname = 1", "file:1: The header"),
         ('a = ["x"\nb = 1', "file:1: A comma or the closing ]"),
         ("hp = 1\n\nhp = 2", 'file:3: "hp" is given twice, first on line 1'),
-        ("[rules]\n[rules]", 'file:2: ["rules"] clashes'),
+        ("[rules]\n[rules]", "file:2: [rules] clashes"),
         ("just words", 'Cannot read "just words"'),
         ('a = "\x1b"', "control character"),
     ],

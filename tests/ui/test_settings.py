@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from tracker import rules as rulesets
+from tracker.files.settings import load_settings
 from tracker.files.themes import load_themes
 from tracker.ui.keys import DEFAULTS
 
@@ -33,8 +34,33 @@ def test_all_text_meets_wcag_aa(name):
 def test_the_theme_and_language_are_remembered_and_comments_kept(gm, home):
     settings = write(home / "settings.toml", '# mine\ntheme = "dark"\n\n[keys]\nattack = "j" # near\n')
     gm().press("<ctrl+k><ctrl+l>")
-    assert settings.read_text() == 'lang = "ja"\n# mine\ntheme = "high-contrast"\n\n[keys]\nattack = "j" # near\n'
+    assert settings.read_text() == '# mine\ntheme = "high-contrast"\nlang = "ja"\n\n[keys]\nattack = "j" # near\n'
     assert gm().desk.theme == "high-contrast"
+
+
+@pytest.mark.parametrize(
+    ("typed", "changed"),
+    [
+        ('theme: "light"  # by day\nodds = false\n', 'theme = "dark"  # by day\nodds = false\n'),
+        ("odds = false\nTheme = 'light' # by day", "odds = false\nTheme = 'dark' # by day"),
+        ("＃ 昼用\ntheme\u3000＝\u3000“light”\u3000＃昼\nodds：no\n", '# 昼用\ntheme = "dark" #昼\nodds = "no"\n'),
+        (
+            'odds = off\nkeys = {\nundo = ["z"],\n}\ntheme = light # mine\n',
+            'odds = "off"\nkeys = {undo = ["z"]}\ntheme = "dark" # mine\n',
+        ),
+        (
+            'odds = false\nkeys.undo = [\n  "z", # near\n]\ntheme = """\nlight"""\n',
+            'odds = false\nkeys.undo = [\n  "z", # near\n]\ntheme = "dark"\n',
+        ),
+    ],
+)
+def test_changing_a_setting_keeps_the_others_and_the_comments_however_they_were_typed(home, typed, changed):
+    path = write(home / "settings.toml", typed)
+    settings = load_settings()
+    assert (settings.theme, settings.odds) == ("light", False)
+    settings.change("theme", "dark")
+    assert path.read_text(encoding="utf-8") == changed
+    assert load_settings() == settings
 
 
 def test_a_theme_of_ones_own_needs_only_what_differs(gm, home):

@@ -9,7 +9,7 @@ import pytest
 from tracker.engine import changes
 from tracker.files import saved
 from tracker.files.errors import BadFile
-from tracker.files.writing import backup_of
+from tracker.files.paths import backup_of
 from tracker.ui.keys import key_from
 from tracker.ui.pages.watch import WatchPage
 

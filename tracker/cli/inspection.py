@@ -46,13 +46,12 @@ def recover(arguments: Namespace, console: Console) -> int:
     from tracker.files import saved
     from tracker.files.sessions import NewerFormat
 
-    path = arguments.session or saved.last_played()
+    path = arguments.session or saved.last_played(with_missing=True)
     try:
         saved.load(path)
     except BadFile as bad:
         if isinstance(bad, NewerFormat) or not (offer := saved.backup_offer(path)):
             raise
-        aside = saved.recover(path)
-        console.lines([console.words.say(offer), console.words("backup.recovered", file=str(aside))])
+        console.lines(map(console.words.say, (offer, saved.recover(path))))
         return 0
     raise bad_file(path, because("not-damaged"))

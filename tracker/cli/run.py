@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from io import BufferedReader
 from typing import cast
 
@@ -16,9 +16,9 @@ from tracker.engine.snapshot import snapshot
 from tracker.files import saved
 from tracker.files.decoding import script_lines
 from tracker.files.library import Library
-from tracker.files.playing import open_to_save, opened
-from tracker.files.store import Store
-from tracker.files.writing import same_file
+from tracker.files.playing import is_on_disk, open_to_save, opened
+from tracker.files.rescue import RescueCopy
+from tracker.files.store import Displaced, Store
 from tracker.text.log import reply_lines
 
 
@@ -26,12 +26,24 @@ def run(arguments: Namespace, console: Console) -> int:
     file, out = arguments.file, arguments.save
     found, store = open_to_save(file, lambda _: out, force=arguments.force) if out else (opened(file), None)
     with store or nullcontext():
+        on_disk = store and is_on_disk(found, file, store, arguments.seed, arguments.dice)
         session = as_session(found, arguments, console)
         if store:
-            if not same_file(file, out) or arguments.seed is not None or arguments.dice:
+            if not on_disk:
                 store.save(session)
             saved.remember(store.path)
         return _play(session, Library(arguments.lang, file.parent), store, arguments.json, console)
+
+
+def _save(store: Store, session: Session) -> None:
+    """A failure ends the run. If the file was taken from under us, the commands so far would go with it."""
+    try:
+        store.save(session)
+    except Displaced as displaced:
+        with closing(RescueCopy(store.path)) as rescue:
+            if copy := rescue.save(session, displaced):
+                displaced.problems.append(say("backup.rescued", file=str(copy)))
+        raise
 
 
 def _play(session: Session, library: Library, store: Store | None, as_json: bool, console: Console) -> int:
@@ -50,7 +62,7 @@ def _play(session: Session, library: Library, store: Store | None, as_json: bool
             result = {"ok": False, "error": "\n".join(problems)}
         else:
             if store:
-                store.save(session)  # The reply is the promise that the command is on disk.
+                _save(store, session)  # The reply is the promise that the command is on disk.
             log = reply_lines(console.words, session.rules, reply)
             known, warned = warned, giveaways(session.fight)
             console.warn(*library.take_warnings(), *(warning for warning in warned if warning not in known))

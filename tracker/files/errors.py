@@ -1,10 +1,18 @@
 """Problems with files. Each names the file, the place and the cause."""
 
 import errno
-from collections.abc import Sequence
+import os
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from tracker.engine.message import Message, Refusal, because
+
+T = TypeVar("T")
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.4, 0.8) if os.name == "nt" else ()
+_SHARING_VIOLATIONS = (32, 33)
 
 
 class BadFile(Refusal):
@@ -13,6 +21,12 @@ class BadFile(Refusal):
     def __init__(self, problems: Sequence[Message], ruleset: str | None = None) -> None:
         super().__init__(problems[0])
         self.problems, self.ruleset = list(problems), ruleset
+
+    @property
+    def cause(self) -> Message:
+        """The first problem, without the file's name."""
+        cause = self.message.args.get("cause")
+        return cause if isinstance(cause, Message) else self.message
 
 
 def located(file: Path | str, cause: Message, line: int | None = None, place: str | Message = "") -> Message:
@@ -27,6 +41,13 @@ def bad_file(file: Path | str, cause: Message, line: int | None = None) -> BadFi
 
 def os_cause(error: OSError) -> Message:
     """The usual failures in our own words, since the system's are not in the GM's language."""
+    if getattr(error, "winerror", None) in _SHARING_VIOLATIONS:
+        return because("held-open")
+    if error.errno == errno.EINVAL and {*"*?"} & {*str(error.filename or "")}:  # No name on Windows has these.
+        return because("no-such-file")
+    if error.errno == errno.EACCES and os.name == "nt":
+        # Windows gives this one error for a folder, a file that is held open and one that is forbidden.
+        return because("is-folder" if os.path.isdir(error.filename or "") else "held-or-forbidden")  # noqa: PTH112
     known = {
         errno.ENOENT: "no-such-file",
         errno.ENOTDIR: "no-such-file",
@@ -39,3 +60,15 @@ def os_cause(error: OSError) -> Message:
         errno.EFBIG: "disk-full",
     }
     return because(known[error.errno]) if error.errno in known else because("os", cause=error.strerror or str(error))
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Try for two seconds. Windows refuses a file while another program, such as a virus scanner, has it open."""
+    for pause in _PAUSES:
+        try:
+            return action()
+        except PermissionError as error:
+            if os.path.isdir(error.filename or ""):  # noqa: PTH112
+                raise
+        time.sleep(pause)
+    return action()

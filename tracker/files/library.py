@@ -16,6 +16,7 @@ from tracker.files.documents import Document, parse_document, read_document
 from tracker.files.encounters import Encounter, encounter_text, read_encounter, recruit_sheet, sheet_text
 from tracker.files.errors import BadFile, bad_file
 from tracker.files.headers import KEYS
+from tracker.files.locks import EDIT_WAIT, locked
 from tracker.files.opening import as_encounter, open_file
 from tracker.files.writing import write_atomically
 
@@ -58,7 +59,12 @@ class Library:
 
     def keep(self, rules: AnyRuleset, sheets: Sequence[Table]) -> None:
         """A sheet takes the place of the first of its name. The rest of the file stays as the GM wrote it."""
-        path, own = home.library_file(rules.name), self.own(rules)
+        path = home.library_file(rules.name)
+        with locked(path, EDIT_WAIT):
+            write_atomically(path, self._text_with(rules, path, sheets).encode(), backup=True)
+
+    def _text_with(self, rules: AnyRuleset, path: Path, sheets: Sequence[Table]) -> str:
+        own = self.own(rules)
         names = [fold(sheet["name"]) for sheet in own]
         replacing = {names.index(fold(s["name"])): s for s in sheets if fold(s["name"]) in names}
         new = [sheet for sheet in sheets if fold(sheet["name"]) not in names]
@@ -73,7 +79,7 @@ class Library:
             with suppress(BadFile):  # A layout that cannot be edited line by line is written anew.
                 if len(read_encounter(parse_document(path, edited)).recruits) == len(wanted):
                     text = edited
-        write_atomically(path, text.encode(), backup=True)
+        return text
 
     def load(self, rules: AnyRuleset, path: str) -> tuple[list[Recruit], list[Message]]:
         typed = home.typed_path(path)

@@ -8,14 +8,15 @@ from tracker.engine.session import DiceMode, Session
 from tracker.files.encounters import Encounter
 from tracker.files.errors import BadFile, bad_file
 from tracker.files.opening import open_file
+from tracker.files.paths import same_file, stamp
 from tracker.files.saved import backup_offer
 from tracker.files.sessions import NewerFormat
 from tracker.files.store import Store
-from tracker.files.writing import refuse_if_there, same_file
+from tracker.files.writing import refuse_if_there
 
 
 class Damaged(BadFile):
-    """A session that will not open, and whose backup will."""
+    """A session that is missing or will not open, and whose backup will."""
 
     def __init__(self, path: Path, bad: BadFile, offer: Message) -> None:
         super().__init__([*bad.problems, offer, say("backup.how", file=str(path))], bad.ruleset)
@@ -36,7 +37,7 @@ def open_to_save(
     path: Path, destination: Callable[[Session | Encounter], Path], *, force: bool = False
 ) -> tuple[Session | Encounter, Store]:
     """The file, and the locked store that its session goes to. Nothing is written yet."""
-    stamp, found = _stamp(path), opened(path)
+    when_read, found = stamp(path), opened(path)
     out = destination(found)
     in_place = same_file(path, out)
     if in_place and isinstance(found, Encounter):
@@ -44,18 +45,16 @@ def open_to_save(
     if not in_place and not force:
         refuse_if_there(out)
     store = Store(out)
-    if in_place and _stamp(path) != stamp:  # Its last writer saved between our reading and our locking.
+    if in_place and stamp(path) != when_read:  # Its last writer saved between our reading and our locking.
         store.close()
         return open_to_save(path, destination)
     return found, store
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_ino
+def is_on_disk(found: Session | Encounter, path: Path, store: Store, seed: int | None, dice: str | None) -> bool:
+    """Whether the store's file already holds the session that `as_session` will give."""
+    resumed = isinstance(found, Session) and seed in (None, found.seed) and dice in (None, found.dice)
+    return resumed and same_file(path, store.path)
 
 
 def as_session(found: Session | Encounter, seed: int | None = None, dice: str | None = None) -> Session:

@@ -8,7 +8,8 @@ from tracker import __version__
 from tracker.engine.message import Message, say
 from tracker.files import home
 from tracker.files.errors import BadFile
-from tracker.files.writing import free_name, write_atomically
+from tracker.files.paths import free_name
+from tracker.files.writing import write_atomically
 
 
 def report(fault: BaseException) -> Message:

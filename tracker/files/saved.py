@@ -18,11 +18,14 @@ from tracker.engine.state import FOES
 from tracker.files import home
 from tracker.files.documents import read_document
 from tracker.files.errors import BadFile, bad_file, os_cause
+from tracker.files.locks import EDIT_WAIT, locked
+from tracker.files.paths import backup_of, free_name, real
 from tracker.files.sessions import LOG_HEADER, is_session, read_session
 from tracker.files.store import Store
-from tracker.files.writing import backup_of, free_name, real, write_atomically
+from tracker.files.writing import write_atomically
 
-_REMEMBERED = 20
+REMEMBERED = 20
+"""How many sessions outside the usual folder the start screen lists."""
 
 
 class Summary(Struct, frozen=True):
@@ -62,23 +65,31 @@ def _elsewhere() -> list[Path]:
 
 def remember(path: Path) -> None:
     """Have the start screen list a session that is saved outside the usual folder."""
-    path, known = real(path), _elsewhere()
-    if path.parent != real(home.sessions_folder()) and path not in known:
-        with suppress(BadFile, ValueError):
-            write_atomically(_elsewhere_list(), "".join(f"{p}\n" for p in [path, *known][:_REMEMBERED]).encode())
+    path = real(path)
+    if path.parent != real(home.sessions_folder()):
+        with suppress(BadFile, ValueError), locked(_elsewhere_list(), EDIT_WAIT):
+            paths = [path, *(other for other in _elsewhere() if other != path)][:REMEMBERED]
+            write_atomically(_elsewhere_list(), "".join(f"{each}\n" for each in paths).encode())
 
 
-def newest_first() -> list[tuple[float, Path]]:
+def mark_played(path: Path) -> None:
+    with suppress(OSError):
+        os.utime(path)
+
+
+def newest_first(*, with_missing: bool = False) -> list[tuple[float, Path]]:
+    """Each session and when it was last played. `with_missing` adds those of which only the backup is left."""
     found = []
     with suppress(OSError):
-        for path in {*home.sessions_folder().glob("*.toml"), *_elsewhere()}:
+        folder = home.sessions_folder()
+        for path in {*folder.glob("*.toml"), *(p.with_suffix("") for p in folder.glob("*.toml.bak")), *_elsewhere()}:
             with suppress(OSError, ValueError):
-                found.append((path.stat().st_mtime, path))
+                found.append(((backup_of(path) if with_missing and not path.exists() else path).stat().st_mtime, path))
     return sorted(found, reverse=True)
 
 
-def last_played() -> Path:
-    if not (found := newest_first()):
+def last_played(*, with_missing: bool = False) -> Path:
+    if not (found := newest_first(with_missing=with_missing)):
         raise Refusal("no-session-yet")
     return found[0][1]
 
@@ -134,8 +145,9 @@ def _move(path: Path, to: Path) -> Path:
 
 
 def move_to_bin(path: Path) -> Path:
-    with Store(path):
-        binned = _move(path, free_name(home.data_folder() / "bin", path.stem))
+    with locked(path):
+        kept = path if os.path.lexists(path) else backup_of(path)
+        binned = _move(kept, free_name(home.data_folder() / "bin", path.stem))
         with suppress(OSError):
             backup_of(path).replace(backup_of(binned))
     return binned
@@ -149,10 +161,11 @@ def restore_from_bin(binned: Path, origin: Path) -> Path:
 
 
 def backup_offer(path: Path) -> Message | None:
-    """For a session that will not open: what its backup holds and lacks, if that does open."""
+    """For a session that is missing or will not open: what its backup holds and lacks, if that does open."""
     try:
         backup = load(backup_of(path))
-        with path.open("rb") as file:
+        head = ""
+        with suppress(FileNotFoundError), path.open("rb") as file:
             head = file.read(2000).decode(errors="replace")
     except (BadFile, OSError, ValueError):
         return None
@@ -167,15 +180,16 @@ def backup_offer(path: Path) -> Message | None:
     return say("backup.offer", file=backup_of(path).name, saved=saved, n=len(backup.history), lacks=lacks)
 
 
-def recover(path: Path) -> Path:
-    """Set a damaged session aside and put its backup in its place. Returns where the damaged one now is."""
+def recover(path: Path) -> Message:
+    """Put a session's backup in its place, with the damaged file, if there is one, set aside. Says what was done."""
     path = real(path)
-    with Store(path) as store:
-        session = load(backup_of(path))
-        aside = free_name(path.parent, path.stem, ".toml.damaged")
+    with locked(path):
+        load(backup_of(path))
+        aside = free_name(path.parent, path.stem, ".toml.damaged") if os.path.lexists(path) else None
         try:
-            path.rename(aside)
+            if aside:
+                path.rename(aside)
+            write_atomically(path, backup_of(path).read_bytes())
         except OSError as error:
             raise bad_file(path, os_cause(error)) from None
-        store.save(session)
-    return aside
+    return say("backup.recovered", file=str(aside)) if aside else say("backup.restored")

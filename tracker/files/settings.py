@@ -9,7 +9,7 @@ from tracker.engine.words import match, unknown
 from tracker.files import home
 from tracker.files.documents import Document, read_document
 from tracker.files.errors import BadFile, bad_file, located
-from tracker.files.toml_writing import table_text
+from tracker.files.locks import EDIT_WAIT, locked
 from tracker.files.writing import write_atomically
 
 
@@ -36,18 +36,24 @@ class Settings:
     def change(self, name: str, value: str | bool) -> None:
         """Raises `BadFile` if the change holds for now but cannot be remembered."""
         setattr(self, name, value)
-        if load_settings().warning:
-            raise bad_file(home.settings_file(), because("settings-left"))
         path = home.settings_file()
-        lines = read_document(path).text.splitlines(keepends=True) if path.is_file() else []
-        # Only the one line changes, so that the GM's own comments and layout stay.
-        top = next((i for i, line in enumerate(lines) if line.lstrip().startswith("[")), len(lines))
-        keys = [match(line.partition("=")[0].strip("\"' "), _KINDS, _OTHER_WORDS) for line in lines[:top]]
-        if name in keys:
-            lines[keys.index(name)] = table_text({name: value})
-        else:
-            lines.insert(0, table_text({name: value}))
-        write_atomically(path, "".join(lines).encode())
+        with locked(path, EDIT_WAIT):
+            if load_settings().warning:
+                raise bad_file(path, because("settings-left"))
+            text = read_document(path).text if path.is_file() else ""
+            write_atomically(path, _with_setting(text, name, value).encode())
+
+
+def _with_setting(text: str, name: str, value: str | bool) -> str:
+    """The GM's own comments and layout stay. Lines that are not strict TOML are put right first."""
+    import tomlkit
+
+    from tracker.files.toml_outline import Outline
+
+    document = tomlkit.parse(Outline(text).mended())
+    for key in [key for key in document if match(key, _KINDS, _OTHER_WORDS) == name] or [name]:
+        document[key] = value
+    return tomlkit.dumps(document)
 
 
 def load_settings() -> Settings:

@@ -1,68 +1,90 @@
-"""The one writer of a session file: it holds the lock, and saves atomically with a backup."""
+"""The one writer of a session file. It holds the lock, and never writes over a version that it has not seen."""
 
-import os
-import platform
-import time
-from contextlib import suppress
+import zlib
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from tracker.engine import limits
 from tracker.engine.message import because
 from tracker.engine.session import Session
-from tracker.files.errors import bad_file
+from tracker.files.errors import BadFile, bad_file, located, os_cause, patiently
+from tracker.files.locks import Lock
+from tracker.files.paths import identity, real, stamp
 from tracker.files.sessions import Encoder
-from tracker.files.writing import beside, real, write_atomically
+from tracker.files.writing import write_atomically
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
+Checksum = tuple[int, int]
+
+
+class Displaced(BadFile):
+    """The session's file or folder is no longer the one that was opened."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__([located(path, because(reason))])
+        self.folder_gone = reason == "folder-gone"
 
 
 class Store:
-    """Raises `BadFile` if another program has the session. The lock is the system's, so it cannot go stale."""
+    """Raises `BadFile` if another tracker has the session.
+
+    A file is known by its content. So a stick that is put back, or an equal copy from a sync client, is still ours.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._owner = beside(real(path), "owner")
+        self._file = real(path)
         self._encoder = Encoder()
-        self._lock: BaseFileLock | None = None
-        self._take_lock()
-
-    def _take_lock(self) -> None:
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(beside(real(self.path), "lock"), thread_local=False)
+        self._lock = Lock(path)
+        self._lock.take()
+        self._folder = identity(self._file.parent)
+        self._stamp = stamp(self._file)
         try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            raise bad_file(self.path, because("in-use", owner=self._holder())) from None
-        except OSError:
-            return  # Where no lock can be made nothing can be saved either, and saving will say why.
-        self._lock = lock
-        with suppress(OSError):
-            self._owner.write_text(_this_process(), encoding="utf-8")
-
-    def _holder(self) -> str:
-        try:
-            return self._owner.read_text(encoding="utf-8", errors="replace")[:200]
-        except OSError:
-            return "?"
+            self._expected = self._on_disk()
+        except BadFile:
+            self.close()
+            raise
 
     def save(self, session: Session) -> None:
         """Raises `BadFile`, and then the file is as it was."""
-        if self._lock is None:
-            self._take_lock()
         data = self._encoder.encode(session)
         if len(data) > limits.FILE_BYTES:
             raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
-        write_atomically(self.path, data, backup=True)
+        self.check()
+        if not self._lock.held:
+            self._lock.take()
+            self._folder = identity(self._file.parent)
+        try:
+            # Syncing can take long, so the file is checked once more just before it is replaced.
+            write_atomically(self._file, data, backup=True, check=self._check_content)
+        except BadFile as bad:
+            self._check_content()  # A file that went away during the save is the better explanation.
+            raise bad_file(self.path, bad.cause) from None
+        self._stamp, self._expected = stamp(self._file), _checksum(data) if self._file.is_file() else None
+
+    def check(self) -> None:
+        """Raises `Displaced` if the file is not as we left it. It is read only if it looks different."""
+        now = stamp(self._file)
+        if now is None or now != self._stamp:
+            self._check_content()
+            self._stamp = now
+
+    def _check_content(self) -> None:
+        found = self._on_disk()
+        if found is None and self._folder and identity(self._file.parent) != self._folder:
+            raise Displaced(self.path, "folder-gone")
+        if found != self._expected:
+            raise Displaced(self.path, "file-replaced" if found else "file-gone")
+
+    def _on_disk(self) -> Checksum | None:
+        try:
+            return _checksum(patiently(self._file.read_bytes)) if self._file.is_file() else None
+        except (FileNotFoundError, ValueError):
+            return None
+        except OSError as error:
+            raise bad_file(self.path, os_cause(error)) from None
 
     def close(self) -> None:
-        if self._lock:
-            with suppress(OSError):
-                self._owner.unlink()
-            self._lock.release()
-            self._lock = None
+        self._lock.release()
 
     def __enter__(self) -> Self:
         return self
@@ -71,12 +93,5 @@ class Store:
         self.close()
 
 
-def _this_process() -> str:
-    user = os.environ.get("USER") or os.environ.get("USERNAME") or ""
-    return f"{user}@{platform.node()}, PID {os.getpid()}, {time.strftime('%Y-%m-%d %H:%M')}".lstrip("@")
-
-
-def refuse_if_in_use(path: Path) -> None:
-    """Before writing something else over what may be a session that is being played."""
-    if os.path.exists(beside(real(path), "lock")):  # noqa: PTH110
-        Store(path).close()
+def _checksum(data: bytes) -> Checksum:
+    return len(data), zlib.crc32(data)

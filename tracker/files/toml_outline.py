@@ -1,7 +1,10 @@
 """One pass over TOML as people type it. It gives strict TOML on the same lines, each key's line, and the faults."""
 
 import re
+import tomllib
 from collections import Counter
+
+import tomli
 
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because, excerpt
@@ -10,9 +13,28 @@ from tracker.files import toml_tokens as token
 from tracker.files.headers import LISTS, table_word
 from tracker.files.nesting import TOO_DEEP
 from tracker.files.toml_tokens import PastLimit, Tokens, quote
+from tracker.text.cells import inert
 
 MOST_FAULTS = 50
 _REST_OF_LINE = re.compile(".*")
+_ODD_SPACE_OR_COMMENT = re.compile(r"[#＃](.*)|[^ \t\n]")
+
+
+def _key_text(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else quote(key)
+
+
+def _strict_gap(gap: str) -> str:
+    """What lies between two statements, with TOML's own spaces and comment marks."""
+    return _ODD_SPACE_OR_COMMENT.sub(lambda found: " " if found[1] is None else f"#{inert(found[1])}", gap)
+
+
+def _means_the_same(typed: str, strict: str) -> bool:
+    """By the standard library's reader, which like tomlkit takes nothing newer than TOML 1.0."""
+    try:
+        return tomllib.loads(typed) == tomli.loads(strict)
+    except tomllib.TOMLDecodeError:
+        return False
 
 
 class Outline:
@@ -28,7 +50,18 @@ class Outline:
         self._sizes: Counter[Path] = Counter()
         self._lists: set[Path] = set()
         self._spellings: dict[tuple[Path, str], str] = {}
+        self._spans: list[tuple[int, int, str]] = []
+        """Where each statement starts and ends, and its strict form."""
         self.strict = "".join(self._statements())
+
+    def mended(self) -> str:
+        """Strict TOML that keeps the comments and blank lines, and every statement that was strict already."""
+        text, parts, done = self._tokens.text, list[str](), 0
+        for start, end, strict in self._spans:
+            typed = text[start:end].rstrip()
+            parts += [_strict_gap(text[done:start]), typed if _means_the_same(typed, strict) else strict]
+            done = start + len(typed)
+        return "".join([*parts, _strict_gap(text[done:])])
 
     def _statements(self) -> list[str]:
         tokens, pieces, written = self._tokens, list[str](), 1
@@ -39,6 +72,7 @@ class Outline:
             line, start, header = tokens.line, tokens.at, tokens.take(token.OPEN_HEADER)
             try:
                 piece = self._header(start) if header else self._pair(self._table, inside=False)
+                self._spans.append((start, tokens.at, piece))
                 if not tokens.take(token.LINE_END):
                     raise Refusal("toml-after", value=tokens.rest())
             except Refusal as refusal:
@@ -93,7 +127,7 @@ class Outline:
             self._lists.add(path)
             path = (*path, self._sizes[path])
             self._note(path)
-        self._table, name = path, ".".join(map(quote, keys))
+        self._table, name = path, ".".join(map(_key_text, keys))
         return f"[[{name}]]" if listed else f"[{name}]"
 
     def _pair(self, table: Path, *, inside: bool) -> str:
@@ -108,7 +142,7 @@ class Outline:
             raise Refusal("toml-twice", key=excerpt(keys[-1]), line=self.lines[(*table, *keys)])
         for length in range(1, len(keys) + 1):
             self._note((*table, *keys[:length]))
-        return f"{'.'.join(map(quote, keys))} = {self._value((*table, *keys), inside=inside)}"
+        return f"{'.'.join(map(_key_text, keys))} = {self._value((*table, *keys), inside=inside)}"
 
     def _value(self, path: Path, *, inside: bool) -> str:
         tokens = self._tokens

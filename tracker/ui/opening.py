@@ -6,7 +6,7 @@ from tracker.engine.message import Message
 from tracker.engine.session import Session
 from tracker.files import home, saved
 from tracker.files.encounters import Encounter
-from tracker.files.playing import Damaged, as_session, open_to_save
+from tracker.files.playing import Damaged, as_session, is_on_disk, open_to_save
 from tracker.files.store import Store
 from tracker.ui.desk import Desk
 from tracker.ui.fight.game import Game
@@ -33,15 +33,15 @@ class Opener:
         except Damaged as damaged:
             self._offer_backup(path, [damaged.message, damaged.offer], out, force)
         else:
-            self._play(found, store, path.parent)
+            self._play(found, store, path.parent, on_disk=is_on_disk(found, path, store, self.seed, self.dice))
 
     def begin(self, encounter: Encounter) -> None:
         self._play(encounter, Store(saved.new_path(encounter.title)), None)
 
-    def _play(self, found: Session | Encounter, store: Store, near: Path | None) -> None:
+    def _play(self, found: Session | Encounter, store: Store, near: Path | None, *, on_disk: bool = False) -> None:
         page = FightPage(self.desk, Game(self.desk, as_session(found, self.seed, self.dice), store, near), self)
         self.desk.replace_all(page)
-        page.game.take_up()
+        page.game.take_up(on_disk=on_disk)
         if isinstance(found, Encounter):
             tell_left_out(self.desk, found.warnings, found.rules.name)
 
@@ -49,14 +49,15 @@ class Opener:
         words = self.desk.words
 
         def recover() -> None:
-            aside = saved.recover(path)
+            done = saved.recover(path)
             self.open(path, out, force=force)
-            self.desk.say(words("backup.recovered", file=str(aside)), "warning")
+            self.desk.warn(done)
 
         if not self.desk.pages:
             self.home()
-        options = [(words("menu.use-backup"), recover), (words("menu.leave-file"), lambda: None)]
-        self.desk.open(Menu(self.desk, words("title.damaged"), options, "\n".join(map(words.say, messages))))
+        title, use = ("title.damaged", "menu.use-backup") if path.exists() else ("title.missing", "menu.restore-backup")
+        options = [(words(use), recover), (words("menu.leave-file"), lambda: None)]
+        self.desk.open(Menu(self.desk, words(title), options, "\n".join(map(words.say, messages))))
 
     def home(self) -> None:
         from tracker.ui.pages.home import HomePage

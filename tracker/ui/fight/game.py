@@ -16,8 +16,9 @@ from tracker.files import saved
 from tracker.files.autosave import Autosave
 from tracker.files.errors import BadFile
 from tracker.files.library import Library
+from tracker.files.paths import same_file
 from tracker.files.store import Store
-from tracker.files.writing import free_name
+from tracker.files.writing import is_read_only
 from tracker.text.log import summary
 from tracker.text.words import Words
 from tracker.ui.desk import Desk
@@ -28,9 +29,7 @@ class Game:
         self.desk, self.session, self.rules = desk, session, session.rules
         self.library = session.shelf = Library(desk.words.language, near)
         self.dialogue = Dialogue(session)
-        self.autosave = Autosave(store, lambda: desk.wake())
-        self.abandoned = False
-        """Whether the GM has chosen to leave without saving."""
+        self.autosave = Autosave(store, session, lambda: desk.wake())
         self._unsent = False
         saved.remember(store.path)
 
@@ -46,8 +45,12 @@ class Game:
     def saved(self) -> bool:
         return not self._unsent and self.autosave.saved
 
-    def take_up(self) -> None:
-        """Open on the question that was open, under a recap. Nothing is rolled or passed on."""
+    def take_up(self, *, on_disk: bool) -> None:
+        """Open on the question that was open, under a recap. Nothing is rolled or passed on.
+
+        A session that is `on_disk` as it is now is not written again, so that looking at it leaves its backup alone.
+        """
+        draft, path = self.session.draft, self.autosave.store.path
         try:
             self.dialogue.resume()
         except Refusal as refusal:
@@ -57,7 +60,12 @@ class Game:
             told = summary(self.words, self.rules, entry)
             self.desk.say(self.words("notice.then" if index else "notice.resumed", last=told), "accent")
         self.desk.warn(*giveaways(self.fight))
-        self.save()
+        if not on_disk or self.session.draft != draft:
+            self.save()
+        elif is_read_only(path):
+            self.desk.warn(say("notice.read-only", file=path.name))
+        else:
+            saved.mark_played(path)
 
     def do(self, step: Callable[[], Reply | None]) -> None:
         """Take a step, and whatever follows from it by itself."""
@@ -119,33 +127,26 @@ class Game:
 
     def flush(self) -> bool:
         """Whether all is on disk. A save that failed is tried once more."""
-        self._unsent = self._unsent or self.autosave.failure is not None
         self.send()
         return self.autosave.flush()
 
     def save_as(self, path: Path) -> None:
-        """Go on in another file. Raises `BadFile`, and then nothing has changed."""
+        """Go on in another file, or in this one again if it has gone. Raises `BadFile`."""
+        if same_file(path, self.autosave.store.path):
+            self.autosave.store.close()  # Its next save takes the lock again, should this fail.
         store = Store(path)
         try:
             store.save(self.session)
         except BadFile:
             store.close()
             raise
-        self.autosave.close()
-        self.autosave = Autosave(store, lambda: self.desk.wake())
+        self.autosave.close(saved_elsewhere=True)
+        self.autosave = Autosave(store, self.session, lambda: self.desk.wake())
         saved.remember(path)
 
     def close(self) -> None:
-        """If the session cannot be saved where it belongs and the GM was not asked, it is saved wherever it can be."""
-        if not self.flush() and not self.abandoned:
-            import tempfile
-
+        if not self.flush():
             self.desk.parting.append(say("notice.not-saved", cause=self.autosave.failure or ""))
-            for path in (saved.new_path(self.session.title), free_name(Path(tempfile.gettempdir()), "tracker rescued")):
-                try:
-                    self.save_as(path)
-                except BadFile:
-                    continue
-                self.desk.parting.append(say("notice.saved-as", file=str(path)))
-                break
+            if copy := self.autosave.rescued:
+                self.desk.parting.append(say("backup.rescued", file=str(copy)))
         self.autosave.close()

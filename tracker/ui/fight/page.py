@@ -155,19 +155,15 @@ class FightPage(Page):
             leave()
             return
 
-        def abandon() -> None:
-            self.game.abandoned = True
-            leave()
-
-        words = self.words
+        words, autosave = self.words, self.game.autosave
         options = [
             (words("menu.save-elsewhere"), lambda: paperwork.save_elsewhere(self, leave)),
             (words("menu.stay"), lambda: None),
-            (words("menu.leave-unsaved"), abandon),
+            (words("menu.leave-with-copy" if autosave.rescued else "menu.leave-unsaved"), leave),
         ]
-        self.desk.open(
-            UnsavedMenu(self.desk, words("title.not-saved"), options, words.say(self.game.autosave.failure or ""))
-        )
+        copy = [words("backup.rescued", file=str(autosave.rescued))] if autosave.rescued else []
+        text = "\n".join([words.say(autosave.failure or ""), *copy])
+        self.desk.open(UnsavedMenu(self.desk, words("title.not-saved"), options, text))
 
     def close(self) -> None:
         self.game.close()

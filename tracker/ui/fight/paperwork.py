@@ -14,7 +14,8 @@ from tracker.engine.play import play_together
 from tracker.engine.session import Reply
 from tracker.engine.sheets import Recruit
 from tracker.files.encounters import encounter_text, sheets_of
-from tracker.files.writing import free_name, write_atomically
+from tracker.files.paths import free_name
+from tracker.files.writing import write_atomically
 from tracker.ui.pages.dialogs import Menu, ask_where_to_save
 from tracker.ui.pages.reading import tell_left_out
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tracker.engine.message import Refusal
 from tracker.files import home
-from tracker.files.store import refuse_if_in_use
-from tracker.files.writing import real
+from tracker.files.locks import refuse_if_in_use
+from tracker.files.paths import real
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField, moved
 from tracker.ui.keys import Key
@@ -113,6 +113,8 @@ def ask_where_to_save(
     words = desk.words
 
     def save(path: Path) -> None:
+        if os.path.lexists(path):
+            refuse_if_in_use(path)  # It may have been opened while the question stood.
         write(path)
         desk.say(words("notice.saved-as", file=str(real(path))))
         then()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracker.engine.words import fold
 from tracker.files import home
-from tracker.files.writing import real
+from tracker.files.paths import real
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField
 from tracker.ui.keys import Key

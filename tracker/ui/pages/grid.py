@@ -15,7 +15,8 @@ from tracker.engine.sheets import Recruit, Table, is_blank, read_sheet, read_tab
 from tracker.files.encounters import Encounter, encounter_text, recruit_sheet
 from tracker.files.errors import BadFile
 from tracker.files.library import Library
-from tracker.files.writing import free_name, write_atomically
+from tracker.files.paths import free_name
+from tracker.files.writing import write_atomically
 from tracker.ui.desk import Desk
 from tracker.ui.keys import Binding, Key
 from tracker.ui.lines import Line

@@ -49,10 +49,8 @@ class HomePage(ListPage[Item]):
         first = FIRST_EXAMPLE[self.words.language]
         examples = sorted(home.shipped("saves").glob("*.toml"), key=lambda path: (path.stem != first, path.stem))
         self._summaries.clear()
-        self.show(
-            [*(Item(path, played) for played, path in saved.newest_first()), *(Item(path, None) for path in examples)],
-            self.index,
-        )
+        sessions = [Item(path, played) for played, path in saved.newest_first(with_missing=True)]
+        self.show([*sessions, *(Item(path, None) for path in examples)], self.index)
 
     def _summary(self, item: Item) -> saved.Summary:
         """Read only when its row comes into view."""
@@ -154,7 +152,7 @@ class HomePage(ListPage[Item]):
         return (
             moment(self.words, summary.phase, summary.round, summary.active)
             if summary.phase
-            else self.words("home.unreadable")
+            else self.words("home.unreadable" if summary.path.exists() else "home.only-backup")
         )
 
     def _when(self, played: float) -> str:

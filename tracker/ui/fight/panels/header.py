@@ -41,7 +41,8 @@ def draw(page: "FightPage", width: int) -> list[Line]:
     if failure:
         # The whole path could fill the banner before the cause is reached.
         cause, file = failure.args.get("cause", failure), game.autosave.store.path.name
-        text = words("header.failure", cause=cause, file=file, key=page.binding("save").shown_key)
+        wording = "header.failure-rescued" if game.autosave.rescued else "header.failure"
+        text = words(wording, cause=cause, file=file, key=page.binding("save").shown_key)
         banner = inset(paragraphs(text, width - 2))[:4]
         lines += [toned(line, "danger badge") for line in block(banner, width, len(banner))]
     return lines
