@@ -11,12 +11,13 @@ from tracker.files import saved
 from tracker.files.errors import bad_file
 from tracker.files.playing import opened
 from tracker.files.replay import FORMATS, replay_text
+from tracker.files.started import last_started
 from tracker.files.writing import write_new
 
 
 def export(arguments: Namespace, console: Console) -> int:
-    path, out = arguments.session or saved.last_played(), arguments.output
-    session = opened(path)
+    path = arguments.session or (last_started() if arguments.players else saved.last_played())
+    session, out = opened(path), arguments.output
     if not isinstance(session, Session):
         raise bad_file(path, because("export-of-encounter"))
     text = replay_text(session, console.words, arguments.format or _format_of(out), arguments.players)

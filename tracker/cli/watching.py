@@ -6,6 +6,7 @@ from tracker.cli.console import Console
 from tracker.cli.loading import session_of
 from tracker.cli.screens import need_terminal, run_on_terminal
 from tracker.files import saved
+from tracker.files.started import last_started
 
 
 def watch(arguments: Namespace, console: Console) -> int:
@@ -13,7 +14,7 @@ def watch(arguments: Namespace, console: Console) -> int:
         from tracker.engine.public import public
         from tracker.text.players import LOG_ENTRIES, view_lines
 
-        session = session_of(arguments.session or saved.last_played(), arguments, console)
+        session = session_of(arguments.session or last_started(), arguments, console)
         console.lines(view_lines(console.words, session.rules, public(session, LOG_ENTRIES)))
         return 0
     from tracker.ui.desk import Desk

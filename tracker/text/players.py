@@ -32,9 +32,9 @@ def state_words(words: Words, seen: Seen) -> str:
 
 
 def map_labels(view: View) -> dict[str, str]:
-    """Letters, by name, that tie the map to the list. The GM's numbers would show a gap where someone is hidden."""
-    placed = sorted((not seen.pc, seen.name) for seen in view.order if seen.at)
-    return {name: letter(position).lower() for position, (_, name) in enumerate(placed, 1)}
+    """Letters, by id, that tie the map to the list. The GM's numbers would show a gap where someone is hidden."""
+    placed = sorted((not seen.pc, seen.name, seen.id) for seen in view.order if seen.at)
+    return {id: letter(position).lower() for position, (_, _, id) in enumerate(placed, 1)}
 
 
 def log_of(words: Words, rules: AnyRuleset, view: View) -> Iterator[Told]:
@@ -51,7 +51,7 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
     rows = [
         [
             "▸" if seen.active else "",
-            *([labels.get(seen.name, "")] if labels else []),
+            *([labels.get(seen.id, "")] if labels else []),
             seen.name,
             f"{seen.figures[0]}/{seen.figures[1]}" if seen.figures else "",
             f"SP {seen.figures[2]}" if seen.figures and seen.figures[2] else "",
@@ -61,7 +61,7 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
     ]
     lines = [" · ".join(filter(None, heading(words, view))), "", *columns(rows)]
     on_top_last = sorted(view.order, key=lambda seen: not seen.down)
-    if tokens := {s.at: token(labels[s.name], s.facing, s.down) for s in on_top_last if s.at}:
+    if tokens := {s.at: token(labels[s.id], s.facing, s.down) for s in on_top_last if s.at}:
         lines += ["", *plain_map(tokens)]
     log = []
     for told in log_of(words, rules, view):

@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from tracker.engine.message import Refusal
 from tracker.engine.public import Seen, View, public
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import Phase
 from tracker.files import saved
+from tracker.files.started import last_started, stamp_of
 from tracker.text import players
 from tracker.text.map import CELL, EMPTY, extent, token, window
 from tracker.ui import figures
@@ -26,7 +26,7 @@ _LOOK_EVERY = 0.2
 
 class WatchPage(Page):
     def __init__(self, desk: Desk, path: Path | None) -> None:
-        """With no path it follows whichever session was played last, and goes on to another once that has started."""
+        """With no path it follows the latest session in which a fight has started."""
         super().__init__(desk)
         self.path = path
         self.shown: tuple[AnyRuleset, View] | None = None
@@ -39,13 +39,11 @@ class WatchPage(Page):
     def look(self) -> bool:
         """Whether there is news. An unreadable file leaves the view as it was, since the reason could tell too much."""
         with suppress(Refusal, OSError):
-            path = self.path or saved.last_played()
-            stamp = path, (status := path.stat()).st_mtime_ns, status.st_size, status.st_ino
+            path = self.path or last_started(self._following)
+            stamp = path, stamp_of(path)
             if stamp != self._stamp:
-                self._stamp = stamp
                 session = saved.load(path)
-                if self.shown and path != self._following and session.fight.phase is Phase.SETUP:
-                    return False  # The GM is only looking at the next fight.
+                self._stamp = stamp  # Only now, so that a read that failed is tried again.
                 self._following = path
                 self.shown, self.ruleset = (session.rules, public(session, players.LOG_ENTRIES)), session.rules.name
                 return True
@@ -112,7 +110,7 @@ class WatchPage(Page):
     def _row(self, seen: Seen, labels: dict[str, str], names: int, width: int) -> list[Line]:
         tone = "dim" if seen.down else "accent bold" if seen.active else figures.side_tone(seen.side)
         label = (
-            [Span(f"{labels.get(seen.name, ''):>2}", figures.number_tone(seen.side) if seen.at else ""), Span(" ")]
+            [Span(f"{labels.get(seen.id, ''):>2}", figures.number_tone(seen.side) if seen.at else ""), Span(" ")]
             if labels
             else []
         )
@@ -145,7 +143,7 @@ class WatchPage(Page):
             if seen is None:
                 return Span(EMPTY, "border")
             tone = "dim" if seen.down else "accent badge" if seen.active else figures.number_tone(seen.side)
-            return Span(token(labels[seen.name], seen.facing, seen.down), tone)
+            return Span(token(labels[seen.id], seen.facing, seen.down), tone)
 
         return box(
             [span(self.words("panel.map"), "bold")],
