@@ -134,6 +134,39 @@ def test_the_players_get_no_foes_hp_and_a_hidden_attacker_is_someone():
     assert list(curves(replay(script, "html", players=True))) == ["Aya: 20 → 18"]
 
 
+@pytest.mark.parametrize("players", [False, True])
+@pytest.mark.parametrize(
+    "removal",
+    [
+        "remove aya,voss",
+        "finish\nremove aya,voss\nadd Voss hp=5 side=ghosts\nstart",
+        "remove aya,voss\namend targets=voss,aya",
+        "finish\nset voss side=ghosts\nset aya side=ghosts",
+    ],
+)
+def test_a_table_keeps_the_side_and_hp_that_people_had_in_its_fight(removal, players):
+    rows = [row for row in replay(f"{TWO_ROUNDS}\n{removal}", "md", players=players).splitlines() if "|" in row]
+    assert rows[2:4] == [
+        "| Aya | party | 10 | 2 | 20 → 18 |",
+        f"| Voss | foes | 2 | 10 | {'' if players else '30 → 20'} |",
+    ]
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_a_newcomer_with_a_leavers_id_has_a_row_of_its_own(players):
+    text = replay(f"{TWO_ROUNDS}\nremove voss\nadd Voss hp=5\nset voss name=Kess", "md", players=players)
+    assert {name: row[:2] for name, row in tables(text)[0].items()} == {
+        "Aya": ("10", "2"),
+        "Voss": ("2", "10"),
+        "Kess": ("0", "0"),
+    }
+
+
+def test_the_players_get_hp_only_from_when_a_foe_became_one_of_them():
+    text = replay(f"{TWO_ROUNDS}\nset voss pc=yes\ndamage voss 1\nfinish\nstart", "md", players=True)
+    assert [table["Voss"][2] for table in tables(text)] == ["20 → 19", "19 → 19"]
+
+
 def test_the_chart_steps_down_in_the_round_of_each_hit():
     (left, full), (first, _), (_, hurt), (second, _), (_, worse), (right, last) = curves(replay(TWO_ROUNDS, "html"))[
         "Voss: 30 → 20"

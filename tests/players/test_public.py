@@ -4,42 +4,18 @@ import random
 import re
 from dataclasses import replace as changed
 
-import msgspec
 import pytest
-from hypothesis import given, note, settings
+from hypothesis import assume, given, note, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from tests.players.shown import log, outputs
 from tests.strategies import attempt, encounter_of, games, sessions
 from tests.support import session_from
 from tracker.engine.events import Remark, Rolled
 from tracker.engine.message import say
 from tracker.engine.public import giveaways, public
 from tracker.engine.trials import Modifier
-from tracker.files.replay import FORMATS, replay_text
-from tracker.text.log import tell
-from tracker.text.players import view_lines
-from tracker.text.words import LANGUAGES, Words
-
-
-def printed(session):
-    """Everything that is put in front of the players."""
-    texts = []
-    for language in LANGUAGES:
-        words = Words(language, session.rules.name)
-        texts += view_lines(words, session.rules, public(session))
-        texts += [replay_text(session, words, format, players=True) for format in FORMATS]
-    return texts
-
-
-def outputs(session):
-    return [msgspec.json.encode(public(session)).decode(), *printed(session)]
-
-
-def log(session, last=None):
-    told = (tell(Words("en", session.rules.name), session.rules, entry) for entry in public(session, last).log)
-    return [line for each in told for line in (each.text, *each.details, *(text for _, text in each.then)) if line]
-
 
 # Any game, with secrets that can be searched for
 
@@ -124,6 +100,7 @@ def test_the_secrets_that_are_searched_for_do_get_into_a_game(ruleset):
 
 def with_other_secrets(session):
     rules, fight = session.rules, session.fight
+    players = {id for entry in session.history for id, role in entry.cast.items() if role.pc}
 
     def other_sheet(c):
         c = replace(c, notes="other", number=c.number * 3, last_target=None)
@@ -149,6 +126,13 @@ def with_other_secrets(session):
             return replace(event, args=dict.fromkeys(event.args, "other"))
         return event
 
+    def other_change(change):
+        if change.field in ("", "name", "pc", "side", "hidden"):
+            return change
+        if change.field == "hp_now":
+            return change if change.who in players else replace(change, before=change.before + 50)
+        return replace(change, before=None, after=None)
+
     def other_entry(entry):
         return replace(
             entry,
@@ -156,7 +140,7 @@ def with_other_secrets(session):
             forced=not entry.forced,
             events=tuple(other_event(event, entry.cast) for event in entry.events),
             cast={id: replace(role, name="Other") if role.hidden else role for id, role in entry.cast.items()},
-            changes=tuple(replace(change, before=None, after=None) for change in entry.changes),
+            changes=tuple(other_change(change) for change in entry.changes),
         )
 
     others = fight.put(*map(other_sheet, fight.combatants.values()))
@@ -166,6 +150,8 @@ def with_other_secrets(session):
 @settings(max_examples=50)
 @given(sessions())
 def test_other_dice_hp_numbers_and_hidden_sheets_give_the_same_output(session):
+    attempt(session, "start")  # An aftermath is drawn from earlier sheets, which are not forged here.
+    assume(session.fight.order)
     assert outputs(with_other_secrets(session)) == outputs(session)
 
 
@@ -237,7 +223,7 @@ def test_a_hidden_turn_is_the_gms_and_is_never_next():
 
 
 def test_only_player_characters_have_figures():
-    aya, voss = public(session_from(PERSONAL, "damage aya,voss 3")).order
+    aya, voss = public(session_from(PERSONAL, "start\ndamage aya,voss 3")).order
     assert (aya.figures, voss.figures, voss.hurt) == ((17, 20, 2), None, True)
 
 
@@ -266,6 +252,12 @@ def test_only_player_characters_have_figures():
         (PERSONAL_LURKER, "damage aya,voss 99\nset voss hidden=yes", "Damage → Aya: HP 20→-79, unconscious"),
         (PERSONAL, "damage voss 4\nset voss hidden=yes\nremove voss", "Round 1"),
         (PERSONAL, "damage voss 4\nremove voss\nadd Voss hp=9 hidden=yes", "Voss leaves"),
+        (PERSONAL, "give aya voss 1", "Aya gives to Voss: Aya SP 2→1"),
+        (PERSONAL_LURKER, "give aya lurker 1", "Aya SP 2→1"),
+        (PERSONAL_LURKER, "set lurker sp=1\ngive lurker aya 1", "Aya SP 2→3"),
+        (PERSONAL, "give aya voss 1\nset voss hidden=yes", "Aya SP 2→1"),
+        (PERSONAL_LURKER, "give voss lurker 1", "Round 1"),
+        (PERSONAL_LURKER, "delay lurker", "Round 1"),
         (GURPS, "end\nattack aya st=9 hit=16", "Voss → Aya, Axe: MISS"),
     ],
     ids=short,

@@ -3,22 +3,16 @@
 from msgspec import Struct
 
 from tracker.engine.events import Entry
-from tracker.engine.public import public, standing_entries, taken_back
+from tracker.engine.past import Member, Members, present, steps_back
+from tracker.engine.public import public
 from tracker.engine.session import Session
-
-
-class Member(Struct, frozen=True):
-    """A combatant, as far as it is known."""
-
-    name: str
-    pc: bool
-    side: str = ""
-    hp: int | None = None
 
 
 class Moment(Struct, frozen=True):
     entry: Entry
     taken_back: bool
+    members: Members
+    """Those whom it concerns, as it left them. The start and the finish of a fight concern everyone."""
     number: int | None = None
     """The players get none, since a gap would betray something hidden."""
 
@@ -26,23 +20,21 @@ class Moment(Struct, frozen=True):
 class Source(Struct, frozen=True):
     title: str
     players: bool
-    members: dict[str, Member]
-    """Those who are there at the end, by id."""
+    members: Members
+    """Those who are there at the end."""
     moments: list[Moment]
     arrival: str
     """The kind of remark before which a combatant was not there."""
 
 
 def whole_source(session: Session) -> Source:
-    members = {id: Member(c.name, c.pc, c.side, c.hp_now) for id, c in session.fight.combatants.items()}
-    gone = taken_back(session.history)
-    moments = [Moment(entry, number in gone, number) for number, entry in standing_entries(session.history).items()]
-    return Source(session.title, False, members, moments, "joined")
+    moments = [Moment(step.entry, step.taken_back, step.members, step.number) for step in steps_back(session)]
+    return Source(session.title, False, present(session), moments[::-1], "joined")
 
 
 def players_source(session: Session) -> Source:
     view = public(session)
-    members = {c.id: Member(c.name, c.pc, c.side, c.figures[0] if c.figures else None) for c in view.order}
+    members = {c.id: Member(c.id, c.name, c.pc, c.side, hp_now=c.figures[0] if c.figures else None) for c in view.order}
     gone = set(view.taken_back)
-    moments = [Moment(entry, index in gone) for index, entry in enumerate(view.log)]
+    moments = [Moment(entry, index in gone, view.members[index]) for index, entry in enumerate(view.log)]
     return Source(view.title, True, members, moments, "revealed")

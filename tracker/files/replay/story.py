@@ -56,6 +56,7 @@ class Story(Struct, frozen=True):
 
 def story(words: Words, rules: AnyRuleset, source: Source) -> Story:
     parts = _split(source.moments)
+    counts = [figures(source, moments) for moments in parts]
     chapters = [
         Chapter(
             words("replay.fight", n=n) if len(parts) > 1 else "",
@@ -63,7 +64,7 @@ def story(words: Words, rules: AnyRuleset, source: Source) -> Story:
             counted,
             _table(words, counted),
         )
-        for n, (moments, counted) in enumerate(zip(parts, figures(source, parts), strict=True), 1)
+        for n, (moments, counted) in enumerate(zip(parts, counts, strict=True), 1)
     ]
     rounds = sum(chapter.figures.rounds for chapter in chapters)
     about = [
