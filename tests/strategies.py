@@ -45,7 +45,14 @@ SHEETS = {
     ],
 }
 RULINGS = {
-    "personal": ["", "", 'critical = "fumble"', 'critical = "ask"', 'critical = "always"\nbrace = "until-moved"'],
+    "personal": [
+        "",
+        "",
+        'critical = "fumble"',
+        'critical = "ask"',
+        'critical = "always"\nbrace = "until-moved"',
+        'wounds = "always"\nattack_move = "included"',
+    ],
     "gurps": [""],
 }
 SQUARES = [(0, 0), (1, 0), (1, 1), (5, 3)]
@@ -64,12 +71,13 @@ HAND = [
     "set {who} hp_now={hp}",
     "set {who} hp={lot}",
     "set {who} {order_field}={n}",
-    "set {who} hidden={switch}",
+    "set {some} hidden={switch}",
     "set {who} holding={its_weapon}",
     "set {who} weapon.{its_weapon}.hp={zero_or_few}",
     "set {who} side={side}",
     "add Guard hp={lot} {order_field}={n} count={few} {at}",
     "add Thug hp=9 {order_field}={n} pc={switch} hidden={switch}",
+    "add Thug",
     "remove {who}",
     "remove {actor}",
     "roll 2d6+1",
@@ -108,6 +116,7 @@ OWN_TURN = {
         "grapple {foe} then=choke hit=+9 might=+6",
         "grapple {foe} then=pin hit=+9",
         "attack {foe} moving=yes",
+        "attack {foe} moving=yes {to}",
         "attack {foe} pull={few} crit=yes",
         "stun {foe} level={few}",
         "dash {to}",

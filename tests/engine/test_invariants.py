@@ -160,7 +160,7 @@ def test_one_question_at_a_time_comes_to_the_same_as_one_line(game):
     for line in game.lines(session):
         if not attempt(session, line):
             continue
-        command = grammar.parse(session.rules, line)
+        command = grammar.parse(session.rules, line, stepped.fight)
         if session.rules.actions[command.verb].resolve is None:
             play(stepped, command)
         else:

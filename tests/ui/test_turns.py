@@ -250,3 +250,35 @@ def test_a_mistyped_number_is_refused_whole(gm, keys):
     user = gm("warehouse").press("<enter>" + keys)
     assert user.verbs == ["start"]
     assert not {"15", "23", "1d62", "12"} & set(user.session.draft.whole.answers.values())
+
+
+def test_a_toggle_takes_over_from_an_option_typed_in_japanese(gm):
+    user = gm("warehouse").press("<enter>").command("攻撃 射撃後に移動=いいえ").press("m5")
+    assert user.state == as_script("start\nattack 5 moving=yes")
+    assert user.session.history[-1].answers["moving"] == "yes"
+
+
+def test_the_command_line_takes_a_name_of_several_words(gm):
+    user = gm("warehouse").command("add Aya Twin hp=9").command("mark Aya Twin prone")
+    assert (user["aya-twin"].marks, user["aya"].marks) == ({"prone": 0}, {})
+
+
+def test_an_included_move_is_a_toggle_and_then_a_square(gm):
+    user = gm("warehouse").command("rule attack_move=included").command("set aya at=0,0 holding=unarmed")
+    user.command("set 5 at=3,0").press("<enter>a")
+    assert user.sees("m on the move")
+    user.press("m5<right><right><enter>")
+    assert (user["aya"].at, user.state["left"]) == ((2, 0), {"main": 0, "sub": 1})
+
+
+def test_the_policy_attacks_on_the_move_where_that_is_included():
+    script = "rule attack_move=included\nremove 4,6,7\nset aya at=0,0 holding=unarmed\nset 5 at=3,0\nstart\ncover deep"
+    session = session_from(WAREHOUSE, script)
+    assert session.rules.policy(session.fight).answers.items() >= {"moving": "yes", "to": "2,0"}.items()
+
+
+def test_the_figures_on_screen_follow_the_ruling_on_wounds(gm):
+    user = gm("warehouse").command("set aya hp=4 hit=50 weapon.pistol.hit=0 weapon.pistol.skill=none").press("<enter>")
+    assert user.sees("+50", 140, 40)
+    user.command("rule wounds=always")
+    assert user.sees("+48", 140, 40) and not user.sees("+50", 140, 40)

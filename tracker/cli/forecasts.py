@@ -23,7 +23,7 @@ def odds(arguments: Namespace, console: Console) -> int:
     session = as_session(found, arguments, console)
     words = arguments.command
     try:
-        if (command := grammar.parse(session.rules, " ".join(words))) is None:
+        if (command := grammar.parse(session.rules, " ".join(words), session.fight)) is None:
             raise Refusal("no-command")
         action = session.rules.actions[command.verb]
         if not isinstance(found, Session) and Phase.FIGHT in action.phases:

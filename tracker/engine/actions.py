@@ -60,6 +60,8 @@ class Action(Struct, frozen=True):
     shortcuts: tuple[Shortcut, ...] = ()
     damaging: bool = False
     """Whether its odds are those of a blow: the hit, the damage and the fall."""
+    optional_args: tuple[str, ...] = ()
+    """Those of `args` that have a default."""
 
     def is_roll(self, key: str) -> bool:
         return key.partition("@")[0].partition(".")[0] in self.rolls

@@ -20,6 +20,7 @@ from tracker.engine.words import narrow
 
 AGAIN = "again"
 _AGAIN = re.compile(rf"^({AGAIN}|振り直し|ふりなおし)", re.IGNORECASE)
+_OWN_KEYS = ("roll", "value", "sp")
 _SINCE = ("end", "note")
 """What may have come after the action: a point is often spent just after the turn has passed."""
 
@@ -35,9 +36,17 @@ def last_action(session: Session) -> tuple[int, Entry]:
     raise Refusal("nothing-to-amend")
 
 
+def spelt(session: Session, answers: dict[str, str]) -> dict[str, str]:
+    """The answers of an `amend`, with those for the amended action under that action's code words."""
+    number, last = last_action(session)
+    given = {key: text for key, text in answers.items() if key not in _OWN_KEYS}
+    given = grammar.spelt(session.rules, session.before(number), session.rules.actions[last.verb], given)
+    return {key: text for key, text in answers.items() if key in _OWN_KEYS} | given
+
+
 def amend(session: Session, command: Command, driver: Driver) -> Reply:
     number, last = last_action(session)
-    given = {key: text for key, text in command.answers.items() if key not in ("roll", "value", "sp")}
+    given = {key: text for key, text in command.answers.items() if key not in _OWN_KEYS}
     if "roll" in command.answers or not (given or "sp" in command.answers):
         key = driver.ask(_which_roll(last))
         given = {key: driver.ask(_new_value(last, key))} | given

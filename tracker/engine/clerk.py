@@ -9,13 +9,14 @@ from tracker.engine.actions import Command
 from tracker.engine.driver import Driver
 from tracker.engine.edits import edit
 from tracker.engine.events import remark
-from tracker.engine.fields import Field, fields_of
+from tracker.engine.fields import Field, fields_of, find_field
 from tracker.engine.letters import split_letter
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.questions import Target, Text
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.session import Reply, Session, Shelf
 from tracker.engine.sheets import (
+    COUNT,
     Recruit,
     Table,
     read_sheet,
@@ -45,9 +46,21 @@ def _others(command: Command, *own: str) -> dict[str, str]:
 
 
 def set_fields(session: Session, command: Command, driver: Driver) -> Reply:
-    target = driver.ask(Target(key="target", fight=session.fight))
-    if not (answers := _others(command, "target")):
+    targets = driver.ask(Target(key="targets", fight=session.fight, several=True))
+    if not (answers := _others(command, "targets")):
         raise Refusal("nothing-to-set")
+    after = session.fight
+    for target in targets:
+        try:
+            after = roster.change_sheet(session.rules, after, target.id, _edited(after.combatants[target.id], answers))
+        except Refusal as refusal:
+            if len(targets) == 1:
+                raise
+            raise Refusal(because("at", place=target.name, cause=refusal.message)) from None
+    return _commit_sheets(session, command, after, [target.id for target in targets])
+
+
+def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
     fields = {key: field for key, field in fields_of(type(target)).items() if key != "id"}
     table = whole_sheet(target)
     held = next((weapon for weapon in table.get("weapon", ()) if weapon["name"] == target.holding), None)
@@ -58,7 +71,7 @@ def set_fields(session: Session, command: Command, driver: Driver) -> Reply:
         table["holding"] = UNARMED if gone else held.get("name")
     if table.get("hp_now") is target.hp_now and isinstance(table.get("hp"), str):
         _keep_within_maximum(fields["hp"], table)
-    return change_sheet(session, target.id, table, command)
+    return table
 
 
 def _keep_within_maximum(field: Field, table: Table) -> None:
@@ -69,15 +82,18 @@ def _keep_within_maximum(field: Field, table: Table) -> None:
         table["hp_now"] = min(table["hp_now"], field.kind.read(table["hp"]))
 
 
-def change_sheet(session: Session, id: str, table: Table, command: Command | None = None) -> Reply:
+def change_sheet(session: Session, id: str, table: Table) -> Reply:
     """Give someone a whole new sheet, as one step."""
-    after = roster.change_sheet(session.rules, session.fight, id, table)
-    old, new = whole_sheet(session.fight.combatants[id]), whole_sheet(after.combatants[id])
-    changed = tuple(
-        say(f"field.{key}") for key in old | new if old.get(key) != new.get(key) and key not in _TOLD_ANYWAY
-    )
-    events = [remark("edited", id, fields=changed)] if changed else []
-    return session.commit(session.entry(command or Command("set"), after, events, [id]), after)
+    return _commit_sheets(session, Command("set"), roster.change_sheet(session.rules, session.fight, id, table), [id])
+
+
+def _commit_sheets(session: Session, command: Command, after: AnyFight, ids: Sequence[str]) -> Reply:
+    events = []
+    for id in ids:
+        old, new = whole_sheet(session.fight.combatants[id]), whole_sheet(after.combatants[id])
+        if changed := [key for key in old | new if old.get(key) != new.get(key) and key not in _TOLD_ANYWAY]:
+            events.append(remark("edited", id, fields=tuple(say(f"field.{key}") for key in changed)))
+    return session.commit(session.entry(command, after, events, ids), after)
 
 
 def _shelf(session: Session) -> Shelf:
@@ -96,10 +112,23 @@ def add(session: Session, command: Command, driver: Driver) -> Reply:
             raise Refusal("nobody-new", file=command.answers["file"])
     else:
         name = driver.ask(Text(key="name"))
-        tables = [(session.shelf and session.shelf.find(rules, name)) or {"name": name}]
+        sheet = session.shelf.find(rules, name) if session.shelf else None
+        if sheet is None and all(find_field({"count": COUNT}, key) for key in _others(command, "name")):
+            sheet = _copy_of(session, name)
+        tables = [sheet or {"name": name}]
     for table in tables:
         _edit_all(sheet_fields(rules), table, _others(command, "name", "file"), create=True)
     return replace(enlist(session, [read_sheet(rules, table) for table in tables], command), notes=notes)
+
+
+def _copy_of(session: Session, name: str) -> Table | None:
+    """An unhurt copy of whoever has that name, or else of the first who has it with a letter."""
+    rested = turns.finish(session.rules, session.fight).combatants.values()
+    for spelt, model in [*((c.name, c) for c in rested), *((split_letter(c.name)[0], c) for c in rested)]:
+        if fold(spelt) == fold(name):
+            # A copy that the players could see would give a hidden one away.
+            return stock_sheet(session.rules, model) | {"name": spelt, "hidden": model.hidden}
+    return None
 
 
 def _is_here(session: Session, recruit: Recruit) -> bool:

@@ -1,6 +1,9 @@
 """What could come next on a command line. It is found by trying the command, so it is what the rule would ask."""
 
+import re
 from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
 
 from tracker.engine import grammar, turns
 from tracker.engine.actions import ASK, Action, Command
@@ -12,28 +15,48 @@ from tracker.engine.session import Session
 from tracker.engine.sheets import sheet_fields
 from tracker.engine.words import fold
 
+_COMMAS = ",，、､"
+_WORD_START = re.compile(rf"(?<=[\s=＝{_COMMAS}])")
+_MOST_WORDS_IN_A_NAME = 5
+
 
 def completions(session: Session, line: str, library: Callable[[], Iterable[str]]) -> tuple[str, list[str]]:
     """What comes before the word being typed, and the words that it could become."""
-    start = max(line.rfind(character) for character in " \u3000,=") + 1
-    start = start or int(line.startswith("!"))
-    before, typed = line[:start], fold(line[start:].strip('"'))
-    try:
-        words = _words(session, before, library)
-    except Refusal:
-        words = []
-    return before, [word for word in dict.fromkeys(words) if fold(word.strip('"')).startswith(typed)]
+
+    def words_at(start: int) -> list[str]:
+        try:
+            return _words(session, line[:start], library)
+        except Refusal:
+            return []
+
+    *earlier, start = [found.start() for found in _WORD_START.finditer(line)] or [int(line.startswith("!"))]
+    words = words_at(start)
+    # The word may also go on with a name that began some words back.
+    for begun in earlier[1 - _MOST_WORDS_IN_A_NAME :] if line[:start][-1:].isspace() else ():
+        head = fold(line[begun:start]) + "-"
+        names = (fold(word.strip('"')) for word in words_at(begun))
+        words = [grammar.quoted(name.removeprefix(head)) for name in names if name.startswith(head)] + words
+    typed = fold(line[start:].strip('"'))
+    return line[:start], [word for word in dict.fromkeys(words) if fold(word.strip('"')).startswith(typed)]
+
+
+def _so_far(session: Session, before: str) -> tuple[Command, str | None]:
+    """The command as far as it goes, and the key whose answer comes next, if one does."""
+    rules, fight = session.rules, session.fight
+    command = grammar.parse(rules, before.rstrip().rstrip(_COMMAS), fight) or Command("note")
+    action = rules.actions[command.verb]
+    command = replace(command, answers=grammar.spelt(rules, fight, action, command.answers))
+    if before.rstrip().endswith((*_COMMAS, "=", "＝")):
+        return command, next(reversed(command.answers), None)
+    return command, next((key for key in action.args if key not in command.answers), None)
 
 
 def _words(session: Session, before: str, library: Callable[[], Iterable[str]]) -> list[str]:
     rules, fight = session.rules, session.fight
-    if not before.strip("! "):
+    if not before.strip().strip("!"):
         return [verb for verb, action in rules.actions.items() if fight.phase in action.phases]
-    in_word = before.endswith(("=", ","))
-    done, _, word = before.rpartition(" ") if in_word else (before, "", "")
-    command = grammar.parse(rules, done) or Command("note")
+    command, key = _so_far(session, before)
     action = rules.actions[command.verb]
-    key = word.partition("=")[0] if "=" in word else next((a for a in action.args if a not in command.answers), None)
     if key is None:
         keys = [*grammar.keys_of(action, fight), *_sheet_keys(session, action)]
         return [f"{key}=" for key in keys if key not in command.answers and key not in action.args]
@@ -41,7 +64,9 @@ def _words(session: Session, before: str, library: Callable[[], Iterable[str]]) 
         return [*map(grammar.quoted, library()), "file="]
     if action.resolve is None:
         field = (fields_of(rules.rulings_type) | sheet_fields(rules)).get(key)
-        return list(field.kind.choices) if field else [c.handle for c in fight.combatants.values()] * (key != "entry")
+        if field:
+            return list(field.kind.choices)
+        return [] if key == "entry" else [c.handle for c in fight.combatants.values()]
     question = _question(session, command, key)
     return list(map(grammar.quoted, possible_answers(question))) if question else []
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.engine import turns
+from tracker.engine import amend, grammar, turns
 from tracker.engine.actions import Command
 from tracker.engine.calls import Call, read_call
 from tracker.engine.driver import Driver, Open, call_for
@@ -50,7 +50,23 @@ class Dialogue:
         return players or self.session.dice is DiceMode.TABLE
 
     def begin(self, command: Command, *, brief: bool = False) -> Reply | None:
-        return self._advance(Draft(command, brief=brief))
+        """A draft's keys are code words, so that a later answer or toggle replaces what was typed."""
+        return self._advance(Draft(replace(command, answers=self._spelt(command.verb, command.answers)), brief=brief))
+
+    def _spelt(self, verb: str, answers: dict[str, str]) -> dict[str, str]:
+        rules = self.session.rules
+        answers = grammar.spelt(rules, self.session.fight, rules.actions[verb], answers)
+        return amend.spelt(self.session, answers) if verb == "amend" else answers
+
+    def _respelt(self, draft: Draft) -> Draft:
+        """A stored draft may have a key as typed, and again as a code word with its dice. The later stands."""
+
+        def each(answers: dict[str, str]) -> dict[str, str]:
+            singly = (self._spelt(draft.command.verb, {key: text}) for key, text in answers.items())
+            return {key: text for answer in singly for key, text in answer.items()}
+
+        command = replace(draft.command, answers=each(draft.command.answers))
+        return replace(draft, command=command, steps=tuple(map(each, draft.steps)))
 
     def resume(self) -> Reply | None:
         """Take up the session's draft, as after loading or a change of dice mode. If it is refused, it is dropped."""
@@ -58,7 +74,7 @@ class Dialogue:
         self.cancel()
         if draft and draft.command.verb not in self.session.rules.actions:
             raise Refusal("history-unfit")
-        return self._advance(draft) if draft else None
+        return self._advance(self._respelt(draft)) if draft else None
 
     def reading(self, text: str) -> Call:
         """What a text would mean as the answer to the open roll, with any modifier declared before."""

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 from tracker.engine import limits
 from tracker.engine.actions import Action, Command, Cost
+from tracker.engine.arguments import Token, share_out, with_whole_values
 from tracker.engine.calls import read_call
 from tracker.engine.message import Message, Refusal, excerpt
 from tracker.engine.ruleset import AnyRuleset
@@ -26,9 +28,6 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
-Token = tuple[str | None, str]
-"""A key, if it has one, and a value."""
-
 
 def tokens(line: str) -> list[Token]:
     if len(line) > limits.LINE_LENGTH:
@@ -36,41 +35,53 @@ def tokens(line: str) -> list[Token]:
     found: list[Token] = []
     key: str | None = None
     value: str | None = None
+    opens = closes = False
     for piece in _PIECE.finditer(line.strip().lstrip("\ufeff") + " "):
         kind = piece.lastgroup or ""
         if kind == "unclosed":
             raise Refusal("unclosed-quote")
         if kind == "equals" and key is None and (value or len(found) > 1):
-            key, value = value or found.pop()[1], "" if value else None
+            key, value = value or found.pop().value, "" if value else None
         elif kind not in ("space", "comment"):
+            closes = kind in ("double", "single")
+            opens = opens if value else closes
             value = (value or "") + (piece[kind].replace('\\"', '"') if kind == "double" else piece[kind])
         elif value is not None:
-            found.append((key, value))
+            found.append(Token(key, value, opens, closes))
             key = value = None
     if value is not None or key is not None:
-        found.append((key, (value or "").strip()))
+        found.append(Token(key, (value or "").strip()))
     return found
 
 
-def parse(rules: AnyRuleset, line: str) -> Command | None:
-    """The command on a line, or None if it is blank or a comment. Keys are left as typed."""
+def parse(rules: AnyRuleset, line: str, fight: AnyFight | None = None) -> Command | None:
+    """The command on a line, or None if it is blank or a comment. Keys are left as typed.
+
+    The fight has the names that tell where one of several words ends.
+    """
     found = tokens(line)
     if not found:
         return None
-    if narrow(found[0][1]) == "!" and len(found) > 1:
-        found[:2] = [(found[1][0], "!" + found[1][1])]
-    (key, first), *rest = found
-    word = narrow(first if key is None else f"{key}={first}")
+    if narrow(found[0].value) == "!" and len(found) > 1:
+        found[:2] = [Token(found[1].key, "!" + found[1].value)]
+    first, *rest = found
+    word = narrow(_as_typed(first))
     action = find_action(rules, word.removeprefix("!"))
-    if action.args == ("text",) and not (len(rest) == 1 and rest[0][0] == "text"):
-        rest = [(None, value if key is None else f"{key}={value}") for key, value in rest]
-    answers = _by_position(action, [value for key, value in rest if key is None])
-    for key, value in rest:
-        if key in answers:
-            raise Refusal("twice", key=excerpt(key))
-        if key is not None:
-            answers[key] = value
+    if action.args == ("text",) and not (len(rest) == 1 and rest[0].key == "text"):
+        rest = [Token(None, _as_typed(token)) for token in rest]
+    fight = fight or rules.fight_type()
+    rest = with_whole_values(fight, rest)
+    answers = _by_position(rules, fight, action, rest)
+    for token in rest:
+        if token.key in answers:
+            raise Refusal("twice", key=excerpt(token.key))
+        if token.key is not None:
+            answers[token.key] = token.value
     return Command(action.verb, answers, forced=word.startswith("!"))
+
+
+def _as_typed(token: Token) -> str:
+    return token.value if token.key is None else f"{token.key}={token.value}"
 
 
 def find_action(rules: AnyRuleset, word: str) -> Action:
@@ -79,13 +90,15 @@ def find_action(rules: AnyRuleset, word: str) -> Action:
     return rules.actions[verb]
 
 
-def _by_position(action: Action, values: list[str]) -> dict[str, str]:
-    """The last argument takes the rest, so a name with spaces needs no quotes there."""
-    if values and not action.args:
-        raise Refusal("no-arguments", verb=Message(f"verb.{action.verb}"), value=excerpt(values[0]))
-    last = len(action.args) - 1
-    joined = [*values[:last], " ".join(values[last:])] if len(values) > last + 1 else values
-    return dict(zip(action.args, joined, strict=False))
+def _by_position(rules: AnyRuleset, fight: AnyFight, action: Action, tokens: list[Token]) -> dict[str, str]:
+    if not (words := [token for token in tokens if token.key is None]):
+        return {}
+    if not action.args:
+        raise Refusal("no-arguments", verb=Message(f"verb.{action.verb}"), value=excerpt(words[0].value))
+    keyed = {match(token.key, action.args, rules.glossary) for token in tokens if token.key is not None}
+    # If even the first argument has been given by its key, the words give it again, and are refused for that.
+    args = list(takewhile(lambda key: key not in keyed, action.args)) or action.args
+    return share_out(rules, fight, args, action.optional_args, words)
 
 
 def keys_of(action: Action, fight: AnyFight) -> list[str]:
@@ -147,7 +160,14 @@ def checked(rules: AnyRuleset, fight: AnyFight, command: Command) -> Command:
 def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str, str]) -> dict[str, str]:
     """An action's answers under their code words."""
     answers = spell_keys(rules, keys_of(action, fight), answers, others=action.any_keys)
-    return answers if action.any_keys else {_with_id(rules, fight, action, key): text for key, text in answers.items()}
+    if action.any_keys:
+        return answers
+    found: dict[str, str] = {}
+    for typed, text in answers.items():
+        if (key := _with_id(rules, fight, action, typed)) in found:
+            raise Refusal("twice", key=key)
+        found[key] = text
+    return found
 
 
 def _with_id(rules: AnyRuleset, fight: AnyFight, action: Action, key: str) -> str:

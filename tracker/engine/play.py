@@ -55,5 +55,5 @@ def play_together(session: Session, commands: Sequence[Command]) -> Reply:
 
 def play_line(session: Session, line: str) -> Reply | None:
     """Carry out a line of a script. None for one that is blank or a comment."""
-    command = grammar.parse(session.rules, line)
+    command = grammar.parse(session.rules, line, session.fight)
     return None if command is None else play(session, command)

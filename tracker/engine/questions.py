@@ -28,6 +28,8 @@ class Question(Struct, frozen=True, kw_only=True):
     """Why only the default may be given just now."""
     about: Message | None = None
     """What the GM should know in order to answer."""
+    label: Message | None = None
+    """What its toggle is called, where the key's own name would mislead."""
 
     def parse(self, text: str, glossary: Glossary) -> Any:
         raise NotImplementedError

@@ -73,7 +73,9 @@ def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: 
     for group in sorted(groups, key=lambda group: group[0].field == "hp_now"):
         fight = yield from _restore(rules, fight, group)
     for id in dict.fromkeys(c.who for c in changes if c.who and c.field):
-        fight = rules.settle(fight, current.combatants[id], fight.combatants[id])
+        before, after = current.combatants[id], fight.combatants[id]
+        # Healing that is taken back is no new wound.
+        fight = rules.settle(fight, replace(before, hp_now=min(before.hp_now, after.hp_now)), after)
     for change in changes:
         if not change.who and change.field != "ground":
             fight = yield from _restore(rules, fight, [change])

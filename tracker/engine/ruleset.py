@@ -169,5 +169,9 @@ class Ruleset(ABC, Generic[F, C]):
     def weapon_summary(self, combatant: C, weapon: Any, /) -> Message:
         """A weapon's figures. None is bare hands."""
 
+    def weapon_summary_in(self, fight: F, combatant: C, weapon: Any, /) -> Message:
+        """The same in a fight, for a game whose rulings change them."""
+        return self.weapon_summary(combatant, weapon)
+
 
 AnyRuleset = Ruleset[Any, Any]

@@ -11,7 +11,7 @@ from tracker.engine.fields import Flag, Name, Notes, Place, Whole, Word
 from tracker.engine.letters import lettered
 from tracker.engine.message import Arg, Refusal, excerpt
 from tracker.engine.squares import Square
-from tracker.engine.words import fold, narrow, pick, split_list
+from tracker.engine.words import fold, narrow, pick, split_names
 
 PARTY, FOES = "party", "foes"
 SIDES = {PARTY: ("味方", "パーティ", "パーティー"), FOES: ("敵",)}
@@ -207,11 +207,9 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
         return pick("target", text, [((c.name, c.id), c) for c in self.combatants.values()])
 
     def find_all(self, text: str) -> list[C]:
-        """Several targets joined by commas, unless the whole text is one name."""
-        whole = fold(text)
-        if any(whole in (fold(c.name), fold(c.id)) for c in self.combatants.values()):
-            return [self.find(text)]
-        found = {c.id: c for c in map(self.find, split_list(text) or [text])}
+        """Several targets joined by commas."""
+        names = {fold(name) for c in self.combatants.values() for name in (c.name, c.id)}
+        found = {c.id: c for c in map(self.find, split_names(text, names) or [text])}
         return list(found.values())
 
     def names(self, ids: Collection[str]) -> tuple[str, ...]:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ _TO_ARITHMETIC = str.maketrans(dict.fromkeys(_DASHES + "ー", "-") | {"、": ","
 _SPACE_AT_SIGN = re.compile(r" ?([-+,/]) ?")
 _WHOLE = re.compile(r"[-+]?([0-9]+|[0-9]{1,3}(,[0-9]{3})+)(\.0*)?")
 _DECOMPOSED = re.compile(".[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}")
+_SEPARATOR = re.compile(r"[,，、､;；\n]")
 _YES = {"yes", "y", "true", "on", "1", "○", "◯", "〇", "●", "◎", "✓", "✔", "はい", "あり", "有"}
 _NO = {"no", "n", "false", "off", "0", "×", "✕", "✗", "-", "ー", "いいえ", "なし", "無"}
 _NOTHING = {"", "none", "なし"}
@@ -72,7 +74,20 @@ def read_switch(text: str) -> bool:
 
 
 def split_list(text: str) -> list[str]:
-    return [part.strip() for part in re.split(r"[,，、､;；\n]", text) if part.strip()]
+    return [part.strip() for part in _SEPARATOR.split(text) if part.strip()]
+
+
+def split_names(text: str, folded: Container[str]) -> list[str]:
+    """A list of names. A comma that is part of one of the `folded` names does not split it."""
+    ends = [*(found.start() for found in _SEPARATOR.finditer(text)), len(text)]
+    parts, start = [], 0
+    for index, end in enumerate(ends):
+        if end >= start:
+            near = ends[index : bisect(ends, start + 2 * limits.NAME_LENGTH)]
+            longest = max((later for later in near if fold(text[start:later]) in folded), default=end)
+            parts.append(text[start:longest].strip())
+            start = longest + 1
+    return list(filter(None, parts))
 
 
 def match(text: str, among: Iterable[str], glossary: Glossary) -> str | None:

@@ -1,6 +1,7 @@
 """Encounters: the files that a GM types. Playing one never changes it."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from tracker import rules as rulesets
 from tracker.engine import limits, roster, turns
 from tracker.engine.fields import Name, Notes, find_field, scalar
-from tracker.engine.letters import letter, split_letter
+from tracker.engine.letters import lettered, split_letter
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.session import Session
@@ -25,7 +26,7 @@ from tracker.engine.sheets import (
     write_table,
 )
 from tracker.engine.state import AnyFight, Rulings
-from tracker.engine.words import match, slug, unknown
+from tracker.engine.words import fold, match, slug, unknown
 from tracker.files.documents import BadToml, Document
 from tracker.files.errors import BadFile, located
 from tracker.files.headers import KEYS, table_word
@@ -225,16 +226,17 @@ def recruit_sheet(rules: AnyRuleset, recruit: Recruit) -> Table:
 
 def sheets_of(rules: AnyRuleset, fight: AnyFight) -> list[Table]:
     """Everyone's sheet as it stands. Thug A, B and C, if they are still alike, are one with a `count`."""
-    sheets: list[Table] = []
-    for combatant in turns.finish(rules, fight).combatants.values():
-        sheet, (base, position) = write_sheet(rules, combatant), split_letter(combatant.name)
-        last = sheets[-1] if sheets else {}
-        follows = position > 1 and (last.get("name"), last.get("count", 1)) == (
-            base if position > 2 else f"{base} {letter(1)}",
-            position - 1,
-        )
-        if follows and last | {"name": "", "count": 0} == sheet | {"name": "", "count": 0}:
-            sheets[-1] = {"name": base, "count": position} | {k: v for k, v in sheet.items() if k != "name"}
+    sheets = [write_sheet(rules, combatant) for combatant in turns.finish(rules, fight).combatants.values()]
+    # A count is lettered around any other Thug, so it gives the same names only where it stands for them all.
+    bases = Counter(fold(base) for sheet in sheets for base in {sheet["name"], split_letter(sheet["name"])[0]})
+    written: list[Table] = []
+    while sheets:
+        base = split_letter(sheets[0]["name"])[0]
+        count = bases[fold(base)]
+        copies = [sheets[0] | {"name": name} for name in lettered([base] * count)]
+        if count > 1 and sheets[:count] == copies:
+            written.append({"name": base, "count": count} | {k: v for k, v in sheets[0].items() if k != "name"})
+            del sheets[:count]
         else:
-            sheets.append(sheet)
-    return sheets
+            written.append(sheets.pop(0))
+    return written

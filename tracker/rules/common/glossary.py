@@ -43,7 +43,7 @@ GLOSSARY: Glossary = {
     "reverse": ("取り消す",),
     # Keys
     "target": ("対象",),
-    "targets": ("対象",),
+    "targets": ("対象", "target"),
     "weapon": ("武器",),
     "hit": ("命中",),
     "check": ("判定",),

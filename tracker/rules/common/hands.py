@@ -86,10 +86,13 @@ def switch(rules: AnyRuleset, unready: Unready, fight: F) -> Resolution[F]:
     def option(weapon: Weapon) -> Option:
         barred = because("in-hand", weapon=weapon.name) if weapon.name == actor.holding else None
         barred = because("broken", weapon=weapon.name) if weapon.broken else barred
-        return Option(weapon.name, weapon.name, rules.weapon_summary(actor, weapon), barred)
+        return Option(weapon.name, weapon.name, rules.weapon_summary_in(fight, actor, weapon), barred)
 
     empty = None if actor.holding else because("hands-empty")
-    choices = [*map(option, actor.weapons), replace(BARE_HANDS, detail=rules.weapon_summary(actor, None), barred=empty)]
+    choices = [
+        *map(option, actor.weapons),
+        replace(BARE_HANDS, detail=rules.weapon_summary_in(fight, actor, None), barred=empty),
+    ]
     if all(choice.barred for choice in choices):
         raise Refusal("no-other-weapon", name=actor.name)
     name = yield Choice(key="weapon", options=choices, what="weapon")
@@ -110,7 +113,7 @@ def pickup(rules: AnyRuleset, unready: Unready, fight: F) -> Resolution[F]:
     def option(value: str, dropped: Dropped[Any]) -> Option:
         metres = gap(actor.at, dropped.at) or 0
         too_far = because("too-far", name=value, metres=metres, reach=1) if metres > 1 and not fight.overruled else None
-        return Option(value, value, rules.weapon_summary(actor, dropped.weapon), too_far)
+        return Option(value, value, rules.weapon_summary_in(fight, actor, dropped.weapon), too_far)
 
     value = yield Choice(key="weapon", options=list(map(option, values, ground)), what="weapon")
     taken = ground[values.index(value)]

@@ -93,11 +93,12 @@ def _stand_in(fight: AnyScene, side: str, best: AnyFighter) -> Target:
 
 
 def thaw(fight: S) -> S:
-    """At the start of a round: once the freeze has run its course, the frozen are dazed instead."""
+    """At the start of a round: once the freeze has run its course, the frozen are dazed, unless they are down."""
     surprise = fight.surprise
     if surprise is None or surprise.kind != "total" or fight.round != surprise.freeze + 1:
         return fight
-    return fight.put(*(c.unmark("frozen").mark("dazed") for c in fight.combatants.values() if c.has("frozen")))
+    thawed = (c.unmark("frozen") for c in fight.combatants.values() if c.has("frozen"))
+    return fight.put(*(c if c.incapacitated else c.mark("dazed") for c in thawed))
 
 
 def _loses_turn(fight: AnyScene, combatant: AnyFighter) -> bool:

@@ -162,7 +162,7 @@ def table_actions(rules: AnyRuleset) -> list[Action]:
         hand("roll", roll, key="R", args=("what",), rolls=("dice",)),
         hand("note", note, key="n", args=("text",)),
         Action("renumber", roster.renumber, key="#", phases=BETWEEN_FIGHTS),
-        hand("set", None, args=("target",), any_keys=True),
+        hand("set", None, args=("targets",), any_keys=True),
         hand("add", None, args=("name",), options={"file": ""}, any_keys=True),
         hand("keep", None, key="K", args=("targets",)),
         hand("rule", None, any_keys=True),

@@ -20,7 +20,7 @@ from tracker.rules.common.table import table_actions
 from tracker.rules.personal import advice, attack, fate, grapple, movement, recovery, summary, tactics, wounds
 from tracker.rules.personal.blows import less_defence
 from tracker.rules.personal.glossary import GLOSSARY
-from tracker.rules.personal.sheet import TYPES, Person, PersonalFight, PersonalRulings
+from tracker.rules.personal.sheet import TYPES, Arm, Person, PersonalFight, PersonalRulings
 
 
 class Personal(Ruleset[PersonalFight, Person]):
@@ -52,7 +52,7 @@ class Personal(Ruleset[PersonalFight, Person]):
     settle = staticmethod(wounds.settle)
     conditions_of = staticmethod(wounds.conditions)
     untouchable = staticmethod(wounds.untouchable)
-    weapon_summary = staticmethod(summary.weapon_summary)
+    weapon_summary_in = staticmethod(summary.weapon_summary)
     summary = staticmethod(summary.summary)
 
     def declare_actions(self) -> Iterable[Action]:
@@ -89,7 +89,7 @@ class Personal(Ruleset[PersonalFight, Person]):
         return (combatant.reaction,)
 
     def fight_ends(self, fight: PersonalFight) -> PersonalFight:
-        forgotten = dict.fromkeys(("dashed_in", "winded_in", "threw_in", "stood_to_fire_in"))
+        forgotten = dict.fromkeys(("dashed_in", "winded_in", "threw_in", "stood_to_fire_in", "moved_to_attack_in"))
         return replace(fight, holds=(), surprise=None).put(
             *(replace(c, **forgotten) for c in fight.combatants.values())
         )
@@ -104,6 +104,9 @@ class Personal(Ruleset[PersonalFight, Person]):
         if mark in wounds.WHILE_DOWN and combatant.hp_now > 0:
             return because("only-when-down", condition=say(f"condition.{mark}"))
         return None
+
+    def weapon_summary(self, combatant: Person, weapon: Arm | None, /) -> Message:
+        return self.weapon_summary_in(PersonalFight(), combatant, weapon)
 
     def points(self, combatant: Person) -> int:
         return combatant.sp

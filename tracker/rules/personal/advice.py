@@ -29,10 +29,11 @@ def policy(fight: PersonalFight) -> Command:
     reach = reach if reach is None else max(1, reach)
     if (foe := choose_foe(fight, reach)) is None:
         return END
+    blow = {"target": foe.handle, "weapon": weapon.name if weapon else UNARMED}
     if in_reach(actor.at, foe, reach):
         if weapon and weapon.kind == "heavy" and not actor.has("braced"):
             return Command("brace")
-        return Command("attack", {"target": foe.handle, "weapon": weapon.name if weapon else UNARMED})
+        return Command("attack", blow)
 
     assert reach is not None
     if actor.has("prone"):
@@ -40,8 +41,11 @@ def policy(fight: PersonalFight) -> Command:
     far = (gap(actor.at, foe.at) or 0) - reach > actor.move
     dashing = far and fight.sub and actor.winded_in != fight.round
     square = square_towards(fight, foe, actor.move * (2 if dashing else 1), reach)
-    if square is None or actor.stood_to_fire_in == fight.round:
+    if square is None or fight.round in (actor.stood_to_fire_in, actor.moved_to_attack_in):
         return Command("defend")
+    mobile = (weapon is None or weapon.kind in ("melee", "small-arm")) and not actor.has("moving")
+    if fight.rulings.attack_move == "included" and mobile and not far and in_reach(square, foe, reach):
+        return Command("attack", blow | {"moving": "yes"} | to(square))
     return Command("dash" if dashing else "move", to(square))
 
 

@@ -12,7 +12,7 @@ from tracker.rules.common.hands import PUNCH, named, using, weapon_choice, with_
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import Bar, aimed_at, incapacitated, opponent
-from tracker.rules.personal import shooting
+from tracker.rules.personal import movement, shooting
 from tracker.rules.personal.blows import (
     BLOW_ROLLS,
     HIT_ROLLS,
@@ -43,24 +43,24 @@ def _no_flat(weapon: Arm | None) -> Message | None:
 
 
 def attack(fight: PersonalFight) -> Resolution[PersonalFight]:
-    actor = fight.actor
-    weapon = named(actor, (yield weapon_choice(fight)))
+    weapon = named(fight.actor, (yield weapon_choice(fight)))
     shot = weapon is not None and weapon.kind != "melee"
     if shot:
         shooting.need_ready(fight, weapon)
-    actor = with_one_shot_less(fight, actor, weapon)
+    fight = fight.put(with_one_shot_less(fight, fight.actor, weapon))
     target = yield opponent(fight, untouchable)
-    need_reach(fight, actor, target, weapon.range if shot else weapon.reach if weapon else 1)
 
     no_subduing = tactics_off(fight) or (_ONLY_IN_MELEE if shot else None)
     pull = yield Number(key="pull", least=1, optional=True, declared=True, barred=no_subduing)
     flat = yield Switch(key="flat", declared=True, barred=no_subduing or _no_flat(weapon))
+    yield using(weapon)
+    fight, moving = yield from movement.with_attack(fight, weapon)
+    actor = fight.actor
+    need_reach(fight, actor, target, weapon.range if shot else weapon.reach if weapon else 1)
     modifiers = hit_value(actor, weapon)
     if shot:
-        moving = yield from shooting.on_the_move(fight, weapon)
         modifiers += shooting.modifiers(actor, target, moving)
         actor = shooting.after_shot(fight, actor, weapon, moving)
-    yield using(weapon)
     if flat:
         yield remark("with", what=say("key.flat"))
 
@@ -92,7 +92,7 @@ def stun(fight: PersonalFight) -> Resolution[PersonalFight]:
     modifiers = [*hit_value(fight.actor, weapon), Modifier("modifier.stun-level", -2 * (level - 1))]
     if (yield from hit_roll(fight, target, modifiers)) is Hit.MISS:
         return fight
-    if (yield check("will", target, target_number(fight, level), value(target, "will"))):
+    if (yield check(fight, "will", target, target_number(fight, level), value(target, "will"))):
         yield FAILED
         return fight
     return settle(fight, target, target.mark("knocked-out"))
@@ -109,7 +109,7 @@ ACTIONS = [
         Cost.MAIN,
         "a",
         args=("target",),
-        options={"weapon": "w", "moving": "m", "pull": "p", "flat": "f", "crit": ""},
+        options={"weapon": "w", "moving": "m", "to": "", "pull": "p", "flat": "f", "crit": ""},
         rolls=BLOW_ROLLS,
         shortcuts=(PUNCH,),
         damaging=True,

@@ -123,7 +123,10 @@ def hit_roll(
     if target.incapacitated:
         yield remark("helpless")
         return Hit.HIT
-    rolls = [roll("hit", fight.actor, *modifiers), roll("evade", target, *evade_value(fight, target, melee=melee))]
+    rolls = [
+        roll(fight, "hit", fight.actor, *modifiers),
+        roll(fight, "evade", target, *evade_value(fight, target, melee=melee)),
+    ]
     if target.has("defending"):
         rolls.append(Roll("bonus", target.id, d6(1)))
     hit: Hit = yield Trial("hit", tuple(rolls), HitRoll(fight.rulings.critical == "fumble"))
@@ -141,7 +144,7 @@ def is_critical(fight: PersonalFight, target: Person, hit: Hit) -> Generator[Ste
         return hit is Hit.FUMBLED
     if ruling == "ask":
         return bool((yield Switch(key="crit")))
-    return not (yield check("guard", target, target_number(fight, 1), value(target, "guard")))
+    return not (yield check(fight, "guard", target, target_number(fight, 1), value(target, "guard")))
 
 
 def critical(fight: PersonalFight, target: Person, hit: Hit, weapon: Arm | None) -> Generator[Step, Any, Row]:

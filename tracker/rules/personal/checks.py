@@ -36,8 +36,8 @@ def skill(person: Person, name: str) -> Modifier:
     return Modifier(f"skill.{name}", person.level(name), True)
 
 
-def roll(key: str, person: Person, *modifiers: Modifier) -> Roll:
-    return Roll(key, person.id, THREE_DICE, (*modifiers, penalty(person)))
+def roll(fight: PersonalFight, key: str, person: Person, *modifiers: Modifier) -> Roll:
+    return Roll(key, person.id, THREE_DICE, (*modifiers, penalty(fight, person)))
 
 
 def target_number(fight: PersonalFight, difficulty: int) -> int:
@@ -47,11 +47,11 @@ def target_number(fight: PersonalFight, difficulty: int) -> int:
     return targets[min(difficulty, len(targets)) - 1] + step * max(0, difficulty - len(targets))
 
 
-def check(key: str, person: Person, target: int, *modifiers: Modifier) -> Trial:
-    return Trial(key, (roll(key, person, *modifiers),), AtLeast(target))
+def check(fight: PersonalFight, key: str, person: Person, target: int, *modifiers: Modifier) -> Trial:
+    return Trial(key, (roll(fight, key, person, *modifiers),), AtLeast(target))
 
 
-def strength_contest(actor: Person, other: Person) -> Trial:
-    might = roll("might", actor, value(actor, "body"), skill(actor, "might"))
-    resist = roll("resist", other, value(other, "body"), skill(other, "might"))
+def strength_contest(fight: PersonalFight, actor: Person, other: Person) -> Trial:
+    might = roll(fight, "might", actor, value(actor, "body"), skill(actor, "might"))
+    resist = roll(fight, "resist", other, value(other, "body"), skill(other, "might"))
     return Trial("contest", (might, resist), Beats())

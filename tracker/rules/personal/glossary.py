@@ -53,7 +53,7 @@ GLOSSARY: Glossary = {
     "needs-treatment": ("要応急処置",),
     "mending": ("療養中",),
     "admitted": ("入院中",),
-    "moving": ("移動中", "移動", "射撃後に移動"),
+    "moving": ("移動中", "移動", "射撃後に移動", "移動攻撃"),
     "dashing": ("ダッシュ中",),
     "defending": ("回避専念中",),
     "braced": ("構え済み",),

@@ -42,7 +42,7 @@ def grapple(fight: PersonalFight) -> Resolution[PersonalFight]:
         return fight
     if then == "pin":
         return _take_hold(fight, Hold(holder=actor.id, held=target.id, kind="pin"))
-    if not (yield strength_contest(actor, target)):
+    if not (yield strength_contest(fight, actor, target)):
         yield FAILED
         return fight
     if then == "throw":
@@ -113,7 +113,7 @@ def release(fight: PersonalFight) -> PersonalFight:
 def escape(fight: PersonalFight) -> Resolution[PersonalFight]:
     if not (grip := held(fight)):
         raise Refusal("not-held", name=fight.actor.name)
-    if (yield strength_contest(fight.actor, fight.combatants[grip.holder])):
+    if (yield strength_contest(fight, fight.actor, fight.combatants[grip.holder])):
         return let_go(fight, grip.held)
     yield FAILED
     return fight

@@ -35,7 +35,7 @@ def _patient(fight: PersonalFight, bar: Bar[Person]) -> Target:
 def best_medic(fight: PersonalFight, patient: Person) -> Person | None:
     """The best on the patient's side after wounds, the patient included. A tie goes to the lowest number."""
     able = [c for c in fight.combatants.values() if c.side == patient.side and not c.incapacitated]
-    return max(able, key=lambda c: c.level("medicine") + penalty(c).value, default=None)
+    return max(able, key=lambda c: c.level("medicine") + penalty(fight, c).value, default=None)
 
 
 def _medic(fight: PersonalFight, patient: Person) -> Generator[Step, Any, Person | None]:
@@ -65,7 +65,7 @@ def _medicine(fight: PersonalFight, medic: Person | None, patient: Person, diffi
         raise Refusal("no-medic", name=patient.name)
     own = skill(medic, "medicine") if medic else value(patient, "body")
     hardy = Modifier("field.tough", patient.tough), Modifier("field.immortal", patient.immortal)
-    return check("check", medic or patient, target_number(fight, difficulty), own, *hardy)
+    return check(fight, "check", medic or patient, target_number(fight, difficulty), own, *hardy)
 
 
 def aid_bar(fight: PersonalFight, patient: Person) -> Message | None:
@@ -140,13 +140,15 @@ def is_unsettled(person: Person) -> bool:
     return person.has("needs-treatment") or (person.has("near-death") and not person.has("admitted"))
 
 
-def day(fight: PersonalFight) -> PersonalFight:
+def day(fight: PersonalFight) -> Resolution[PersonalFight]:
     if unsettled := tuple(c.name for c in fight.combatants.values() if is_unsettled(c)):
         raise Refusal("unsettled", names=unsettled)
     for person in fight.combatants.values():
         mended = person.has("mending") and not untouchable(person)
         hp = person.hp if mended else 1 if person.has("admitted") else person.hp_now
         fight = set_hp(fight, replace(person.unmark("mending"), aided_today=False, treated_today=False), hp)
+    if left := tuple(c.name for c in fight.combatants.values() if c.hp_now <= 0 and not untouchable(c)):
+        yield remark("left-unconscious", names=left)
     return fight
 
 

@@ -77,6 +77,7 @@ class Person(Fighter[Arm], frozen=True, kw_only=True):
     winded_in: int | None = None
     threw_in: int | None = None
     stood_to_fire_in: int | None = None
+    moved_to_attack_in: int | None = None
 
     aided_today: bool = False
     treated_today: bool = False
@@ -105,6 +106,8 @@ class Targets(Kind):
 
 CRITICALS = {"check": ("判定",), "fumble": ("ファンブル",), "ask": ("GM判断",), "always": ("常に",), "never": ("なし",)}
 BRACES = {"each-shot": ("毎回",), "until-moved": ("移動まで",)}
+WOUNDS = {"when-hurt": ("負傷時のみ",), "always": ("常に",)}
+ATTACK_MOVES = {"sub": ("サブアクション",), "included": ("攻撃に含む",)}
 
 
 class PersonalRulings(Rulings, frozen=True, kw_only=True):
@@ -112,6 +115,8 @@ class PersonalRulings(Rulings, frozen=True, kw_only=True):
     difficulty: Annotated[tuple[int, ...], Targets("難易度")] = (12, 15, 18)
     brace: Annotated[str, Word("構える", "構え", among=BRACES)] = "each-shot"
     tactics: Annotated[bool, Flag("戦術")] = True
+    wounds: Annotated[str, Word("負傷", "怪我", among=WOUNDS)] = "when-hurt"
+    attack_move: Annotated[str, Word("移動攻撃", among=ATTACK_MOVES)] = "sub"
 
 
 class Hold(Record, frozen=True, kw_only=True):

@@ -1,12 +1,7 @@
 """Shots (射撃のルール): small arms, thrown weapons and heavy weapons."""
 
-from collections.abc import Generator
-from typing import Any
-
 from msgspec.structs import replace
 
-from tracker.engine.message import because
-from tracker.engine.questions import Step, Switch
 from tracker.engine.trials import Modifier
 from tracker.rules.personal.sheet import Arm, Person, PersonalFight
 
@@ -24,14 +19,6 @@ def need_ready(fight: PersonalFight, weapon: Arm) -> None:
         fight.bar("brace-first", weapon=weapon.name, remedy="brace")
     if weapon.kind == "thrown" and actor.threw_in == fight.round - 1:
         fight.bar("threw-last-round", name=actor.name)
-
-
-def on_the_move(fight: PersonalFight, weapon: Arm) -> Generator[Step, Any, bool]:
-    """Ruling: to fire first and move after, the move is declared with the shot."""
-    if fight.actor.has("moving"):
-        return True
-    barred = None if weapon.kind == "small-arm" or fight.overruled else because("shot-moving")
-    return bool((yield Switch(key="moving", declared=True, barred=barred)))
 
 
 def modifiers(shooter: Person, target: Person, moving: bool) -> list[Modifier]:

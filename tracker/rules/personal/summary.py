@@ -12,7 +12,7 @@ def figure(field: str, value: float) -> Message:
 
 
 def summary(fight: PersonalFight, person: Person) -> list[list[Message]]:
-    shot, melee = (total([*evade_value(fight, person, melee=melee), penalty(person)]) for melee in (False, True))
+    shot, melee = (total([*evade_value(fight, person, melee=melee), penalty(fight, person)]) for melee in (False, True))
     defences = {type: getattr(person.defence, type) for type in TYPES}
     even = len(set(defences.values())) == 1
     return [
@@ -27,7 +27,7 @@ def summary(fight: PersonalFight, person: Person) -> list[list[Message]]:
     ]
 
 
-def weapon_summary(person: Person, weapon: Arm | None) -> Message:
+def weapon_summary(fight: PersonalFight, person: Person, weapon: Arm | None) -> Message:
     adds = int(damage_value(person, weapon).value)
-    hit = total([*hit_value(person, weapon), penalty(person)])
+    hit = total([*hit_value(person, weapon), penalty(fight, person)])
     return say("sheet.weapon", hit=hit, damage=f"1d6{adds:+}" if adds else "1d6")

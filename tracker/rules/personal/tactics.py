@@ -47,7 +47,7 @@ def recover(fight: PersonalFight) -> Resolution[PersonalFight]:
     if not fight.main:
         fight.bar("turn-lost", name=actor.name, remedy="end")
     modifiers = value(actor, "wits"), *surprise.recovery_modifiers(fight, actor)
-    if (yield check("check", actor, target_number(fight, 1), *modifiers)):
+    if (yield check(fight, "check", actor, target_number(fight, 1), *modifiers)):
         return surprise.recovered(fight)
     yield FAILED
     return turns.lose_turn(fight)
@@ -65,7 +65,7 @@ def disarm(fight: PersonalFight) -> Resolution[PersonalFight]:
     fight, target, _ = yield from _strike_weapon(fight)
     if target is None:
         return fight
-    if (yield strength_contest(fight.actor, target)):
+    if (yield strength_contest(fight, fight.actor, target)):
         return let_fall(fight, target, UNREADY)
     yield FAILED
     return fight

@@ -19,20 +19,20 @@ _PENALTIES = {
 }
 
 
-def wound(person: Person) -> str | None:
-    """Ruling: at full HP there is no wound, however small the maximum."""
-    if person.hp_now >= 10 or person.hp_now == person.hp:
+def wound(fight: PersonalFight, person: Person) -> str | None:
+    """Whether someone with a small maximum is wounded at full HP is a ruling."""
+    if person.hp_now >= 10 or (person.hp_now == person.hp and fight.rulings.wounds == "when-hurt"):
         return None
     return "light-wound" if person.hp_now >= 5 else "serious-wound" if person.hp_now >= 1 else "unconscious"
 
 
-def penalty(person: Person) -> Modifier:
+def penalty(fight: PersonalFight, person: Person) -> Modifier:
     """On hit, evade and every check. Ruling: not on damage or the critical roll."""
-    return _PENALTIES.get(wound(person) or "", _UNHURT)
+    return _PENALTIES.get(wound(fight, person) or "", _UNHURT)
 
 
 def conditions(fight: PersonalFight, person: Person) -> list[str]:
-    found = [*filter(None, [wound(person)]), *person.marks]
+    found = [*filter(None, [wound(fight, person)]), *person.marks]
     if hold := fight.hold_of(person):
         found.append("holding-on" if hold.holder == person.id else "choked" if hold.kind == "choke" else "pinned")
     gravest = next((condition for condition in GRAVEST_FIRST if condition in found), None)
@@ -53,9 +53,10 @@ def let_go(fight: PersonalFight, id: str) -> PersonalFight:
 
 
 def settle(fight: PersonalFight, before: Person, after: Person) -> PersonalFight:
+    if after.hp_now < before.hp_now:
+        # Ruling: a new wound may have aid and treatment of its own.
+        after = replace(after.unmark("mending"), aided_today=False, treated_today=False)
     if after.marks:
-        if after.hp_now < before.hp_now:
-            after = after.unmark("mending")
         if after.hp_now > 0 or after.has("out", "dead"):
             after = after.unmark(*WHILE_DOWN)
         if after.has("near-death"):

@@ -101,7 +101,7 @@ def _hide(page: "FightPage") -> None:
     if not (id := page.selected or next(iter(hidden), None)):
         raise Refusal("select-first")
     combatant = fight.combatants[id]
-    page.game.play(Command("set", {"target": combatant.handle, "hidden": "no" if combatant.hidden else "yes"}))
+    page.game.play(Command("set", {"targets": combatant.handle, "hidden": "no" if combatant.hidden else "yes"}))
 
 
 def _edit(page: "FightPage") -> None:

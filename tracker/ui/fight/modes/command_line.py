@@ -65,7 +65,7 @@ class CommandLine(Mode):
         line, self.page.detour = self.field.text, None
         if line.strip() and line not in self.page.typed_commands[-1:]:
             self.page.typed_commands.append(line)
-        if command := grammar.parse(self.game.rules, line):
+        if command := grammar.parse(self.game.rules, line, self.fight):
             self.game.begin(command, brief=True)
 
     def draw(self, width: int, rows: int) -> list[Line]:

@@ -101,7 +101,7 @@ class Placing(Mode):
         return self.combatant.id
 
     def _set(self, **fields: str) -> None:
-        self.game.play(Command("set", {"target": self.combatant.handle, **fields}))
+        self.game.play(Command("set", {"targets": self.combatant.handle, **fields}))
         # While the GM is laying out a map, the next one who has no square follows at once.
         waiting = [self.fight.combatants[id] for id in self.page.listed if not self.fight.combatants[id].at]
         laying_out = waiting and not self.combatant.at and fields["at"]

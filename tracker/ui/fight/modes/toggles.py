@@ -21,11 +21,10 @@ if TYPE_CHECKING:
     from tracker.ui.fight.modes.asking import Asking
 
 
-def _default(question: Question) -> str | None:
-    default: Any = question.default
+def _text(question: Question, value: Any) -> str | None:
     if isinstance(question, Switch):
-        return "yes" if default else "no"
-    return None if default is None else default.handle if isinstance(question, Target) else str(default)
+        return "yes" if value else "no"
+    return None if value is None else value.handle if isinstance(question, Target) else str(value)
 
 
 class Toggles:
@@ -51,7 +50,8 @@ class Toggles:
         return not question.barred and (isinstance(question, Number) or len(possible_answers(question)) > 1)
 
     def _binding(self, question: Question) -> Binding:
-        key, label = self.prompt.action.options[question.key], key_name(self.words, question.key)
+        key = self.prompt.action.options[question.key]
+        label = self.words.say(question.label) if question.label else key_name(self.words, question.key)
         return self.prompt.page.desk.bind(f"option-{question.key}", partial(self._step, question), label, key)
 
     def bindings(self) -> list[Binding]:
@@ -80,9 +80,9 @@ class Toggles:
         if isinstance(question, Number):
             self.prompt.page.detour = NumberEntry(self.prompt, question, partial(self._declare, question.key))
             return
-        default = _default(question)
+        default = _text(question, question.default)
         values = list(dict.fromkeys([default, *possible_answers(question)]))
-        now = self.answers.get(question.key, default)
+        now = self._now(question)
         start = values.index(now) + 1 if now in values else 0
         for value in values[start:] + values[:start]:
             try:
@@ -91,8 +91,17 @@ class Toggles:
                 continue  # Such as a weapon that is out of ammunition.
             return
 
+    def _now(self, question: Question) -> str | None:
+        """The answer as the toggle would give it, however it was typed."""
+        if (typed := self.answers.get(question.key)) is None:
+            return _text(question, question.default)
+        try:
+            return _text(question, question.answer(typed, self.prompt.game.rules.glossary))
+        except Refusal:
+            return typed
+
     def _shown(self, question: Question) -> str:
-        value = self.answers.get(question.key, _default(question))
+        value = self._now(question)
         if value is None or (isinstance(question, Switch) and value == "no"):
             return ""
         if isinstance(question, Choice):

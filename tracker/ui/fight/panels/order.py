@@ -27,7 +27,7 @@ def _under(page: "FightPage", combatant: AnyCombatant, width: int, roomy: bool =
         shown = next(n for n in range(len(found), -1, -1) if len(flow([*found[:n], [Span("+99")]], room, " · ")) <= 2)
         lines = flow([*found[:shown], [Span(f"+{len(found) - shown}", "warning")]], room, " · ")
     if roomy and not combatant.incapacitated:
-        weapon = words.say(game.rules.weapon_summary(combatant, combatant.weapon))
+        weapon = words.say(game.rules.weapon_summary_in(game.fight, combatant, combatant.weapon))
         lines.append([span(f"{combatant.holding or words('weapon.unarmed')} {weapon}", "dim")])
     return [[Span(" " * _INDENT), *line] for line in lines]
 

@@ -30,9 +30,11 @@ def shown(page: "FightPage") -> list[AnyCombatant]:
     return [first, second] if second else [first]
 
 
-def _weapon(words: Words, rules: AnyRuleset, combatant: AnyCombatant, weapon: Weapon | None, width: int) -> list[Line]:
+def _weapon(
+    words: Words, rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant, weapon: Weapon | None, width: int
+) -> list[Line]:
     held = (weapon.name if weapon else None) == combatant.holding
-    parts = [words.say(rules.weapon_summary(combatant, weapon))]
+    parts = [words.say(rules.weapon_summary_in(fight, combatant, weapon))]
     if weapon and weapon.broken:
         parts = [words("sheet.broken")]
     elif weapon:
@@ -53,7 +55,7 @@ def sheet_lines(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatan
     lines = flow([hp, *bar, *figures.conditions(words, rules, fight, c)], width)
     lines += flow([figure for group in groups[:2] for figure in group], width)
     for weapon in [c.weapon, *(w for w in c.weapons if w is not c.weapon)]:
-        lines += _weapon(words, rules, c, weapon, width)
+        lines += _weapon(words, rules, fight, c, weapon, width)
     lines += paragraphs(c.notes[:_MOST_NOTES], width, "dim italic") if c.notes else []
     lines += flow([figure for group in groups[2:] for figure in group], width)
     return lines + flow(([span(ability, "dim")] for ability in _abilities(words, c)), width)

@@ -1,0 +1,165 @@
+"""Sharing out the words of a command among its arguments, where a name may be several words without quotes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.engine.dice import read_dice
+from tracker.engine.message import Refusal, excerpt
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight
+from tracker.engine.words import fold, match, narrow, split_names
+
+NAMING = ("target", "targets", "patient", "from", "to")
+"""The arguments that name combatants."""
+AMOUNT = "amount"
+_LONGEST_TAIL = 200
+"""Past this a list is judged by its last name alone, so that a long one is not read again for every word."""
+
+Reading = dict[str, str]
+
+
+class Token(Struct, frozen=True):
+    key: str | None
+    value: str
+    opens: bool = False
+    """Whether it starts with a quote."""
+    closes: bool = False
+    """Whether it ends with a quote."""
+
+    def runs_into(self, following: "Token") -> bool:
+        """Whether the two can be words of one name. Quotes are how the GM says that they are not."""
+        return following.key is None and not (self.closes or following.opens)
+
+
+class Fit(IntEnum):
+    """How much of a name a text is."""
+
+    NOTHING = 0
+    START = 1
+    WORDS = 2
+    """The start of a name, up to the end of one of its words."""
+    WHOLE = 3
+
+
+class Names:
+    """The names that a text could be."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.folded = set(map(fold, names))
+        self._fits: dict[str, Fit] = {}
+
+    def fit(self, text: str) -> Fit:
+        """Of a list, only the last name can still grow by a word, so that one is judged."""
+        last = fold((split_names(text, self.folded) or [""])[-1])
+        if last not in self._fits:
+            rests = [name[len(last) :] for name in self.folded if last and name.startswith(last)]
+            fits = (Fit.WHOLE if not rest else Fit.WORDS if rest[0] == "-" else Fit.START for rest in rests)
+            self._fits[last] = Fit.WHOLE if last.isdecimal() else max(fits, default=Fit.NOTHING)
+        return self._fits[last]
+
+    def lengths(self, words: Sequence[Token]) -> Iterator[tuple[int, Fit]]:
+        """Each number of words from the front that could be a name or a list of them, rising."""
+        tail = ""
+        for count, word in enumerate(words, 1):
+            if count > 1 and not words[count - 2].runs_into(word):
+                return
+            text = f"{tail} {word.value}".strip()
+            parts = split_names(text, self.folded)
+            if not parts or not all(map(self.fit, parts)):
+                if not any(name.startswith(fold(text)) for name in self.folded):
+                    return
+                parts = [text]  # It is the start of a name that has a comma in it.
+            yield count, self.fit(text) or Fit.START
+            tail = text if len(text) < _LONGEST_TAIL else parts[-1]
+
+
+def _of_combatants(fight: AnyFight) -> list[str]:
+    return [name for combatant in fight.combatants.values() for name in (combatant.name, combatant.id)]
+
+
+def _text(words: Sequence[Token]) -> str:
+    return " ".join(word.value for word in words)
+
+
+def with_whole_values(fight: AnyFight, tokens: Sequence[Token]) -> list[Token]:
+    """`by=Wolf Leader` and `weapon=Long Sword` are each one answer."""
+    weapons = [weapon.name for combatant in fight.combatants.values() for weapon in combatant.weapons]
+    names = Names([*_of_combatants(fight), *weapons])
+    joined, index = [], 0
+    while index < len(tokens):
+        token, count = tokens[index], 1
+        if token.key is not None and token.value:
+            count = max((n for n, fit in names.lengths(tokens[index:]) if fit >= Fit.WORDS), default=1)
+        joined.append(replace(token, value=_text(tokens[index : index + count])))
+        index += count
+    return joined
+
+
+def share_out(
+    rules: AnyRuleset, fight: AnyFight, args: Sequence[str], optional: Sequence[str], words: Sequence[Token]
+) -> Reading:
+    """The words under their arguments. Refuses if two readings fit equally well."""
+    names = Names(_of_combatants(fight))
+    readings = list(_readings(names, args, words))
+    if not readings:
+        return _for_refusing(names, args, words)
+
+    def named(reading: Reading) -> list[str]:
+        return [text for key, text in reading.items() if key in NAMING]
+
+    def exists(reading: Reading) -> bool:
+        return all(_succeeds(fight.find_all, text) for text in named(reading))
+
+    tests: list[Callable[[Reading], bool]]
+    if args[-1] in (*NAMING, AMOUNT):
+        tests = [
+            exists,
+            lambda reading: all(names.fit(text) is Fit.WHOLE for text in named(reading)),
+            lambda reading: all(key in reading or key in optional for key in args),
+        ]
+    else:
+        # Any words at all make a label, so the label must never take words that finish a name.
+        whole = [i for i, r in enumerate(readings) if all(names.fit(text) >= Fit.WORDS for text in named(r))]
+        readings = readings[max(whole, default=0) :]
+        tests = [lambda reading: bool(match(reading.get(args[-1], ""), rules.conditions, rules.glossary)), exists]
+    for test in tests:
+        if len(readings) > 1:
+            readings = list(filter(test, readings)) or readings
+    if len(readings) > 1:
+        first, second = (" ".join(f'"{excerpt(text)}"' for text in reading.values()) for reading in readings[-2:])
+        raise Refusal("two-readings", first=first, second=second)
+    return readings[0]
+
+
+def _readings(names: Names, args: Sequence[str], words: Sequence[Token]) -> Iterator[Reading]:
+    """Every way to use all the words in which each argument gets what it could take, the shortest names first."""
+    if not words:
+        yield {}
+    elif len(args) == 1 and args[0] not in NAMING:
+        if args[0] != AMOUNT or _succeeds(read_dice, _text(words)):
+            yield {args[0]: _text(words)}
+    elif args:
+        for count in [count for count, _ in names.lengths(words)] if args[0] in NAMING else [1]:
+            for rest in _readings(names, args[1:], words[count:]):
+                yield {args[0]: _text(words[:count])} | rest
+
+
+def _for_refusing(names: Names, args: Sequence[str], words: Sequence[Token]) -> Reading:
+    """No reading fits, so this one is chosen for the rule's refusal to quote the words that are wrong."""
+    if len(args) == 1 or not words:
+        return {args[0]: _text(words)} if words else {}
+    count = max((count for count, _ in names.lengths(words)), default=1) if args[0] in NAMING else 1
+    if tuple(args[1:]) == (AMOUNT,) and not words[count - 1].closes:
+        count = next((n for n in range(count, len(words)) if narrow(words[n].value)[:1].isdecimal()), count)
+    return {args[0]: _text(words[:count])} | _for_refusing(names, args[1:], words[count:])
+
+
+def _succeeds(read: Callable[[str], object], text: str) -> bool:
+    try:
+        read(text)
+    except Refusal:
+        return False
+    return True
