@@ -61,5 +61,33 @@ def test_an_encounter_loads_no_importer(folder):
     assert "toml_outline" not in loaded
 
 
+def test_pc_makes_player_characters_who_are_of_the_party_unless_they_have_a_side(folder):
+    (folder / "c.csv").write_text("name,hp,side\nSpy,3,foes", encoding="utf-8")
+
+    def imported(*options):
+        sheets = tomli.loads(tracker("import", "c.csv", "b.toml", *options, cwd=folder).stdout)["combatant"]
+        return [(sheet["pc"], sheet.get("side", "party")) for sheet in sheets]
+
+    assert imported("--pc") == [(True, "foes"), (True, "party")]
+    assert imported("--pc", "--side", "guests") == [(True, "foes"), (True, "guests")]
+
+
+def test_notes_that_are_too_long_together_are_cut_with_a_warning(folder):
+    (folder / "c.toml").write_text(f'notes = "{"n" * 6000}"\n[[combatant]]\nname = "A"\nhp = 4\n', encoding="utf-8")
+    assert "are cut to 10000" in tracker("import", "c.toml", "c.toml", cwd=folder).stderr
+
+
+@pytest.mark.parametrize("call", ["import", "check", "show", "run"])
+def test_every_call_tells_how_a_file_was_read(folder, call):
+    (folder / "c.csv").write_bytes("Monster,HP,age\nRené,3,9\nZoë,3,9".encode("mac-roman"))
+    said = tracker(call, "c.csv", cwd=folder).stderr
+    assert [said.count(words) for words in ("Mac Roman", '"Monster" as name', '"age"', "\n")] == [1, 1, 1, 3]
+
+
+def test_adding_a_file_tells_it_too(folder):
+    (folder / "c.csv").write_text("name,hp,age\nA,3,9", encoding="utf-8")
+    assert '"age"' in tracker("run", "b.toml", stdin="add file=c.csv", cwd=folder).stdout
+
+
 def test_an_empty_side_is_a_wrong_call(folder):
     assert tracker("import", "a.csv", "--side", " ", cwd=folder).returncode == 2

@@ -5,7 +5,7 @@ import pytest
 
 from tracker.engine import limits
 from tracker.engine.message import Refusal
-from tracker.files.decoding import decode, script_lines
+from tracker.files.decoding import decode, guessed_encoding, script_lines
 
 TEXT = 'name = "霧島　アヤ"\nnotes = "上で①髙橋と会う"\n'
 UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
@@ -92,6 +92,33 @@ def test_what_cannot_be_read_for_certain_is_refused(data, reason):
     with pytest.raises(Refusal) as caught:
         decode(data)
     assert caught.value.message.key == f"refuse.{reason}"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name", "words"),
+    [
+        ("mac-roman", "Mac Roman", ["René", "Zoë", "François", "Sánchez", "Hélène", "Émile", "Mégane"]),
+        ("cp1250", "Windows-1250", ["Łukasz", "Wałęsa", "Šťastný"]),
+    ],
+)
+def test_mac_roman_and_central_european_text_is_read_where_it_shows(encoding, name, words):
+    for word in words:
+        data = f"name,hp\n{word},3\n".encode(encoding)
+        assert decode(data) == f"name,hp\n{word},3\n"
+        assert [warning.args for warning in guessed_encoding(data)] == [{"encoding": name, "word": word}]
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp1250"])
+def test_their_other_text_gets_a_warning(encoding):
+    words = "María Müller Jörg Ángel Ñu Björn Åsa Søren Straße Dvořák Čapek Michał Świt Żaneta Győző Ștefan Kuźma Łódź"
+    for word in words.split():
+        data = f"name,hp\n{word},3\n".encode(encoding, "ignore")
+        assert decode(data) == data.decode(encoding) or guessed_encoding(data), word
+
+
+def test_unicode_and_plain_japanese_get_no_warning():
+    for encoding in [*UNICODE, "cp932"]:
+        assert guessed_encoding(TEXT.encode(encoding)) == guessed_encoding("name\n猫".encode(encoding)) == []
 
 
 def test_a_stray_zero_byte_does_not_make_text_wide():

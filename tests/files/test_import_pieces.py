@@ -48,6 +48,38 @@ def test_initiative_gives_the_order_unless_a_label_does():
     assert read(ccfolia(hp=None, initiative=0, params=gurps)).recruits[0].combatant.speed == 5
 
 
+def test_what_goes_to_the_notes_is_listed_once_for_all_pieces():
+    found = read("".join(ccfolia(name, params={"知力": "1d6", "job": "spy"}, commands="2d6") for name in "AB"))
+    assert warnings(found).splitlines() == [
+        'Kept in the notes, with no field: "job", "commands".',
+        'A, B: "知力" is kept in the notes. "1d6" is not a whole number.',
+    ]
+    assert found.labels_in_notes == {"job": None, "commands": None, "知力": "wits"}
+
+
+@pytest.mark.parametrize(("given", "read_as"), [(7.1, 7), ("7.9", 7), (-1.5, -2)])
+def test_a_fraction_of_initiative_is_rounded_down_and_listed(given, read_as):
+    found = read(ccfolia(initiative=given))
+    assert sheets(found)[0]["reaction"] == read_as
+    assert warnings(found) == f"Initiative is rounded down: A {given} → {read_as}."
+
+
+@pytest.mark.parametrize("key", ["secret", "invisible"])
+def test_a_secret_piece_is_hidden(key):
+    found = read(ccfolia(**{key: True}, params={"非公開": "no"}) + ccfolia("B", **{key: False}, hideStatus=True))
+    assert [recruit.combatant.hidden for recruit in found.recruits] == [True, False]
+
+
+def test_a_piece_may_have_labels_of_its_own():
+    params = {"Hit Points": "7", "Max HP": "9", "Init": "3", "Player": "Sam", "Number": "4"}
+    (sheet,) = sheets(read(ccfolia(hp=None, params=params)))
+    assert sheet == {"name": "A", "hp": 9, "hp_now": 7, "reaction": 3, "notes": "Player: Sam\nNumber: 4"}
+
+
+def test_udonariums_control_characters_are_dropped():
+    assert sheets(read(piece("用\x08心\x0b棒\x1b\uffff")))[0]["name"] == "用心棒"
+
+
 def test_several_characters_in_a_list_or_one_after_another():
     a, b = ccfolia("A"), ccfolia(None)
     listed = read(f'[{a}, {b}, {{"kind": "item"}}]')
@@ -97,7 +129,7 @@ def test_a_zip_is_searched_for_pieces(tmp_path):
 
 
 def test_other_zips_are_refused(tmp_path):
-    assert "Save it as CSV" in problem(open_file, zipped(tmp_path / "a", {"xl/workbook.xml": "<workbook/>"}))
+    assert "Save it as .xlsx" in problem(open_file, zipped(tmp_path / "a", {"xl/workbook.bin": "x"}))
     assert "holds no room" in problem(open_file, zipped(tmp_path / "b", {"a.txt": "x"}))
     assert "unusual way" in problem(open_file, zipped(tmp_path / "c", {"data.xml": piece("A")}, zipfile.ZIP_BZIP2))
     cut = zipped(tmp_path / "d", {"data.xml": piece("A")})

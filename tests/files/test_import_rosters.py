@@ -57,7 +57,7 @@ def test_labels_reach_inside_fields():
 def test_what_has_no_field_goes_to_the_notes():
     found = read("name,age,hp,damage,メモ,備考\nA,28,5,3,one,two, three")
     assert sheets(found)[0]["notes"] == "one\ntwo, three\nage: 28\ndamage: 3"
-    assert '"damage" goes to the notes' in warnings(found)
+    assert '"age", "damage" (nearest: weapon.damage, after a "weapon" column)' in warnings(found)
     assert "Row 2 has more cells" in warnings(found)
 
 
@@ -102,7 +102,7 @@ def test_every_bad_cell_is_refused_by_row_and_column():
         ("name,hp", "nobody to import"),
         ('name,hp,notes\nA,1,"oops\nB,2,x\n', "file:2: A cell opens a quote"),
         ('name,hp,notes\nA,1,"oops\nB,2,"x"\n', "file:2: A cell opens a quote"),
-        ("name,hp,最大HP\nA,1,2", "given twice"),
+        ("name,max hp,最大HP\nA,1,2", "given twice"),
         ("name,hp\nA,12月20日", "took for a date"),
     ],
 )

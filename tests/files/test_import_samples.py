@@ -1,5 +1,7 @@
 """Real files of other tools."""
 
+import re
+
 import pytest
 
 from tests.files.reading import problem, reread, sheets, warnings
@@ -74,6 +76,10 @@ def test_gcs(samples, name):
     assert {w.name: {key: getattr(w, key) for key in WEAPONS[name][w.name]} for w in c.weapons} == WEAPONS[name]
 
 
+def test_what_a_gcs_sheet_leaves_in_the_notes_is_counted(samples):
+    assert re.search(r"Tiger: only in the notes: .*[0-9]+ traits", warnings(opened(samples / "gcs" / "Tiger.gcs")))
+
+
 def test_gcs_of_version_1(samples):
     assert "by way of a GCS 4 release" in problem(open_file, samples / "gcs" / "Wolf, Timber.gcs")
 
@@ -83,7 +89,8 @@ def test_udonarium_rooms(samples):
     assert sorted(s["name"] for s in sheets(room)) == [
         kind + x for kind in ("キャラクター", "モンスター") for x in "ABC"
     ]
-    assert (len(saved.recruits), warnings(saved)) == (12, "キャラクターA-墓場 is left out: in the graveyard.")
+    assert (len(saved.recruits), warnings(saved).count('"MP"')) == (12, 1)
+    assert warnings(saved).splitlines()[1:] == ["キャラクターA-墓場 is left out: in the graveyard."]
     for sheet in sheets(room) + sheets(saved):
         assert (sheet["hp"], sheet["wits"], "MP: " in sheet["notes"], "筋力: 24" in sheet["notes"]) == (
             200,

@@ -89,6 +89,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     add("export", "--players", action="store_true")
     add("import", "--ruleset", metavar="NAME", type=fold, choices=RULESETS)
     add("import", "--side", metavar="SIDE")
+    add("import", "--pc", action="store_true")
     add("export import", "-o", "--output", metavar="OUT", type=Path)
     add("app run export import", "--force", action="store_true")
 

@@ -15,10 +15,11 @@ def import_files(arguments: Namespace, console: Console) -> int:
         side = "" if arguments.side is None else Name().read(arguments.side)
     except Refusal as refusal:
         arguments.parser.error(f"--side: {console.words.say(refusal.message)}")
-    encounter = merge_files(arguments.files, arguments.ruleset, side)
+    encounter = merge_files(arguments.files, arguments.ruleset, side, pc=arguments.pc)
     rules = encounter.rules
     sheets = [recruit_sheet(rules, recruit) for recruit in encounter.recruits]
     text = encounter_text(rules, encounter.title, sheets, encounter.rulings, encounter.notes)
+    console.words = console.words.of(rules.name)
     console.warn(*encounter.warnings)
     if arguments.output is None:
         console.document(text)

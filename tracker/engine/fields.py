@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, time
-from typing import Any, get_type_hints
+from typing import Any, Self, get_type_hints
 
 import msgspec
 from msgspec import Struct
@@ -30,7 +30,8 @@ from tracker.engine.words import (
 )
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_LEVEL = r"[-+−–ー]?[0-9]+"
+# After katakana, ー is part of the word: ダガー13 is not ダガ at −13.
+_LEVEL = r"(?:[-+−–]|(?<![ァ-ヶ])ー)?[0-9]+"
 _SKILL_AND_LEVEL = re.compile(
     rf"(.*?)[ :=]*(?:(?<![a-z])(?:lv|level|レベル)\.? ?)?(?:({_LEVEL})(?: ?(?:lv|レベル))?|\(({_LEVEL})\))",
     re.IGNORECASE,
@@ -60,7 +61,7 @@ def items(raw: object) -> list[Any]:
     return found
 
 
-def _plain_number(text: str) -> str:
+def plain_number(text: str) -> str:
     """Without a spreadsheet's formatting: `5,25`, `1 200` or `1.4E+01`. Only thousands come in threes."""
     if len(text) > 20:
         return text
@@ -81,8 +82,19 @@ class Kind:
     takes_none = False
     """Whether the word "none" is a value, and not the lack of one."""
 
+    headings: Sequence[str] = ()
+    """What people also call it in a spreadsheet. Unlike `also`, these are not keys, and their reading is reported."""
+
     def __init__(self, *also: str) -> None:
         self.also = also
+
+    def headed(self, *headings: str) -> Self:
+        self.headings = headings
+        return self
+
+    def plausible(self, value: Any) -> bool:
+        """A file that gives any other value is read with a warning. Of `Levels`, each level is asked."""
+        return True
 
     def read(self, raw: object) -> Any:
         """The value of what a file or the GM gave. Raises `Refusal`."""
@@ -111,7 +123,7 @@ class Whole(Kind):
         text = scalar(raw)
         if _POINT_OR_THOUSAND.fullmatch(text.strip()):
             raise Refusal("ambiguous-number", value=text.strip())
-        plain = _plain_number(text)
+        plain = plain_number(text)
         return read_whole(text if "." in plain.rstrip("0").rstrip(".") else plain, self.least, self.most)
 
 
@@ -119,7 +131,7 @@ class Decimal(Kind):
     def read(self, raw: object) -> float:
         text = scalar(raw)
         try:
-            number = float(arithmetic(_plain_number(text)))
+            number = float(arithmetic(plain_number(text)))
         except ValueError:
             grouped = re.fullmatch("[0-9],[0-9]{3}", arithmetic(text))
             raise Refusal("ambiguous-number" if grouped else "not-number", value=excerpt(text)) from None
@@ -207,15 +219,15 @@ class Levels(Name):
         """`dodge 2 judo 3` is two skills, where `Area 51 lore 3`, which names none that the rules read, is one."""
         pairs = []
         for item in items(raw):
-            whole, parts = self._pair(item), _AFTER_LEVEL.split(narrow(scalar(item)).strip())
+            whole, parts = self.pair(item), _AFTER_LEVEL.split(narrow(scalar(item)).strip())
             several = len(parts) > 1 and all(_SKILL_AND_LEVEL.fullmatch(part) for part in parts)
-            split = list(map(self._pair, parts)) if several else []
+            split = list(map(self.pair, parts)) if several else []
             known = any(match(name, self.known, self.known) for name, _ in split)
             pairs += split if known or (split and not whole[0].isascii()) else [whole]
         return items(pairs)
 
-    @staticmethod
-    def _pair(item: object) -> tuple[str, str]:
+    def pair(self, item: object) -> tuple[str, str]:
+        """The name and the level in one item of the text."""
         text = narrow(scalar(item)).strip()
         found = _SKILL_AND_LEVEL.fullmatch(text) if len(text) <= 2 * limits.NAME_LENGTH else None
         if not found or not found[1] or _PART_OF_LEVEL.search(found[1]):

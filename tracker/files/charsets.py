@@ -5,7 +5,8 @@ import re
 
 from tracker.engine.message import Refusal
 
-JAPANESE, WESTERN = "cp932", "cp1252"
+JAPANESE, WESTERN, MAC, CENTRAL = "cp932", "cp1252", "mac-roman", "cp1250"
+NAMES = {JAPANESE: "Shift_JIS", WESTERN: "Windows-1252", MAC: "Mac Roman", CENTRAL: "Windows-1250"}
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -35,6 +36,10 @@ _ODD = {
         | [à-ÿœšž](?=[A-Z]) | [À-ÿŒŠŽœšž](?=[@\[\\^_`{{|~])
         | [ÂÃ][\x80-¿]                                                          # or UTF-8.""",
 }
+_JAPANESE_WORD = re.compile("(?<![A-Za-z\x80-\uffff])[ぁ-ヿ一-鿿！-～]++(?![a-z])|[ぁ-ヿ一-鿿]{3}")
+_NOT_WESTERN = re.compile("\ufffd|[a-z][ŒŠŽŸ‡ˆ‰‹]|[ƒ‡ˆ‰£][a-z]{2}|[A-Za-z][‡›³¹¾¿][a-zà-ÿ]|[a-z]‘(?![a-z])")
+"""What Windows-1252 makes of the accented letters of Mac Roman and Windows-1250."""
+_ACCENTED_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]*+{_HIGH}[A-Za-z\x80-\uffff]*")
 
 
 def wide_encoding(data: bytes) -> str | None:
@@ -55,10 +60,35 @@ def wide_encoding(data: bytes) -> str | None:
     return best
 
 
-def legacy_encoding(data: bytes, likely: str | None = None) -> str:
-    """Shift_JIS or Windows-1252, for bytes that are not UTF-8. `likely` settles a tie. Raises `Refusal`."""
+def _sample_start(data: bytes) -> int:
     first = re.search(rb"[\x80-\xff]", data)
-    start = max(0, first.start() - 8) if first else 0
+    return max(0, first.start() - 20) if first else 0
+
+
+def doubtful_word(data: bytes, encoding: str) -> str | None:
+    """A word by which the GM can tell if the guess was right, unless the text is plainly Japanese."""
+    start = _sample_start(data)
+    text = data[start : start + _SAMPLE].decode(encoding, "replace")
+    found = _ACCENTED_WORD.search(text)
+    return found[0] if found and not (encoding == JAPANESE and _JAPANESE_WORD.search(text)) else None
+
+
+def _spells_words(data: bytes, encoding: str) -> bool:
+    """Whether all that is not ASCII is punctuation, or the accented letters of words that have plain ones too."""
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        return False
+    words = _ACCENTED_WORD.findall(re.sub("[“”„‘’–—…\u00a0]", " ", text))
+    letters = "".join(words)
+    cased = all(word.islower() or word.istitle() or word.isupper() for word in words)
+    latin = re.fullmatch("[A-Za-zÀ-ÖØ-öø-ž]+", letters) is not None
+    return cased and latin and len(re.findall(_HIGH, letters)) < 0.7 * len(letters)
+
+
+def _likeliest(data: bytes) -> list[str]:
+    """Shift_JIS, Windows-1252, both or neither. Raises `Refusal` for UTF-8 that is damaged."""
+    start = _sample_start(data)
     sample = data[start : start + _SAMPLE]
     as_utf8 = sample.decode(errors="replace")
     if len(re.findall(_LIKELY_UTF8, as_utf8)) > 2 * as_utf8.count("\ufffd") or data.startswith(codecs.BOM_UTF8):
@@ -72,9 +102,28 @@ def legacy_encoding(data: bytes, likely: str | None = None) -> str:
         odd = len(re.findall(pattern, text, re.VERBOSE))
         if odd <= max(2, len(re.findall(_HIGH, text)) / 4):
             oddness[encoding] = odd
-    best = [encoding for encoding, odd in oddness.items() if odd == min(oddness.values())]
-    if len(best) == 1:
-        return best[0]
-    if likely and likely in best:
-        return likely
-    raise Refusal("ambiguous-encoding" if best else "unknown-encoding")
+    return [encoding for encoding, odd in oddness.items() if odd == min(oddness.values())]
+
+
+def _only(encodings: list[str]) -> str:
+    if len(encodings) != 1:
+        raise Refusal("ambiguous-encoding" if encodings else "unknown-encoding")
+    return encodings[0]
+
+
+def line_encoding(data: bytes, likely: str | None) -> str:
+    """Shift_JIS or Windows-1252, for a command that is not UTF-8. `likely` settles a tie. Raises `Refusal`."""
+    best = _likeliest(data)
+    return likely if likely and likely in best else _only(best)
+
+
+def legacy_encoding(data: bytes) -> str:
+    """One of `NAMES`, for a file that is not UTF-8. It may guess, since the GM is warned. Raises `Refusal`."""
+    best, start = _likeliest(data), _sample_start(data)
+    if JAPANESE in best and not doubtful_word(data, JAPANESE):
+        return _only(best)
+    if not best or _NOT_WESTERN.search(data[start : start + _SAMPLE].decode(WESTERN, "replace")):
+        for encoding in (MAC, CENTRAL):
+            if _spells_words(data, encoding):
+                return encoding
+    return WESTERN if WESTERN in best else _only(best)

@@ -9,8 +9,8 @@ from itertools import chain
 from pathlib import Path
 
 from tracker.engine import limits
-from tracker.engine.message import Refusal, because
-from tracker.files.charsets import legacy_encoding, wide_encoding
+from tracker.engine.message import Message, Refusal, because, excerpt, say
+from tracker.files.charsets import NAMES, doubtful_word, legacy_encoding, line_encoding, wide_encoding
 from tracker.files.errors import bad_file, os_cause
 
 TOO_BIG = because("file-too-big", most=limits.FILE_BYTES // 2**20)
@@ -73,6 +73,15 @@ def decode_file(path: Path, data: bytes, *, guess: bool = True) -> str:
         raise bad_file(path, refusal.message, None if b"\0" in data else _first_bad_line(data)) from None
 
 
+def guessed_encoding(data: bytes) -> list[Message]:
+    """For bytes that `decode` took, a warning if their encoding was a guess that may be wrong."""
+    if data.isascii() or wide_encoding(data) or _first_bad_line(data) is None:
+        return []
+    encoding = legacy_encoding(data)
+    word = doubtful_word(data, encoding)
+    return [say("import.encoding", encoding=NAMES[encoding], word=excerpt(word, 20))] if word else []
+
+
 def _first_bad_line(data: bytes) -> int | None:
     try:
         data.decode()
@@ -100,7 +109,7 @@ def script_lines(stream: BufferedReader) -> Iterator[str | Refusal]:
         else:
             data = line.encode("latin-1")
             try:
-                encoding = "utf-8" if _first_bad_line(data) is None else (legacy := legacy_encoding(data, legacy))
+                encoding = "utf-8" if _first_bad_line(data) is None else (legacy := line_encoding(data, legacy))
             except Refusal as refusal:
                 yield refusal
             else:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from tracker.engine.message import because
+from tracker.engine.message import Message, because
 from tracker.engine.session import Session
-from tracker.files.decoding import read_bytes, unfenced
+from tracker.files.decoding import guessed_encoding, read_bytes, unfenced
 from tracker.files.documents import BadToml, file_text, parse_document
+from tracker.files.doubts import doubts
 from tracker.files.encounters import Encounter, read_encounter, with_sheet_problems
 from tracker.files.errors import bad_file
 from tracker.files.headers import starts_as_toml
@@ -27,13 +28,23 @@ def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session
         from tracker.files.importers.archives import read_archive
         from tracker.files.importers.intake import Intake
 
-        return read_archive(Intake(path, ruleset, side), data)
-    text = file_text(path, data)
+        return _warned(read_archive(Intake(path, ruleset, side), data), [])
+    text, guessed = file_text(path, data), guessed_encoding(data)
     del data
-    return open_text(path, text, ruleset, side)
+    return _warned(_read_text(path, text, ruleset, side), guessed)
 
 
 def open_text(path: Path, text: str, ruleset: str | None = None, side: str = "") -> Session | Encounter:
+    return _warned(_read_text(path, text, ruleset, side), [])
+
+
+def _warned(found: Session | Encounter, first: list[Message]) -> Session | Encounter:
+    if isinstance(found, Encounter):
+        found.warnings = [*first, *found.warnings, *doubts(found)]
+    return found
+
+
+def _read_text(path: Path, text: str, ruleset: str | None, side: str) -> Session | Encounter:
     text = unfenced(text)
     if not starts_as_toml(text):
         from tracker.files.importers.intake import Intake

@@ -51,4 +51,4 @@ def roster_tables(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[
     """
     intake = Intake(CLIPBOARD, rules.name)
     title, tables = roster.read_tables(intake, _pasted(text))
-    return title, tables, intake.warnings
+    return title, tables, intake.all_warnings()

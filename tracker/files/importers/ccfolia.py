@@ -27,6 +27,8 @@ def read_ccfolia(intake: Intake, items: list[Any]) -> Encounter:
     for data in pieces:
         name = intake.piece_name(text_at(data, "name"))
         values = [Value("memo", text_at(data, "memo"), field="notes"), *_labelled(data)]
+        if any(fold(excerpt(text_at(data, key))) in ("true", "1") for key in ("secret", "invisible")):
+            values.insert(0, Value("secret", "yes", field="hidden"))
         if number_at(data, "initiative") != 0:
             values.append(Value("initiative", text_at(data, "initiative"), field=intake.rules.order_field))
         if not add_piece(intake, name, [*values, Value("commands", text_at(data, "commands"))]):

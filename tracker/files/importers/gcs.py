@@ -10,7 +10,7 @@ from typing import Any
 from tracker.engine import limits
 from tracker.engine.fields import Levels
 from tracker.engine.letters import lettered
-from tracker.engine.message import because, excerpt
+from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.sheets import BadSheet, Table
 from tracker.engine.state import UNARMED
 from tracker.engine.words import fold
@@ -20,6 +20,7 @@ from tracker.files.importers.gcs_items import in_use, leading_number, level_of, 
 from tracker.files.importers.gcs_weapons import Armoury
 from tracker.files.importers.intake import GURPS, Intake
 from tracker.files.importers.json_text import Object, dig, number_at, objects, text_at
+from tracker.files.importers.remarks import few
 from tracker.rules.common.sheet import COMBAT_REFLEXES
 from tracker.rules.gurps.sheet import HIGH_PAIN_THRESHOLD, SKILLS
 
@@ -75,6 +76,8 @@ class _Sheet:
         self.spells = list(in_use(objects(data, "spells"), self.skipped))
         self.shield = next((item for item in self.equipment if _blocks(item) and _defence_bonus(item)), None)
         self.notes: list[str] = []
+        self.noted: list[Message] = []
+        """What the GM is told is in the notes."""
 
     def fit(self, label: str, number: float, least: int = -limits.NUMBER) -> float:
         fitted = min(max(number, least), limits.NUMBER)
@@ -91,12 +94,15 @@ class _Sheet:
     def note(self, label: str, names: list[str]) -> None:
         if names := list(filter(None, names)):
             self.notes.append(f"{label}: {'; '.join(names)}")
+            self.noted += [] if label == "notes" else [say(f"import.gcs-{label}", n=len(names))]
 
     def table(self) -> Table:
         table: Table = {key: int(self.attribute(key, 10)) for key in ("dx", "iq", "ht")}
         table["st"] = int(self.attribute("st", 10, least=1))
         table["hp"] = int(self.attribute("hp", table["st"], least=1))
         now = number_at(self.attributes.get("hp"), "calc", "current")
+        if now is not None and now > table["hp"]:
+            self.intake.warn("hp-cut", name=self.name, value=f"{now:g}", most=table["hp"])
         table["hp_now"] = table["hp"] if now is None else int(self.fit("hp_now", min(now, table["hp"])))
         table["speed"] = self.attribute("basic_speed", (table["dx"] + table["ht"]) / 4, least=0)
         table["traits"] = [_TRAITS[word] for t in self.traits if (word := fold(excerpt(name_of(t)))) in _TRAITS]
@@ -108,8 +114,9 @@ class _Sheet:
         self.note("attributes", [f"{id} {value}" for id, value in others.items() if value])
         self.note("notes", list(_texts(objects(self.data, "notes"))))
         if skipped := [excerpt(name) for name in self.skipped if name]:
-            shown = (*skipped[:_MOST_NAMED], *["…"] * (len(skipped) > _MOST_NAMED))
-            self.intake.warn("gcs-skipped", name=self.name, items=shown)
+            self.intake.warn("gcs-skipped", name=self.name, items=few(skipped, _MOST_NAMED))
+        if self.noted:
+            self.intake.warn("gcs-noted", name=self.name, items=tuple(self.noted))
         return table | {"notes": self.intake.notes(self.name, self.notes)}
 
     @staticmethod
@@ -145,6 +152,8 @@ class _Sheet:
             name, level = self.intake.name(name_of(skill)), level_of(skill)
             if name and level and len(levels) < limits.LIST_LENGTH - 1:
                 name = Levels(known=SKILLS).name(name)
+                if fold(name) in levels and level != levels[fold(name)][1]:
+                    self.intake.warn("gcs-skill-twice", name=self.name, skill=name)
                 if level > levels.get(fold(name), ("", 0))[1]:
                     levels[fold(name)] = name, int(self.fit(name, level))
             elif "children" not in skill:
@@ -162,6 +171,7 @@ class _Sheet:
         weapons = armoury.weapons[: limits.LIST_LENGTH]
         self.skipped += armoury.hidden + [weapon["name"] for weapon in armoury.weapons[limits.LIST_LENGTH :]]
         self.notes += armoury.notes
+        self.noted += [say("import.gcs-attacks", n=len(armoury.notes))] if armoury.notes else []
         self.note("equipment", [name_of(item) for item in gear])
         names = lettered([self.intake.name(weapon["name"]) for weapon in weapons], taken=[UNARMED])
         for weapon, name in zip(weapons, names, strict=True):

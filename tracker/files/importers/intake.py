@@ -8,15 +8,23 @@ from msgspec.structs import replace
 
 from tracker import rules as rulesets
 from tracker.engine import limits
-from tracker.engine.fields import find_field, scalar
-from tracker.engine.message import Message, because, excerpt, say
+from tracker.engine.fields import scalar
+from tracker.engine.message import Arg, Message, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import Recruit, Table, read_sheet, sheet_fields
 from tracker.engine.words import slug
 from tracker.files.encounters import Encounter
 from tracker.files.errors import BadFile, bad_file, located
+from tracker.files.importers.headings import squeezed, words_of
+from tracker.files.importers.remarks import Remarks
 
 GURPS = "gurps"
+
+
+@dataclass
+class Imported(Encounter):
+    labels_in_notes: dict[str, str | None] = field(default_factory=dict)
+    """The labels whose values went to the notes, each with the nearest field if there is one."""
 
 
 @dataclass
@@ -27,6 +35,7 @@ class Intake:
     recruits: list[Recruit] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)
     problems: list[Message] = field(default_factory=list)
+    remarks: Remarks = field(default_factory=Remarks)
 
     @property
     def rules(self) -> AnyRuleset:
@@ -36,13 +45,14 @@ class Intake:
         """Unless one was asked for, it is GURPS if some sheet's labels include both ST and DX."""
         if self.ruleset is None:
             fields = sheet_fields(rulesets.ruleset(GURPS))
-            signs = {key: fields[key] for key in ("st", "dx")}
+            signs = [set(map(squeezed, (key, *fields[key].kind.also))) for key in ("st", "dx")]
             for labels in sheets:
-                if len({found.key for label in labels if (found := find_field(signs, excerpt(label)))}) == len(signs):
+                words = {word for label in labels for word in words_of(excerpt(label))}
+                if all(sign & words for sign in signs):
                     self.ruleset = GURPS
                     return
 
-    def warn(self, key: str, /, **args: str | int | tuple[str, ...]) -> None:
+    def warn(self, key: str, /, **args: Arg) -> None:
         self.warnings.append(say(f"import.{key}", **args))
 
     def complain(self, cause: Message, line: int | None = None, place: str | Message = "") -> None:
@@ -69,6 +79,9 @@ class Intake:
         """Raises `BadSheet`."""
         self.recruits.append(read_sheet(self.rules, ({"side": self.side} if self.side else {}) | table))
 
+    def all_warnings(self) -> list[Message]:
+        return [*self.remarks.messages(self.rules), *self.warnings]
+
     def encounter(self, title: str = "") -> Encounter:
         """Raises `BadFile`, with every problem."""
         if self.problems:
@@ -78,7 +91,10 @@ class Intake:
             raise BadFile(reasons, self.rules.name)
         if sum(recruit.count for recruit in self.recruits) > limits.COMBATANTS:
             raise bad_file(self.path, limits.TOO_MANY)
-        return with_distinct_ids(Encounter(self.rules, title, self.recruits, warnings=self.warnings))
+        noted = self.remarks.labels_in_notes(self.rules)
+        return with_distinct_ids(
+            Imported(self.rules, title, self.recruits, warnings=self.all_warnings(), labels_in_notes=noted)
+        )
 
 
 def with_distinct_ids(encounter: Encounter) -> Encounter:

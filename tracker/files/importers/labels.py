@@ -1,16 +1,20 @@
 """Labels: which part of a sheet a column's heading or another tool's caption stands for."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tracker import rules as rulesets
 from tracker.engine import limits
 from tracker.engine.fields import Field, Group, Groups, Kind, Levels, Whole, fields_of, find_field
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import Path, sheet_fields
 from tracker.engine.state import Combatant
 from tracker.engine.words import match, narrow
+from tracker.files.importers.headings import Meaning, meaning, words_of
 
 _NUMBERED = re.compile(r"(.*?)[ _#]?[0-9]{1,2}")
 _QUOTED = re.compile(r"""=?["“”„](.*)["“”]|['‘’](.*)['‘’]|'([-+]?[0-9].*)""")
@@ -20,6 +24,16 @@ class Target(Struct, frozen=True):
     path: Path
     """By code words: `("hp",)`, `("defence", "bullet")`, `("skills", "judo")`, `("weapon", 0, "ammo")`."""
     kind: Kind
+    inferred: bool = False
+    """Whether the label is people's own word for the field, and not one of the sheet's."""
+    initiative: bool = False
+    """Whether a fraction is rounded down, where the field takes none."""
+    beside_maximum: bool = False
+    """Whether this is plain `HP`, which is the current value only on a sheet that gives the maximum too."""
+
+    @property
+    def label(self) -> str:
+        return ".".join(part for part in self.path if isinstance(part, str))
 
 
 def unquoted(text: str) -> str:
@@ -75,10 +89,58 @@ class _Labels:
             return Target((field.key, inner.key), inner.kind)
         return None
 
+    def inferred(self, found: Meaning | None) -> Target | None:
+        if found is None or (found.label.startswith("weapon.") and self.weapon < 0):
+            return None
+        target = self.target(found.label)
+        return target and replace(target, inferred=True, initiative=found.initiative)
 
-def targets(rules: AnyRuleset, labels: Iterable[str]) -> list[Target | None]:
-    """For each label its place on the sheet, or None if it has none."""
-    return list(map(_Labels(rules).target, labels))
+
+def _meaning(rules: AnyRuleset, label: str) -> Meaning | None:
+    return meaning(rules, unquoted(label.strip())) if len(label) <= limits.NAME_LENGTH else None
+
+
+def targets(rules: AnyRuleset, labels: Sequence[str], unsure: Collection[int] = ()) -> list[Target | None]:
+    """For each label its place on the sheet, or None if it has none. At `unsure` only the sheet's own words count."""
+    reader = _Labels(rules)
+    meanings = [None if i in unsure else _meaning(rules, label) for i, label in enumerate(labels)]
+    found = [reader.target(label) or reader.inferred(meant) for label, meant in zip(labels, meanings, strict=True)]
+    _tell_hp_apart(found, meanings, reader.fields["hp_now"].kind)
+
+    rivals: dict[Path, list[tuple[float, int]]] = {}
+    for i, (target, meant) in enumerate(zip(found, meanings, strict=True)):
+        if target:
+            rivals.setdefault(target.path, []).append((meant.sureness if meant and target.inferred else math.inf, i))
+    for claims in rivals.values():
+        best = max(claims)[0]
+        tied = sum(sureness == best for sureness, _ in claims) > 1
+        for sureness, i in claims:
+            if sureness < best or (tied and best < math.inf):
+                found[i] = None
+    return found
+
+
+def _tell_hp_apart(found: list[Target | None], meanings: list[Meaning | None], kind: Kind) -> None:
+    """`HP` beside `Max HP` is the current value, unless something else is."""
+    hp = {i: meant for i, meant in enumerate(meanings) if meant and (target := found[i]) and target.path == ("hp",)}
+    plain = [i for i, meant in hp.items() if not meant.maximum]
+    if plain and len(plain) < len(hp) and not any(target and target.path == ("hp_now",) for target in found):
+        surest = max(plain, key=lambda i: hp[i].sureness)
+        found[surest] = Target(("hp_now",), kind, inferred=True, beside_maximum=True)
+
+
+def may_number_rows(label: str) -> bool:
+    """Whether a heading could stand over the rows' own numbers as well as over a count."""
+    return any(word.removesuffix("s") == "number" for word in words_of(label[: limits.NAME_LENGTH]))
+
+
+def is_own_header(cells: Sequence[str]) -> bool:
+    """Whether a row has people's own word for the name, and some other heading that shows it to be no title."""
+    for name in rulesets.RULESETS:
+        labels = {found.label for cell in cells if cell and (found := _meaning(rulesets.ruleset(name), cell))}
+        if "name" in labels and len(labels) > 1:
+            return True
+    return False
 
 
 def is_name(label: str) -> bool:

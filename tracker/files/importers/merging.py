@@ -3,16 +3,28 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tracker.engine import limits
 from tracker.engine.message import Message, because, say
+from tracker.engine.sheets import Recruit
+from tracker.engine.state import PARTY
 from tracker.files.encounters import Encounter
 from tracker.files.errors import BadFile, bad_file, located
-from tracker.files.importers.intake import with_distinct_ids
+from tracker.files.importers.intake import Imported, with_distinct_ids
 from tracker.files.opening import as_encounter, open_file
 
 
-def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "") -> Encounter:
-    """The first title and the first rulings stand. Raises `BadFile`, with the problems of every file."""
+def _as_player(recruit: Recruit) -> Recruit:
+    return replace(recruit, combatant=replace(recruit.combatant, pc=True))
+
+
+def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "", *, pc: bool = False) -> Encounter:
+    """The first title and the first rulings stand. Raises `BadFile`, with the problems of every file.
+
+    `side` is for those who have none, and `pc` makes everyone a player character.
+    """
+    side = side or (PARTY if pc else "")
     found: list[tuple[Path, Encounter]] = []
     failures: list[BadFile] = []
     for path in paths:
@@ -29,7 +41,7 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
     if problems:
         raise BadFile(problems, failures[0].ruleset if failures else None)
 
-    merged = Encounter(found[0][1].rules)
+    merged = Imported(found[0][1].rules)
     for path, encounter in found:
         warnings = list(encounter.warnings)
         if merged.title and encounter.title not in ("", merged.title):
@@ -38,8 +50,12 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
         if merged.rulings and rulings not in (None, merged.rulings):
             warnings.append(say("import.rulings-dropped"))
         merged.title, merged.rulings = merged.title or encounter.title, merged.rulings or rulings
-        merged.notes = "\n".join(filter(None, [merged.notes, encounter.notes]))[: limits.NOTES_LENGTH]
-        merged.recruits += encounter.recruits
+        notes = "\n".join(filter(None, [merged.notes, encounter.notes]))
+        if len(notes) > limits.NOTES_LENGTH:
+            warnings.append(say("import.joined-notes-cut", most=limits.NOTES_LENGTH))
+        merged.notes = notes[: limits.NOTES_LENGTH]
+        merged.recruits += map(_as_player, encounter.recruits) if pc else encounter.recruits
+        merged.labels_in_notes |= encounter.labels_in_notes if isinstance(encounter, Imported) else {}
         merged.warnings += [located(path, warning) for warning in warnings]
         if sum(recruit.count for recruit in merged.recruits) > limits.COMBATANTS:
             raise bad_file(path, limits.TOO_MANY)

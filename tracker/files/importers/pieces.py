@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from tracker.engine import limits
 from tracker.engine.sheets import BadSheet, sheet_fields
 from tracker.engine.words import arithmetic
-from tracker.files.importers.cells import Assembly, Cell
+from tracker.files.importers.cells import Cell, fitted
 from tracker.files.importers.intake import Intake
-from tracker.files.importers.labels import Target, targets
+from tracker.files.importers.labels import Target, may_number_rows, targets
 
 _MOST_LABELS = 2 * limits.LIST_LENGTH
 """Those after so many go to the notes unread."""
@@ -27,30 +26,27 @@ class Value(Struct, frozen=True):
 
 def _cell(intake: Intake, value: Value, target: Target | None) -> Cell:
     if value.field:
-        target = Target((value.field,), sheet_fields(intake.rules)[value.field].kind)
+        kind = sheet_fields(intake.rules)[value.field].kind
+        target = Target((value.field,), kind, initiative=value.field == intake.rules.order_field)
     now, most = value.text.strip(), value.maximum.strip()
     if not now or arithmetic(most[:80]) in ("", "0"):
         return Cell(value.label, now or most, target)
-    return Cell(value.label, f"{now}/{most}" if target is None or target.path == ("hp",) else now, target)
+    both = target is None or target.path == ("hp",) or (target.path == ("hp_now",) and target.inferred)
+    return Cell(value.label, f"{now}/{most}" if both else now, target)
 
 
 def add_piece(intake: Intake, name: str, values: Sequence[Value]) -> bool:
     """Recruit a piece. False if it has no HP, and the rules cannot do without."""
     values = [Value("name", name, field="name"), *values]
-    found = targets(intake.rules, [value.label for value in values[:_MOST_LABELS]])
+    # The format's own initiative and memo give way to a label, so they do not count as its rivals.
+    labels = ["" if value.field not in ("", "name") else value.label for value in values[:_MOST_LABELS]]
+    found = targets(intake.rules, labels, unsure=[i for i, label in enumerate(labels) if may_number_rows(label)])
     cells = [_cell(intake, value, found[i] if i < len(found) else None) for i, value in enumerate(values)]
-    while True:
-        assembly, warned = Assembly(cells), len(intake.warnings)
-        unfit = [cell for cell, _ in assembly.bad]
-        if not unfit:
-            try:
-                intake.recruit(assembly.table(intake))
-            except BadSheet as bad:
-                del intake.warnings[warned:]
-                unfit = [cell for problem in bad.problems if problem.path for cell in assembly.cells_at(problem.path)]
-                if not unfit:
-                    return False
-            else:
-                return True
-        ids = set(map(id, unfit))
-        cells = [replace(cell, target=None) if id(cell) in ids else cell for cell in cells]
+    sheet, warned = fitted(intake, cells, lambda _: True), len(intake.warnings)
+    try:
+        intake.recruit(sheet.table(intake))
+    except BadSheet:
+        del intake.warnings[warned:]
+        return False
+    sheet.report(intake)
+    return True

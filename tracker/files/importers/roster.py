@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from tracker.engine import limits
 from tracker.engine.letters import letter
@@ -10,9 +11,9 @@ from tracker.engine.sheets import BadSheet, Path, Table, sheet_fields
 from tracker.engine.words import fold, narrow
 from tracker.files.encounters import Encounter
 from tracker.files.errors import bad_file
-from tracker.files.importers.cells import Assembly, Cell
+from tracker.files.importers.cells import Assembly, Cell, fitted
 from tracker.files.importers.intake import Intake
-from tracker.files.importers.labels import targets, unquoted
+from tracker.files.importers.labels import may_number_rows, targets, unquoted
 from tracker.files.importers.rows import BadRow, Row, find_header, read_rows
 
 _SEPARATOR_HINT = re.compile("sep=.?", re.IGNORECASE)
@@ -43,16 +44,32 @@ class _Roster:
         self.title = intake.name(" ".join(above).lstrip("# "))
         intake.choose_ruleset([self.labels])
         self.targets = targets(intake.rules, self.labels)
-        for label, target in zip(self.labels, self.targets, strict=True):
-            if label and target is None and targets(intake.rules, ["weapon", label])[1]:
-                intake.warn("column-without-weapon", label=excerpt(label))
+        if numbering := [i for i, label in enumerate(self.labels) if may_number_rows(label) and self.numbers_rows(i)]:
+            self.targets = targets(intake.rules, self.labels, unsure=numbering)
+
+    def numbers_rows(self, column: int) -> bool:
+        """Whether a column could hold the rows' own numbers: it is before the names, or its numbers run in order."""
+        texts = [narrow(cell) for row in self.rows for cell in row.cells[column : column + 1] if cell]
+        numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 10]
+        distinct = len(set(numbers)) == len(numbers) > 1
+        unbroken = distinct and max(numbers) - min(numbers) < len(numbers)
+        rising = distinct and len(numbers) > 2 and numbers == sorted(numbers)
+        return column < (self.column_of(("name",)) or 0) or unbroken or rising
+
+    def may_go_to_notes(self, cell: Cell) -> bool:
+        """A value that does not fit may show that its heading was misread, so it does not stop the import."""
+        return bool(cell.target and cell.target.inferred) and cell.path not in [(key,) for key in self.required]
+
+    @cached_property
+    def required(self) -> list[str]:
+        rules = self.intake.rules
+        return [key for key, field in sheet_fields(rules).items() if field.required and key not in rules.derived_fields]
 
     def check_header(self) -> None:
         """A column that every row needs is asked for once, not in every row."""
-        rules = self.intake.rules
-        for field in sheet_fields(rules).values():
-            if field.required and field.key not in rules.derived_fields and self.column_of((field.key,)) is None:
-                cause = because("no-column", key=field.key, ruleset=rules.name)
+        for key in self.required:
+            if self.column_of((key,)) is None:
+                cause = because("no-column", key=key, ruleset=self.intake.rules.name)
                 raise bad_file(self.intake.path, cause, self.header.line)
 
     @staticmethod
@@ -71,7 +88,7 @@ class _Roster:
             if comment or (row is self.rows[-1] and len(self.rows) > 1 and fold(excerpt(filled[0])) in _TOTALS):
                 self.intake.warn("row-left-out", n=row.number, text=excerpt(filled[0]))
             else:
-                yield row, Assembly(self.cells(row))
+                yield row, fitted(self.intake, self.cells(row), self.may_go_to_notes)
 
     def cells(self, row: Row) -> list[Cell]:
         width, texts = len(self.labels), row.cells
@@ -128,6 +145,7 @@ def read_roster(intake: Intake, text: str) -> Encounter:
     roster.check_header()
     for row, sheet in roster.sheets():
         roster.recruit(row, sheet)
+        sheet.report(intake)
     return intake.encounter(roster.title)
 
 
@@ -138,4 +156,5 @@ def read_tables(intake: Intake, text: str) -> tuple[str, list[Table]]:
     for _, sheet in roster.sheets():
         sheet.keep_bad_cells()
         tables.append(sheet.table(intake))
+        sheet.report(intake)
     return roster.title, tables

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because
-from tracker.files.importers.labels import is_name
+from tracker.files.importers.labels import is_name, is_own_header
 
 DELIMITERS = "\t,;，；、"
 
@@ -90,12 +90,16 @@ def read_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def find_header(text: str) -> tuple[str, Row] | None:
-    """The delimiter, and the first row with a `name` cell."""
+    """The delimiter, and the first row with a `name` cell or, failing that, with people's own word for it."""
+    return _first_row(text, lambda cells: any(map(is_name, cells))) or _first_row(text, is_own_header)
+
+
+def _first_row(text: str, wanted: Callable[[list[str]], bool]) -> tuple[str, Row] | None:
     found = []
     for delimiter in DELIMITERS:
         with suppress(BadRow):
             rows = islice(read_rows(text, delimiter), _ROWS_ABOVE_HEADER)
-            if header := next((row for row in rows if any(map(is_name, row.cells[: limits.LIST_LENGTH]))), None):
+            if header := next((row for row in rows if wanted(row.cells[: limits.LIST_LENGTH])), None):
                 found.append((delimiter, header))
     return min(found, key=lambda pair: (pair[1].line, -len(pair[1].cells)), default=None)
 

@@ -14,6 +14,8 @@ from tracker.files.nesting import TOO_DEEP, TOO_MANY_VALUES, VALUES
 
 _ROOT = re.compile(r"\s*+(?:<\?.*?\?>\s*+|<!--.*?-->\s*+)*+<(?:!DOCTYPE\s+)?([\w.-]+)", re.DOTALL)
 _CHUNK = 2**19
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+"""XML forbids these. Udonarium saves them all the same, and drops them when it loads."""
 
 
 class _Builder(TreeBuilder):
@@ -52,7 +54,7 @@ def read_xml(path: Path | str, text: str) -> Element:
     start = text.find("<")
     try:
         for at in range(start, len(text), _CHUNK):
-            parser.feed(text[at : at + _CHUNK].encode(errors="replace").decode())
+            parser.feed(_FORBIDDEN.sub("", text[at : at + _CHUNK]).encode(errors="replace").decode())
             if crowded:  # Its start has had the chance to pass a limit that says more.
                 raise Refusal(TOO_MANY_VALUES)
         root: Element = parser.close()

@@ -1,12 +1,13 @@
 """The sheet. Each annotated field is one key of an encounter file."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from tracker.engine import limits
 from tracker.engine.fields import Decimal, Flag, Group, Groups, Levels, Name, Names, Whole, scalar
 from tracker.engine.message import Message, Refusal, because
 from tracker.engine.state import Dropped, Record, Weapon
-from tracker.engine.words import fold
+from tracker.engine.words import fold, narrow
 from tracker.rules.common import sheet as common
 from tracker.rules.common.sheet import Fighter, Scene, Shield
 from tracker.rules.gurps.damage import HIGHEST_ST, Harms, read_harm
@@ -17,6 +18,34 @@ SKILLS = common.SKILLS | {"brawling": ("格闘",), "boxing": ("ボクシング",
 GRAVEST_FIRST = ("dead", "mortally-wounded", "unconscious")
 _GRAVE = frozenset(GRAVEST_FIRST)
 NO_PARRY: Literal["no"] = "no"
+
+_DASHED = re.compile(r"(.*\S)(?:[-−‐‑‒–—―]|(?<![ァ-ヶ])ー| [-−–—] )([0-9]+)")
+_RELATIVE = re.compile(r"(?:.* )?(?:ST|DX|IQ|HT|Per|Will)|.*[:=]")
+_HIGHEST_PARRY_MODIFIER = 5
+
+
+class Score(Whole):
+    """A number to roll under."""
+
+    def plausible(self, value: int) -> bool:
+        return value >= 0
+
+
+class Scores(Levels):
+    """The books write `Broadsword-13`, where the dash is no minus sign. In `Broadsword -1` and `DX-1` it is one."""
+
+    plausible = Score().plausible
+
+    def pair(self, item: object) -> tuple[str, str]:
+        text = narrow(scalar(item)).strip()
+        found = _DASHED.fullmatch(text) if len(text) <= 2 * limits.NAME_LENGTH else None
+        return super().pair(f"{found[1]} {found[2]}" if found and not _RELATIVE.fullmatch(found[1]) else item)
+
+
+class SkillUsed(Name):
+    def plausible(self, value: str) -> bool:
+        """`Broadsword-13` or `13` names no skill, so the weapon would be used at the default level."""
+        return not re.search("(?:^|[- ])[0-9]+$", narrow(value))
 
 
 class Parry(Whole):
@@ -32,17 +61,20 @@ class Parry(Whole):
                 return 0 if fold(scalar(raw)) in ("true", "yes") else NO_PARRY
             raise
 
+    def plausible(self, value: int | str) -> bool:
+        return isinstance(value, str) or value <= _HIGHEST_PARRY_MODIFIER
+
     def write(self, value: int | str) -> int | str:
         return False if value == NO_PARRY else value
 
 
 class Arm(Weapon, frozen=True, kw_only=True):
-    skill: Annotated[str | None, Name("使用技能", "技能", known=SKILLS)] = None
-    level: Annotated[int | None, Whole("技能レベル", "レベル")] = None
+    skill: Annotated[str | None, SkillUsed("使用技能", "技能", known=SKILLS)] = None
+    level: Annotated[int | None, Score("技能レベル", "レベル").headed("skill level")] = None
     damage: Annotated[tuple[str, ...], Harms("ダメージ")]
     parry: Annotated[int | Literal["no"], Parry("受け")] = 0
     weight: Annotated[float | None, Decimal("重量")] = None
-    acc: Annotated[int, Whole("正確さ", least=0)] = 0
+    acc: Annotated[int, Whole("正確さ", least=0).headed("accuracy")] = 0
     dr: Annotated[int, Whole("防護点", least=0)] = 4
     flat: Annotated[bool, Flag("刃を翻す")] = True
     natural: Annotated[bool, Flag("生得武器")] = False
@@ -67,15 +99,15 @@ class Aim(Record, frozen=True, kw_only=True):
 
 
 class Character(Fighter[Arm], frozen=True, kw_only=True):
-    st: Annotated[int, Whole("筋力", "体力", least=1)] = 10
-    dx: Annotated[int, Whole("敏捷力")] = 10
-    iq: Annotated[int, Whole("知力")] = 10
-    ht: Annotated[int, Whole("生命力")] = 10
-    speed: Annotated[float, Decimal("基本反応速度")]
-    move: Annotated[int, Whole("移動力", least=0)]
-    dodge: Annotated[int, Whole("よけ")]
-    dr: Annotated[int, Whole("防護点", least=0)] = 0
-    skills: Annotated[dict[str, int], Levels("技能", known=SKILLS)] = {}
+    st: Annotated[int, Whole("筋力", "体力", least=1).headed("strength")] = 10
+    dx: Annotated[int, Score("敏捷力").headed("dexterity", "敏捷")] = 10
+    iq: Annotated[int, Score("知力").headed("intelligence")] = 10
+    ht: Annotated[int, Score("生命力").headed("health")] = 10
+    speed: Annotated[float, Decimal("基本反応速度").headed("basic speed", "spd", "基本速度", "反応速度")]
+    move: Annotated[int, Whole("移動力", least=0).headed("基本移動力")]
+    dodge: Annotated[int, Score("よけ")]
+    dr: Annotated[int, Whole("防護点", least=0).headed("damage resistance")] = 0
+    skills: Annotated[dict[str, int], Scores("技能", known=SKILLS)] = {}
     traits: Annotated[tuple[str, ...], Names("特徴", known=TRAITS)] = ()
     shield: Annotated[GurpsShield | None, Group("盾", struct=GurpsShield)] = None
     weapons: Annotated[tuple[Arm, ...], Groups("武器", "weapons", struct=Arm, key="weapon")] = ()

@@ -15,7 +15,7 @@ from tracker.ui.lines import Line, block, span
 from tracker.ui.page import Section
 from tracker.ui.pages.lists import ListPage
 
-_ENDINGS = (".toml", ".csv", ".tsv", ".txt", ".json", ".gcs", ".xml", ".zip", ".xlsx")
+_ENDINGS = (".toml", ".csv", ".tsv", ".txt", ".json", ".gcs", ".xml", ".zip", ".xlsx", ".ods")
 _MOST = 2000
 
 

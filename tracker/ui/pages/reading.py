@@ -66,9 +66,9 @@ def problems_page(desk: Desk, title: str, problems: Sequence[Message], ruleset: 
 
 
 def tell_left_out(desk: Desk, warnings: Sequence[Message], ruleset: str | None) -> None:
-    """What an import did not carry over. One or two things need no page of their own."""
+    """How a file was read, and what was not carried over. One or two things need no page of their own."""
     if len(warnings) > 2 or sum(len(desk.words.of(ruleset).say(warning)) for warning in warnings) > 140:
-        desk.open(problems_page(desk, "title.left-out", warnings, ruleset))
+        desk.open(problems_page(desk, "import.title", warnings, ruleset))
     else:
         desk.warn(*warnings)
 
