@@ -110,7 +110,7 @@ def test_mac_roman_and_central_european_text_is_read_where_it_shows(encoding, na
 
 @pytest.mark.parametrize("encoding", ["mac-roman", "cp1250"])
 def test_their_other_text_gets_a_warning(encoding):
-    words = "María Müller Jörg Ángel Ñu Björn Åsa Søren Straße Dvořák Čapek Michał Świt Żaneta Győző Ștefan Kuźma Łódź"
+    words = "María Müller Jörg Ángel Ñu Björn Åsa Søren Straße Dvořák Čapek Michał Świt Żaneta Győző Kuźma Tomáš"
     for word in words.split():
         data = f"name,hp\n{word},3\n".encode(encoding, "ignore")
         assert decode(data) == data.decode(encoding) or guessed_encoding(data), word

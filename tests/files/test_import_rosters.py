@@ -103,6 +103,7 @@ def test_every_bad_cell_is_refused_by_row_and_column():
         ('name,hp,notes\nA,1,"oops\nB,2,x\n', "file:2: A cell opens a quote"),
         ('name,hp,notes\nA,1,"oops\nB,2,"x"\n', "file:2: A cell opens a quote"),
         ("name,max hp,最大HP\nA,1,2", "given twice"),
+        ("name,hp\nA,n/a", '"n/a" is not a whole number'),
         ("name,hp\nA,12月20日", "took for a date"),
     ],
 )

@@ -37,7 +37,7 @@ _ODD = {
         | [ÂÃ][\x80-¿]                                                          # or UTF-8.""",
 }
 _JAPANESE_WORD = re.compile("(?<![A-Za-z\x80-\uffff])[ぁ-ヿ一-鿿！-～]++(?![a-z])|[ぁ-ヿ一-鿿]{3}")
-_NOT_WESTERN = re.compile("\ufffd|[a-z][ŒŠŽŸ‡ˆ‰‹]|[ƒ‡ˆ‰£][a-z]{2}|[A-Za-z][‡›³¹¾¿][a-zà-ÿ]|[a-z]‘(?![a-z])")
+_NOT_WESTERN = re.compile("\ufffd|[a-z][ŒŠŽŸ‡ˆ‰‹]|[ƒ‡ˆ‰£][a-z]{2}|[A-Za-z][ŒŠŽŸ‡›³¹¾¿][a-zà-ÿ]|[a-z]‘(?![a-z])")
 """What Windows-1252 makes of the accented letters of Mac Roman and Windows-1250."""
 _ACCENTED_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]*+{_HIGH}[A-Za-z\x80-\uffff]*")
 

@@ -77,7 +77,7 @@ class Cell(Struct, frozen=True):
         kind, value = self.target.kind if self.target else Notes(), self.value
         if self.rounded is not None:
             value = str(self.rounded)
-        if self.path in (("hp",), ("hp_now",)) and "/" in narrow(value[:80]):
+        if self.path in (("hp",), ("hp_now",)) and re.search("[0-9] */", narrow(value[:80])):
             now, _, most = narrow(value).partition("/")
             return [(("hp",), str(Whole(least=1).read(most))), (("hp_now",), str(Whole().read(now)))]
         if isinstance(kind, Levels):
