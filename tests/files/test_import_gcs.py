@@ -133,3 +133,11 @@ def test_what_is_skipped_or_cut_is_listed():
 )
 def test_only_a_sheet_with_results_is_taken(text, said):
     assert said in problem(read, text)
+
+
+def test_hp_that_is_cut_and_a_skill_that_is_there_twice_are_listed():
+    data = json.loads(gcs(skills=[{"name": "Bow", "calc": {"level": level}} for level in (12, 14)]))
+    data["attributes"].append({"attr_id": "hp", "calc": {"value": 10, "current": 15}})
+    said = warnings(read(json.dumps(data)))
+    assert "(15) is cut to the maximum (10)" in said
+    assert "Bow is there twice" in said
