@@ -59,11 +59,14 @@ def rendered(markdown):
     return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown)
 
 
+def table_rows(markdown):
+    blocks = [block.splitlines()[2:] for block in markdown.split("\n\n") if block.startswith("|")]
+    return [[[cell.strip() for cell in row.split("|")[1:-1]] for row in block] for block in blocks]
+
+
 def tables(markdown):
     """Each table's rows by name, without the side: dealt, taken and HP."""
-    blocks = [block.splitlines()[2:] for block in markdown.split("\n\n") if block.startswith("|")]
-    rows = [[[cell.strip() for cell in row.split("|")[1:-1]] for row in block] for block in blocks]
-    return [{name: tuple(figures) for name, _, *figures in table} for table in rows]
+    return [{name: tuple(figures) for name, _, *figures in table} for table in table_rows(markdown)]
 
 
 def headings(markdown):
@@ -258,7 +261,7 @@ def test_any_name_stays_text(name):
 @settings(max_examples=30)
 @given(sessions(), st.booleans())
 def test_in_any_game_the_damage_dealt_is_the_damage_taken(session, players):
-    for table in tables(replay_text(session, Words(), "md", players)):
-        assert sum(int(dealt) - int(taken or 0) for dealt, taken, _ in table.values()) == 0
+    for rows in table_rows(replay_text(session, Words(), "md", players)):  # Two may have had one name in turn.
+        assert sum(int(dealt) - int(taken or 0) for _, _, dealt, taken, _ in rows) == 0
     for line in curves(replay_text(session, Words("ja"), "html", players)).values():
         assert [x for x, _ in line] == sorted(x for x, _ in line)

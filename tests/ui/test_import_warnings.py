@@ -20,6 +20,11 @@ def pasted(gm):
     return gm
 
 
+def test_a_typed_add_shows_every_warning_however_many(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Monster,Hit Points,Init,Qty,Current HP,age,eyes\nOrc,9,7.5,2,12,30,red")
+    assert all(map(added(path).sees, ('"Init" as reaction', "7.5 → 7", '"eyes"', "12")))
+
+
 @pytest.mark.parametrize(
     "way",
     [

@@ -55,7 +55,7 @@ class Defence(Record, frozen=True, kw_only=True):
 class Person(Fighter[Arm], frozen=True, kw_only=True):
     reaction: Annotated[int, Whole("反応値")] = 0
     hit: Annotated[int, Whole("命中値")] = 0
-    evade: Annotated[int, Whole("回避値")] = 0
+    evade: Annotated[int, Whole("回避値").headed("evasion")] = 0
     move: Annotated[int, Whole("移動力", least=0)] = 5
     body: Annotated[int, Whole("体力")] = 0
     will: Annotated[int, Whole("意思", "意志")] = 0
@@ -63,7 +63,7 @@ class Person(Fighter[Arm], frozen=True, kw_only=True):
     guard: Annotated[int, Whole("防御側判定")] = 0
     critical: Annotated[int, Whole("クリティカル修正")] = 0
     unarmed: Annotated[int, Whole("素手ダメージ修正")] = 0
-    defence: Annotated[Defence, Group("防御値", struct=Defence, spread=True)] = Defence()
+    defence: Annotated[Defence, Group("防御値", struct=Defence, spread=True).headed("armor", "armour")] = Defence()
     sp: Annotated[int, Whole("スーパーポイント", least=0)] = 0
     tough: Annotated[int, Whole("タフ")] = 0
     immortal: Annotated[int, Whole("不死身")] = 0

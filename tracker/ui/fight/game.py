@@ -22,6 +22,7 @@ from tracker.files.writing import is_read_only
 from tracker.text.log import summary
 from tracker.text.words import Words
 from tracker.ui.desk import Desk
+from tracker.ui.pages.reading import tell_left_out
 
 
 class Game:
@@ -88,8 +89,11 @@ class Game:
             self.desk.say(words(f"reply.{reply.how}", n=number, what=summary(words, self.rules, entry)), "accent")
         elif any(isinstance(event, Remark) and event.kind == "turn" for event in events):
             autoplay.open_turns(self.session, self.dialogue.by_hand)
-        for note in reply.notes:
-            self.desk.say(words.say(note), "accent")
+        if reply.entries and reply.entries[-1][1].verb == "add":
+            tell_left_out(self.desk, reply.notes, self.rules.name)
+        else:
+            for note in reply.notes:
+                self.desk.say(words.say(note), "accent")
         if warnings := giveaways(self.fight):
             known = giveaways(before)
             self.desk.warn(*(warning for warning in warnings if warning not in known))

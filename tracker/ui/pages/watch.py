@@ -10,7 +10,8 @@ from tracker.engine.message import Refusal
 from tracker.engine.public import Seen, View, public
 from tracker.engine.ruleset import AnyRuleset
 from tracker.files import saved
-from tracker.files.started import last_started, stamp_of
+from tracker.files.paths import stamp as stamp_of
+from tracker.files.started import last_started
 from tracker.text import players
 from tracker.text.map import CELL, EMPTY, extent, token, window
 from tracker.ui import figures
