@@ -12,11 +12,11 @@ from hypothesis import note
 from hypothesis import strategies as st
 
 from tests.support import session_from
-from tracker.engine import grammar
+from tracker.commands import grammar
 from tracker.engine.message import Refusal
-from tracker.engine.play import play_line
 from tracker.engine.squares import DIRECTIONS
 from tracker.engine.state import Phase
+from tracker.play.dispatch import play_line
 
 SHEETS = {
     "personal": [

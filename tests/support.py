@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tracker.engine.play import play_line
-from tracker.files.documents import parse_document
-from tracker.files.encounters import read_encounter
+from tracker.play.dispatch import play_line
+from tracker.storage.encounters import read_encounter
+from tracker.storage.toml.documents import parse_document
 
 ROOT = Path(__file__).parents[1]
 PROGRAM = [sys.executable, "-m", "tracker"]

@@ -3,15 +3,15 @@
 import pytest
 
 from tests.support import ROOT
-from tracker.engine.autoplay import play_turn
-from tracker.engine.play import play_line
-from tracker.engine.public import giveaways
-from tracker.engine.session import Session
 from tracker.engine.state import PARTY, Phase
-from tracker.files.opening import open_file
-from tracker.forecast.report import tally_json
 from tracker.forecast.simulation import simulate
+from tracker.history.session import Session
+from tracker.importers.any_file import open_file
+from tracker.play.autoplay import play_turn
+from tracker.play.dispatch import play_line
+from tracker.play.players.public import giveaways
 from tracker.rules.personal.sheet import KINDS
+from tracker.text.forecasts import tally_json
 
 EXAMPLES = sorted(path.name for path in (ROOT / "saves").glob("*.toml"))
 

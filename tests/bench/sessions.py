@@ -1,9 +1,9 @@
 """The sessions and encounters that the benchmark plays."""
 
 from tests.support import session_from
-from tracker.engine.autoplay import play_turn
-from tracker.engine.play import play_line
-from tracker.files.store import Store
+from tracker.play.autoplay import play_turn
+from tracker.play.dispatch import play_line
+from tracker.storage.sessions.store import Store
 
 PERSONAL = """
 [[combatant]]

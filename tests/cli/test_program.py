@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import PROGRAM, ROOT, tracker
 from tracker import __version__
-from tracker.files.store import Store
+from tracker.storage.sessions.store import Store
 
 WAREHOUSE = ROOT / "saves" / "warehouse.toml"
 SCRIPT = ["start", "attack 5", "end", "attack 1", "end", "undo", "end", "grapple 3", "amend hit=again", "end"]

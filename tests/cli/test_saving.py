@@ -8,9 +8,9 @@ import pytest
 
 from tests.support import PROGRAM, ROOT, tracker
 from tracker import rules as rulesets
-from tracker.files import saved
-from tracker.files.library import Library
-from tracker.files.store import Store
+from tracker.storage.library import Library
+from tracker.storage.sessions import saved
+from tracker.storage.sessions.store import Store
 
 WAREHOUSE = ROOT / "saves" / "warehouse.toml"
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.support import PROGRAM, ROOT, tracker
-from tracker.files import saved
+from tracker.storage.sessions import saved
 
 WAREHOUSE = ROOT / "saves" / "warehouse.toml"
 

@@ -8,7 +8,7 @@ import pytest
 from icepool import Die, d6
 
 from tests.support import session_from
-from tracker.engine import grammar
+from tracker.commands import grammar
 from tracker.engine.message import Refusal
 from tracker.forecast.odds import odds
 

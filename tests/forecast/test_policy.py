@@ -1,10 +1,10 @@
 import pytest
 
 from tests.support import session_from
-from tracker.engine import grammar
-from tracker.engine.autoplay import MOST_IN_A_TURN
-from tracker.engine.play import play, play_line
+from tracker.commands import grammar
 from tracker.engine.squares import distance
+from tracker.play.autoplay import MOST_IN_A_TURN
+from tracker.play.dispatch import play, play_line
 
 
 def fight(ruleset, sheet, script=""):

@@ -8,9 +8,9 @@ import pytest
 from tests.strategies import encounter_of
 from tests.support import ROOT, session_from, tracker
 from tracker.engine.message import Refusal
-from tracker.forecast import report
 from tracker.forecast.fights import ROUND_LIMIT
 from tracker.forecast.simulation import margin, simulate
+from tracker.text import forecasts
 
 
 def tally_of(session, fights, seed=1, cores=1):
@@ -96,12 +96,12 @@ def test_the_margin_is_the_wilson_intervals():
 
 
 def test_only_what_is_certain_shows_as_certain():
-    assert [report.percent(p) for p in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert [forecasts.percent(p) for p in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
 
 
 def test_grouping_loses_no_chance():
     chances = dict.fromkeys(range(8), Fraction(1, 8))
-    assert report.grouped(chances, 3, apart=0) == {"0": Fraction(1, 8), "1-4": Fraction(1, 2), "5-7": Fraction(3, 8)}
+    assert forecasts.grouped(chances, 3, apart=0) == {"0": Fraction(1, 8), "1-4": Fraction(1, 2), "5-7": Fraction(3, 8)}
 
 
 def test_the_program_prints_forecasts(tmp_path):

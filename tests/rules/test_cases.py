@@ -19,9 +19,9 @@ import pytest
 from tests.rules.wording import worded
 from tests.support import session_from
 from tracker.engine.message import Refusal
-from tracker.engine.play import play_line
-from tracker.engine.snapshot import snapshot
-from tracker.files.library import Library
+from tracker.play.dispatch import play_line
+from tracker.play.state_json import state_json
+from tracker.storage.library import Library
 
 
 def cases():
@@ -47,7 +47,7 @@ def found(state, path, wanted):
 @pytest.mark.parametrize(("encounter", "script"), cases())
 def test_case(encounter, script):
     session = session_from(encounter)
-    session.shelf = Library()
+    session.library = Library()
     for line in script.splitlines():
         command, _, comment = line.partition("#=")
         expected = [expectation.partition("=")[::2] for expectation in shlex.split(comment)]
@@ -61,7 +61,7 @@ def test_case(encounter, script):
             assert (session.fight, len(session.history)) == before, line
         else:
             assert "refused" not in dict(expected), line
-        english, state = worded(session.rules, result), snapshot(session.rules, session.fight)
+        english, state = worded(session.rules, result), state_json(session.rules, session.fight)
         for path, wanted in expected:
             if path == "log":
                 assert wanted in english, line

@@ -11,13 +11,13 @@ import pytest
 from tests.support import ROOT, session_from
 from tracker import rules as rulesets
 from tracker.engine.actions import Command
-from tracker.engine.play import play_line
-from tracker.files.documents import parse_document
-from tracker.files.sessions import Encoder, read_session
 from tracker.forecast.odds import odds
 from tracker.forecast.simulation import margin, simulate
+from tracker.play.dispatch import play_line
+from tracker.storage.sessions.session_file import Encoder, read_session
+from tracker.storage.toml.documents import parse_document
 from tracker.text.log import reply_lines
-from tracker.text.words import Words
+from tracker.text.wording import Words
 
 ENCOUNTER = """
 ruleset = "tavern"

@@ -4,7 +4,7 @@ from string import Formatter
 
 from tracker.engine.message import Message
 from tracker.text.log import reply_lines
-from tracker.text.words import LANGUAGES, Words, catalogue
+from tracker.text.wording import LANGUAGES, Words, catalogue
 
 
 class Strict(Words):

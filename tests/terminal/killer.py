@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.ui.gm import GM
 from tracker.cli import main
-from tracker.files import saved
+from tracker.storage.sessions import saved
 
 
 def script(path):

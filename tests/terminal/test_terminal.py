@@ -10,7 +10,7 @@ import pytest
 
 from tests.bench.sessions import encounter
 from tests.support import ROOT, tracker
-from tracker.files import saved
+from tracker.storage.sessions import saved
 
 WAREHOUSE = ROOT / "saves" / "warehouse.toml"
 SAVED = "· saved"

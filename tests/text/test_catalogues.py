@@ -8,8 +8,8 @@ import pytest
 from tests.support import ROOT
 from tracker import rules as rulesets
 from tracker.engine.fields import Group, Groups, fields_of
-from tracker.engine.sheets import sheet_fields
-from tracker.text.words import catalogue
+from tracker.engine.sheets.tables import sheet_fields
+from tracker.text.wording import catalogue
 from tracker.ui.keys import DEFAULTS
 
 SOURCE = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "tracker").rglob("*.py"))

@@ -5,7 +5,7 @@ import re
 from rich.cells import cell_len
 
 from tests.support import ROOT
-from tracker.engine.snapshot import snapshot
+from tracker.play.state_json import state_json
 from tracker.ui.desk import Desk
 from tracker.ui.keys import key_from
 from tracker.ui.opening import Opener
@@ -69,7 +69,7 @@ class GM:
 
     @property
     def state(self):
-        return snapshot(self.session.rules, self.session.fight)
+        return state_json(self.session.rules, self.session.fight)
 
     @property
     def verbs(self):

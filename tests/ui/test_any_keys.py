@@ -7,7 +7,7 @@ import re
 import pytest
 
 from tests.ui.gm import keys_in
-from tracker.files import saved
+from tracker.storage.sessions import saved
 from tracker.ui.keys import key_from
 
 KEYS = keys_in(

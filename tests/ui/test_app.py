@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tracker.files import saved
+from tracker.storage.sessions import saved
 from tracker.ui.app import TrackerApp
 from tracker.ui.pages.watch import WatchPage
 

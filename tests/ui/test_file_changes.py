@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import ROOT, tracker
-from tracker.files import saved
-from tracker.files.paths import backup_of
+from tracker.storage.disk.paths import backup_of
+from tracker.storage.sessions import saved
 
 moves_an_open_folder = pytest.mark.skipif(os.name == "nt", reason="Windows keeps a folder with a locked file in place")
 

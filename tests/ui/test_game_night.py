@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tracker.files import saved
-from tracker.files.opening import open_file
+from tracker.importers.any_file import open_file
+from tracker.storage.sessions import saved
 
 AYA = "Aya<tab><tab>y<tab>20<tab>14<tab>4<tab>1<tab>6<tab>4<tab>s<enter>"
 
@@ -192,8 +192,8 @@ class TestStartScreen:
 
 def test_the_fight_is_saved_as_an_encounter_and_as_a_replay(gm):
     user = gm("warehouse").press("<enter>-5<enter>7<ctrl+s>2<enter><ctrl+e>2<enter>")
-    recruits = {r.combatant.name: r for r in open_file(Path("the-warehouse.toml")).recruits}
-    assert (recruits["Docker"].count, recruits["Finch"].combatant.hp_now) == (2, 6)
+    newcomers = {r.combatant.name: r for r in open_file(Path("the-warehouse.toml")).newcomers}
+    assert (newcomers["Docker"].count, newcomers["Finch"].combatant.hp_now) == (2, 6)
     assert "Finch" in Path("the-warehouse-replay.md").read_text(encoding="utf-8")
     assert user.press("<ctrl+e>2the-warehouse.toml<enter>").sees("exists already")
 

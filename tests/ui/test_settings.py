@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from tracker import rules as rulesets
-from tracker.files.settings import load_settings
-from tracker.files.themes import load_themes
+from tracker.storage.settings import load_settings
+from tracker.storage.themes import load_themes
 from tracker.ui.keys import DEFAULTS
 
 

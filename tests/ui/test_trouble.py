@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tracker.engine import changes
-from tracker.files import saved
-from tracker.files.errors import BadFile
-from tracker.files.paths import backup_of
+from tracker.history import changes
+from tracker.storage.disk.paths import backup_of
+from tracker.storage.errors import BadFile
+from tracker.storage.sessions import saved
 from tracker.ui.keys import key_from
 from tracker.ui.pages.watch import WatchPage
 

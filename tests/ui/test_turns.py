@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import session_from
 from tests.ui.gm import EXAMPLES
-from tracker.engine.snapshot import snapshot
+from tracker.play.state_json import state_json
 from tracker.ui.keys import key_from
 
 WAREHOUSE = (EXAMPLES / "warehouse.toml").read_text(encoding="utf-8")
@@ -12,7 +12,7 @@ WAREHOUSE = (EXAMPLES / "warehouse.toml").read_text(encoding="utf-8")
 
 def as_script(script, encounter=WAREHOUSE):
     session = session_from(encounter, script)
-    return snapshot(session.rules, session.fight)
+    return state_json(session.rules, session.fight)
 
 
 @pytest.mark.parametrize(

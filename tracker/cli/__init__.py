@@ -14,7 +14,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     from tracker.cli.console import Console, write_utf8
     from tracker.cli.wildcards import expand_wildcards
     from tracker.engine.message import Refusal
-    from tracker.files.errors import os_cause
+    from tracker.storage.errors import os_cause
 
     write_utf8()
     arguments = parse(sys.argv[1:] if argv is None else argv)
@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             console.warn(os_cause(error))
         return 1
     except Exception as fault:
-        from tracker.files.reports import report
+        from tracker.storage.fault_reports import report
 
         console.warn(report(fault))
         return 1

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tracker import __version__
 from tracker.engine.message import Refusal
-from tracker.engine.session import DiceMode
 from tracker.engine.words import fold, read_whole
-from tracker.files.settings import load_settings
+from tracker.history.session import DiceMode
 from tracker.rules import RULESETS
-from tracker.text.cells import columns
-from tracker.text.words import LANGUAGES, Words, system_language
+from tracker.storage.settings import load_settings
+from tracker.text.terminal import columns
+from tracker.text.wording import LANGUAGES, Words, system_language
 
 CALLS = {
     "app": ("screens", "app"),

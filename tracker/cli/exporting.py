@@ -6,13 +6,13 @@ from pathlib import Path
 
 from tracker.cli.console import Console
 from tracker.engine.message import because
-from tracker.engine.session import Session
-from tracker.files import saved
-from tracker.files.errors import bad_file
-from tracker.files.playing import opened
-from tracker.files.replay import FORMATS, replay_text
-from tracker.files.started import last_started
-from tracker.files.writing import write_new
+from tracker.export.replay import FORMATS, replay_text
+from tracker.history.session import Session
+from tracker.play.opening import opened
+from tracker.play.players.started import last_started
+from tracker.storage.disk.writing import write_new
+from tracker.storage.errors import bad_file
+from tracker.storage.sessions import saved
 
 
 def export(arguments: Namespace, console: Console) -> int:

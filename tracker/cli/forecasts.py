@@ -5,17 +5,17 @@ from argparse import Namespace
 
 from tracker.cli.console import Console
 from tracker.cli.loading import as_session, session_of
-from tracker.engine import grammar
+from tracker.commands import grammar
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
-from tracker.engine.play import play
-from tracker.engine.session import Session
 from tracker.engine.state import Phase
-from tracker.files.errors import bad_file
-from tracker.files.playing import opened
-from tracker.forecast import report
 from tracker.forecast.odds import odds as exact_odds
 from tracker.forecast.simulation import simulate
+from tracker.history.session import Session
+from tracker.play.dispatch import play
+from tracker.play.opening import opened
+from tracker.storage.errors import bad_file
+from tracker.text import forecasts
 
 
 def odds(arguments: Namespace, console: Console) -> int:
@@ -32,11 +32,13 @@ def odds(arguments: Namespace, console: Console) -> int:
     except Refusal as refusal:
         raise bad_file(arguments.file, refusal.message) from None
     if arguments.json:
-        console.json(report.odds_json(result, action.damaging))
+        console.json(forecasts.odds_json(result, action.damaging))
         return 0
-    console.lines([" · ".join(report.odds_figures(console.words, result, action.damaging))])
+    console.lines([" · ".join(forecasts.odds_figures(console.words, result, action.damaging))])
     if action.damaging:
-        console.lines(["", console.words("odds.chart"), *report.histogram(report.grouped(result.damage, 24, apart=0))])
+        console.lines(
+            ["", console.words("odds.chart"), *forecasts.histogram(forecasts.grouped(result.damage, 24, apart=0))]
+        )
     return 0
 
 
@@ -46,7 +48,9 @@ def sim(arguments: Namespace, console: Console) -> int:
     try:
         for tally in simulate(session.rules, fight, arguments.fights, session.seed, arguments.cores):
             if watched:
-                progress = f"{report.bar(tally.fights / arguments.fights, 30):░<30} {tally.fights}/{arguments.fights}"
+                progress = (
+                    f"{forecasts.bar(tally.fights / arguments.fights, 30):░<30} {tally.fights}/{arguments.fights}"
+                )
                 print(progress, end="\r", file=sys.stderr, flush=True)
     except Refusal as refusal:
         raise bad_file(arguments.file, refusal.message) from None
@@ -54,10 +58,10 @@ def sim(arguments: Namespace, console: Console) -> int:
         if watched:
             print(" " * 50, end="\r", file=sys.stderr, flush=True)
     if arguments.json:
-        console.json(report.tally_json(fight, tally))
+        console.json(forecasts.tally_json(fight, tally))
         return 0
     console.lines(
-        [words("sim.heading", n=tally.fights), *report.outcome_lines(words, fight, tally), words("sim.margin")]
+        [words("sim.heading", n=tally.fights), *forecasts.outcome_lines(words, fight, tally), words("sim.margin")]
     )
-    console.lines(["", *report.rounds_lines(words, tally), "", *report.combatant_lines(words, fight, tally)])
+    console.lines(["", *forecasts.rounds_lines(words, tally), "", *forecasts.combatant_lines(words, fight, tally)])
     return 0

@@ -5,9 +5,9 @@ from argparse import Namespace
 from tracker.cli.console import Console
 from tracker.engine.fields import Name
 from tracker.engine.message import Refusal, say
-from tracker.files.encounters import encounter_text, recruit_sheet
-from tracker.files.importers.merging import merge_files
-from tracker.files.writing import write_new
+from tracker.importers.merging import merge_files
+from tracker.storage.disk.writing import write_new
+from tracker.storage.encounters import encounter_text, newcomer_sheet
 
 
 def import_files(arguments: Namespace, console: Console) -> int:
@@ -17,7 +17,7 @@ def import_files(arguments: Namespace, console: Console) -> int:
         arguments.parser.error(f"--side: {console.words.say(refusal.message)}")
     encounter = merge_files(arguments.files, arguments.ruleset, side, pc=arguments.pc)
     rules = encounter.rules
-    sheets = [recruit_sheet(rules, recruit) for recruit in encounter.recruits]
+    sheets = [newcomer_sheet(rules, newcomer) for newcomer in encounter.newcomers]
     text = encounter_text(rules, encounter.title, sheets, encounter.rulings, encounter.notes)
     console.words = console.words.of(rules.name)
     console.warn(*encounter.warnings)
@@ -25,6 +25,6 @@ def import_files(arguments: Namespace, console: Console) -> int:
         console.document(text)
     else:
         write_new(arguments.output, text, force=arguments.force)
-        count = sum(recruit.count for recruit in encounter.recruits)
+        count = sum(newcomer.count for newcomer in encounter.newcomers)
         console.lines([console.words.say(say("import.written", file=str(arguments.output), n=count))])
     return 0

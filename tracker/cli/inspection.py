@@ -5,18 +5,18 @@ from argparse import Namespace
 from tracker.cli.console import Console
 from tracker.cli.loading import session_of
 from tracker.engine.message import Refusal, because
-from tracker.engine.public import giveaways
-from tracker.engine.session import Session
-from tracker.engine.snapshot import snapshot
-from tracker.files.errors import BadFile, bad_file, located
-from tracker.files.playing import opened
+from tracker.history.session import Session
+from tracker.play.opening import opened
+from tracker.play.players.public import giveaways
+from tracker.play.state_json import state_json
+from tracker.storage.errors import BadFile, bad_file, located
 from tracker.text.state import state_lines
 
 
 def show(arguments: Namespace, console: Console) -> int:
     session = session_of(arguments.file, arguments, console)
     if arguments.json:
-        console.json(snapshot(session.rules, session.fight))
+        console.json(state_json(session.rules, session.fight))
     else:
         console.lines(state_lines(console.words, session))
     return 0
@@ -43,8 +43,8 @@ def check(arguments: Namespace, console: Console) -> int:
 
 
 def recover(arguments: Namespace, console: Console) -> int:
-    from tracker.files import saved
-    from tracker.files.sessions import NewerFormat
+    from tracker.storage.sessions import saved
+    from tracker.storage.sessions.session_file import NewerFormat
 
     path = arguments.session or saved.last_played(with_missing=True)
     try:

@@ -9,16 +9,16 @@ from typing import cast
 from tracker.cli.console import Console
 from tracker.cli.loading import as_session
 from tracker.engine.message import Message, Refusal, say
-from tracker.engine.play import play_line
-from tracker.engine.public import giveaways
-from tracker.engine.session import Session
-from tracker.engine.snapshot import snapshot
-from tracker.files import saved
-from tracker.files.decoding import script_lines
-from tracker.files.library import Library
-from tracker.files.playing import is_on_disk, open_to_save, opened
-from tracker.files.rescue import RescueCopy
-from tracker.files.store import Displaced, Store
+from tracker.history.session import Session
+from tracker.play.dispatch import play_line
+from tracker.play.opening import is_on_disk, open_to_save, opened
+from tracker.play.players.public import giveaways
+from tracker.play.state_json import state_json
+from tracker.storage.encodings.decoding import script_lines
+from tracker.storage.library import Library
+from tracker.storage.sessions import saved
+from tracker.storage.sessions.rescue import RescueCopy
+from tracker.storage.sessions.store import Displaced, Store
 from tracker.text.log import reply_lines
 
 
@@ -47,7 +47,7 @@ def _save(store: Store, session: Session) -> None:
 
 
 def _play(session: Session, library: Library, store: Store | None, as_json: bool, console: Console) -> int:
-    session.shelf, status = library, 0
+    session.library, status = library, 0
     warned: list[Message] = []
     lines = script_lines(cast(BufferedReader, sys.stdin.buffer)) if sys.stdin else ()
     for number, line in enumerate(lines, 1):
@@ -70,5 +70,5 @@ def _play(session: Session, library: Library, store: Store | None, as_json: bool
             if not as_json:
                 console.lines(log)
         if as_json:
-            console.json(result | {"state": snapshot(session.rules, session.fight)})
+            console.json(result | {"state": state_json(session.rules, session.fight)})
     return status

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tracker.cli.console import Console
 from tracker.engine.message import Refusal, say
-from tracker.files.playing import opened
+from tracker.play.opening import opened
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk

@@ -5,13 +5,13 @@ from argparse import Namespace
 from tracker.cli.console import Console
 from tracker.cli.loading import session_of
 from tracker.cli.screens import need_terminal, run_on_terminal
-from tracker.files import saved
-from tracker.files.started import last_started
+from tracker.play.players.started import last_started
+from tracker.storage.sessions import saved
 
 
 def watch(arguments: Namespace, console: Console) -> int:
     if arguments.once:
-        from tracker.engine.public import public
+        from tracker.play.players.public import public
         from tracker.text.players import LOG_ENTRIES, view_lines
 
         session = session_of(arguments.session or last_started(), arguments, console)

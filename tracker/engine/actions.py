@@ -24,7 +24,7 @@ class Cost(StrEnum):
     """Both actions."""
     FREE = "free"
     """The actor's to do, for no action."""
-    HAND = "hand"
+    GM = "hand"
     """The GM's own, whoever's turn it is."""
 
 
@@ -41,7 +41,7 @@ class Action(Struct, frozen=True):
     verb: str
     resolve: Callable[[Any], Resolution[Any] | Any] | None
     """From the fight to the new one: a generator if it has questions. None for those that the session carries out."""
-    cost: Cost = Cost.HAND
+    cost: Cost = Cost.GM
     key: str = ""
     """Its key in the app."""
     args: tuple[str, ...] = ()

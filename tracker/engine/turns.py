@@ -62,7 +62,7 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> F:
 def perform(rules: AnyRuleset, fight: F, action: Action, forced: bool = False) -> Resolution[F]:
     """Choosing and resolving: check that the action is allowed, pay for it, and play it out."""
     check_phase(fight, action)
-    turn_action = action.cost is not Cost.HAND and fight.phase is Phase.FIGHT
+    turn_action = action.cost is not Cost.GM and fight.phase is Phase.FIGHT
     if forced:
         fight = replace(fight, overruled=True)
     if turn_action and (fight.active or action.verb != "end"):

@@ -11,7 +11,6 @@ from typing import Any
 from msgspec import Struct, field
 
 from tracker.engine import turns
-from tracker.engine.autoplay import MOST_IN_A_TURN
 from tracker.engine.dice import Dice, ways
 from tracker.engine.events import Remark
 from tracker.engine.message import Refusal
@@ -19,6 +18,7 @@ from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight, Phase
 from tracker.engine.trials import Trial
+from tracker.play.autoplay import MOST_IN_A_TURN
 
 ROUND_LIMIT = 50
 """A fight that is still undecided after this many rounds is a draw."""

@@ -8,10 +8,11 @@ from math import prod
 
 from msgspec import Struct
 
-from tracker.engine import grammar, turns
+from tracker.commands import grammar
+from tracker.commands.driver import typed_roll_for
+from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.dice import Dice, ways
-from tracker.engine.driver import call_for
 from tracker.engine.events import FAILED, Remark
 from tracker.engine.message import Refusal, say
 from tracker.engine.questions import Target
@@ -61,7 +62,7 @@ def _weights(judge: Judge, dice: tuple[Dice | int, ...], bonuses: tuple[float, .
 
 
 def _outcomes(trial: Trial, command: Command) -> Weights:
-    pairs = [(roll, call_for(command.answers, roll.key)) for roll in trial.rolls]
+    pairs = [(roll, typed_roll_for(command.answers, roll.key)) for roll in trial.rolls]
     bonuses = tuple(roll.bonus + (call.modifier or 0) for roll, call in pairs)
     if reason := trial.judge.refusal(bonuses):
         raise Refusal(reason)

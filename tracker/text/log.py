@@ -8,11 +8,11 @@ from tracker.engine.actions import Cost
 from tracker.engine.events import Entry, Remark, Rolled, Throw
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.session import Reply
 from tracker.engine.trials import Modifier, total
-from tracker.text.words import Words, number
+from tracker.history.session import Reply
+from tracker.text.wording import Words, number
 
-Span = tuple[str, str]
+Phrase = tuple[str, str]
 """Text, and the tone that it is shown in."""
 
 _EFFECTS = {"hp", "points", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
@@ -32,8 +32,8 @@ _TONES = {
 }
 
 
-class Told(Struct):
-    headline: list[Span]
+class LogLine(Struct):
+    headline: list[Phrase]
     details: list[str]
     then: list[tuple[str, str]]
     """What followed as the turn moved on, each with its kind: `round`, `turn`, `expired` and so on."""
@@ -57,7 +57,7 @@ def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
     return " ".join(f"{number(m.value, signed=True)} {name(m.name)}".rstrip() for m in modifiers if m.value)
 
 
-def tell(words: Words, rules: AnyRuleset, entry: Entry) -> Told:
+def tell(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
     return _Teller(words, rules, entry).told()
 
 
@@ -72,11 +72,11 @@ class _Teller:
             if remark.kind == "gained":
                 self.gains.setdefault(remark.who, []).append(remark)
         action = rules.actions.get(entry.verb)
-        self.by_hand = action is None or action.cost is Cost.HAND
+        self.by_gm = action is None or action.cost is Cost.GM
         # Effects on this one need no name in front of them.
         self.main = self.targets[0] if len(self.targets) == 1 else None if self.targets else entry.actor
 
-    def told(self) -> Told:
+    def told(self) -> LogLine:
         then = [(r.kind, self.remark(r)) for r in self.remarks if r.kind in _PASSING and r.kind != "skipped"]
         if skipped := tuple(self.name(r.who) for r in self.remarks if r.kind == "skipped"):
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
@@ -87,7 +87,7 @@ class _Teller:
                 place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
                 then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] * bool(effects)
                 effects = []
-            return Told(self.joined(effects), [], then)
+            return LogLine(self.joined(effects), [], then)
         outcomes = [*self.outcomes(), *effects]
         rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
         if rolled and rolled[-1].verdict.word == "success" and not effects:
@@ -99,7 +99,7 @@ class _Teller:
         else:
             outcomes = lapsed
         colon = [(self.words("punctuation.colon"), "")] if outcomes else []
-        return Told([*self.subject(), *colon, *self.joined(outcomes)], details, then)
+        return LogLine([*self.subject(), *colon, *self.joined(outcomes)], details, then)
 
     def name(self, id: str | None) -> str:
         role = self.entry.cast.get(id or "")
@@ -112,16 +112,18 @@ class _Teller:
             return self.words(own)
         return self.words(f"event.{remark.kind}", **{"name": self.name(remark.who), **remark.args})
 
-    def joined(self, parts: list[list[Span]]) -> list[Span]:
+    def joined(self, parts: list[list[Phrase]]) -> list[Phrase]:
         comma = (self.words("punctuation.comma"), "")
         return [span for part in parts for span in (comma, *part)][1:]
 
-    def subject(self) -> list[Span]:
+    def subject(self) -> list[Phrase]:
         words, entry = self.words, self.entry
         means = [self.remark(r) for r in self.remarks if r.kind in ("using", "with")]
         verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
         what = words.join(means if entry.verb == "attack" and means else [verb, *means])
-        whom: list[Span] = [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
+        whom: list[Phrase] = (
+            [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
+        )
         flags = {"log.amended": entry.amends, "log.overruled": entry.forced}
         marks = [(words(key), "warning") for key, flagged in flags.items() if flagged]
         if words.has(own := f"subject.{entry.verb}") and self.targets:
@@ -131,7 +133,7 @@ class _Teller:
             return [*marks, (what, "strong"), *whom]
         return [*marks, (self.name(entry.actor), "name"), *whom, (words("punctuation.comma") + what, "")]
 
-    def outcomes(self) -> Iterator[list[Span]]:
+    def outcomes(self) -> Iterator[list[Phrase]]:
         for event in self.entry.events:
             if isinstance(event, Remark):
                 if event.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS:
@@ -139,7 +141,7 @@ class _Teller:
             elif spans := self.outcome(event):
                 yield spans
 
-    def outcome(self, rolled: Rolled) -> list[Span]:
+    def outcome(self, rolled: Rolled) -> list[Phrase]:
         words, verdict = self.words, rolled.verdict
         word = verdict.word or "total"
         who = rolled.throws[0].who if rolled.throws else None
@@ -155,10 +157,10 @@ class _Teller:
             spans.append((words("log.versus", score=verdict.score, against=verdict.against), ""))
         return spans
 
-    def effects(self) -> tuple[list[list[Span]], list[list[Span]]]:
+    def effects(self) -> tuple[list[list[Phrase]], list[list[Phrase]]]:
         """What happened to each combatant, and apart from that, what merely stopped."""
-        happened: dict[str | None, list[list[Span]]] = {}
-        stopped: dict[str | None, list[list[Span]]] = {}
+        happened: dict[str | None, list[list[Phrase]]] = {}
+        stopped: dict[str | None, list[list[Phrase]]] = {}
         for remark in self.remarks:
             if remark.kind in _EFFECTS and not self.goes_without_saying(remark):
                 tone = ("fall" if self.condition(remark)[1] else "warning") if remark.kind == "gained" else ""
@@ -168,7 +170,7 @@ class _Teller:
 
     def goes_without_saying(self, remark: Remark) -> bool:
         lasts, grave = self.condition(remark)
-        if lasts is Lasts.TURN and not self.by_hand:
+        if lasts is Lasts.TURN and not self.by_gm:
             return True
         if remark.kind in ("joined", "left"):
             return self.entry.verb in ("add", "remove")
@@ -190,7 +192,7 @@ class _Teller:
         condition = self.rules.conditions.get(named.key.partition(".")[2]) if isinstance(named, Message) else None
         return (condition.lasts, condition.grave) if condition else (None, False)
 
-    def by_combatant(self, parts: dict[str | None, list[list[Span]]]) -> list[list[Span]]:
+    def by_combatant(self, parts: dict[str | None, list[list[Phrase]]]) -> list[list[Phrase]]:
         unnamed = None if self.entry.verb == "end" else self.main
         return [
             ([] if who in (unnamed, None) else [(self.name(who), "name"), (" ", "")]) + self.joined(parts[who])

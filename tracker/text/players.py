@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from tracker.engine.letters import letter
-from tracker.engine.public import Seen, View
 from tracker.engine.ruleset import AnyRuleset
-from tracker.text.cells import columns
-from tracker.text.log import Told, tell
+from tracker.play.players.public import Seen, View
+from tracker.text.log import LogLine, tell
 from tracker.text.map import plain_map, token
 from tracker.text.state import moment
-from tracker.text.words import Words
+from tracker.text.terminal import columns
+from tracker.text.wording import Words
 
 LOG_ENTRIES = 120
 """How far back the view's log goes."""
@@ -37,7 +37,7 @@ def map_labels(view: View) -> dict[str, str]:
     return {id: letter(position).lower() for position, (_, _, id) in enumerate(placed, 1)}
 
 
-def log_of(words: Words, rules: AnyRuleset, view: View) -> Iterator[Told]:
+def log_of(words: Words, rules: AnyRuleset, view: View) -> Iterator[LogLine]:
     for index, entry in enumerate(view.log):
         told = tell(words, rules, entry)
         if index in view.taken_back:

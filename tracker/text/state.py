@@ -2,10 +2,10 @@
 
 from tracker.engine import turns
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.session import Session
 from tracker.engine.state import AnyCombatant, AnyFight, Phase
-from tracker.text.cells import columns
-from tracker.text.words import Words
+from tracker.history.session import Session
+from tracker.text.terminal import columns
+from tracker.text.wording import Words
 
 
 def moment(words: Words, phase: str, round: int, active: str | None) -> str:

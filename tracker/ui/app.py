@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.theme import Theme
 
-from tracker.files.themes import Palette
+from tracker.storage.themes import Palette
 from tracker.ui.canvas import Canvas
 from tracker.ui.desk import Desk
 from tracker.ui.escape import keep_escape_apart

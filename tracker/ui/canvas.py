@@ -11,7 +11,7 @@ from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tracker.files.themes import Palette
+from tracker.storage.themes import Palette
 from tracker.ui.desk import Desk
 from tracker.ui.lines import Line
 

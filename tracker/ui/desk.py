@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from tracker.engine.message import Message, Refusal, say
 from tracker.engine.words import unknown
-from tracker.files.errors import BadFile, os_cause
-from tracker.files.settings import load_settings
-from tracker.files.themes import DEFAULT, Palette, load_themes
-from tracker.text.words import LANGUAGES, Words
+from tracker.storage.errors import BadFile, os_cause
+from tracker.storage.settings import load_settings
+from tracker.storage.themes import DEFAULT, Palette, load_themes
+from tracker.text.wording import LANGUAGES, Words
 from tracker.ui.keys import Binding, Key, Keymap, dispatch, key_label
 from tracker.ui.lines import Line, block, span, wrap
 from tracker.ui.page import Page
@@ -113,7 +113,7 @@ class Desk:
             self.report(fault)
 
     def report(self, fault: Exception) -> None:
-        from tracker.files.reports import report
+        from tracker.storage.fault_reports import report
 
         message = report(fault)
         self.parting.append(message)

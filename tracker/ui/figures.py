@@ -3,7 +3,7 @@
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.state import FOES, PARTY, AnyCombatant, AnyFight
 from tracker.text.state import condition_name
-from tracker.text.words import Words
+from tracker.text.wording import Words
 from tracker.ui.lines import Line, Span, span
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from tracker.text.cells import inert
+from tracker.text.terminal import inert
 
 Click = Callable[[], object]
 

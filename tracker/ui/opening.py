@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from tracker.engine.message import Message
-from tracker.engine.session import Session
-from tracker.files import home, saved
-from tracker.files.encounters import Encounter
-from tracker.files.playing import Damaged, as_session, is_on_disk, open_to_save
-from tracker.files.store import Store
+from tracker.history.session import Session
+from tracker.play.opening import Damaged, as_session, is_on_disk, open_to_save
+from tracker.storage import home
+from tracker.storage.encounters import Encounter
+from tracker.storage.sessions import saved
+from tracker.storage.sessions.store import Store
 from tracker.ui.desk import Desk
 from tracker.ui.fight.game import Game
 from tracker.ui.fight.page import FightPage

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tracker.text.words import Words
+from tracker.text.wording import Words
 from tracker.ui.keys import Binding, Key, key_from, key_label
 from tracker.ui.lines import Line, Span, apart, block, flow, inset, span, toned
 
@@ -56,7 +56,7 @@ class Page:
         return False
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
-        """Call `leave`, now or once the GM has dealt with what is unsaved."""
+        """TypedRoll `leave`, now or once the GM has dealt with what is unsaved."""
         leave()
 
     def close(self) -> None:

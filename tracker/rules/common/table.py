@@ -6,13 +6,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.engine import limits, roster, turns
+from tracker.commands.driver import for_each
+from tracker.engine import limits, turns
 from tracker.engine.actions import ANY_TIME, BETWEEN_FIGHTS, Action, Cost
-from tracker.engine.driver import for_each
 from tracker.engine.events import remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Number, Option, Quantity, Resolution, Step, Target, Text, options
 from tracker.engine.ruleset import AnyRuleset, Lasts
+from tracker.engine.sheets import joining
 from tracker.engine.state import AnyCombatant, F
 from tracker.engine.trials import Modifier, amount
 from tracker.engine.words import fold, match, narrow
@@ -114,7 +115,7 @@ def unmark(rules: AnyRuleset, fight: F) -> Resolution[F]:
 
 def remove(rules: AnyRuleset, fight: F) -> Resolution[F]:
     targets = yield Target(key="targets", fight=fight, several=True)
-    return (yield from roster.remove(rules, fight, [target.id for target in targets]))
+    return (yield from joining.remove(rules, fight, [target.id for target in targets]))
 
 
 def roll(fight: F) -> Resolution[F]:
@@ -161,7 +162,7 @@ def table_actions(rules: AnyRuleset) -> list[Action]:
         hand("remove", partial(remove, rules), key="delete", args=("targets",)),
         hand("roll", roll, key="R", args=("what",), rolls=("dice",)),
         hand("note", note, key="n", args=("text",)),
-        Action("renumber", roster.renumber, key="#", phases=BETWEEN_FIGHTS),
+        Action("renumber", joining.renumber, key="#", phases=BETWEEN_FIGHTS),
         hand("set", None, args=("targets",), any_keys=True),
         hand("add", None, args=("name",), options={"file": ""}, any_keys=True),
         hand("keep", None, key="K", args=("targets",)),

@@ -12,13 +12,14 @@ from tracker.engine.message import Message, because
 from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import Condition, Lasts, Ruleset
 from tracker.rules.common import surprise
-from tracker.rules.common.hands import hand_actions
 from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
-from tracker.rules.gurps import advice, attack, defence, injury, manoeuvres, sheet, summary, tactics
+from tracker.rules.common.weapons import weapon_actions
+from tracker.rules.gurps import attack, defence, injury, manoeuvres, policy, sheet, summary, tactics
 from tracker.rules.gurps.damage import TYPES, Injury
 from tracker.rules.gurps.glossary import GLOSSARY
+from tracker.rules.gurps.policy import next_command, next_steps
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
 
 _KEEPS_AIM = ("aim", "attack", "step", "face", "end", "delay", "recover", "endure")
@@ -42,8 +43,8 @@ class Gurps(Ruleset[GurpsFight, Character]):
         **dict.fromkeys(reversed(GRAVEST_FIRST), Condition(Lasts.LIFTED, grave=True)),
     }
 
-    policy = staticmethod(advice.policy)
-    next_steps = staticmethod(advice.next_steps)
+    policy = staticmethod(next_command)
+    next_steps = staticmethod(next_steps)
     skips_turn = staticmethod(surprise.skips_turn)
     round_starts = staticmethod(surprise.thaw)
     conditions_of = staticmethod(injury.conditions)
@@ -59,7 +60,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
             *manoeuvres.ACTIONS,
             *tactics.ACTIONS,
             *injury.ACTIONS,
-            *hand_actions(self, Cost.MAIN),
+            *weapon_actions(self, Cost.MAIN),
             FACE,
             surprise.start_action(self, lambda character: value(character, "speed")),
             *table_actions(self),

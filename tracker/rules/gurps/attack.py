@@ -12,15 +12,15 @@ from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Number, Option, Resolution, Step, Switch
 from tracker.engine.trials import Modifier, Roll, Trial, total
-from tracker.rules.common.hands import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import MOVE_OPTIONS, gap, go, need_reach
 from tracker.rules.common.targets import aimed_at, opponent
+from tracker.rules.common.weapons import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.gurps import defence
 from tracker.rules.gurps.damage import Harm, Injury, read_harm
 from tracker.rules.gurps.defence import Threat
 from tracker.rules.gurps.injury import INJURY_ROLLS, injure, untouchable
 from tracker.rules.gurps.rolls import Hit, HitRoll, roll
-from tracker.rules.gurps.sheet import Arm, Character, GurpsFight
+from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 
 BARE_HANDS = ("thr-1 cr",)
 STYLES = ("plain", "determined", "strong", "double", "moving")
@@ -41,8 +41,8 @@ def range_penalty(metres: int) -> int:
     return -6 * tenfolds - next(i for i, step in enumerate(RANGE_STEPS) if metres <= step * 10**tenfolds)
 
 
-def choose_weapon(fight: GurpsFight) -> Generator[Step, Any, Arm | None]:
-    weapon: Arm | None = named(fight.actor, (yield weapon_choice(fight, ready=lambda weapon: weapon.natural)))
+def choose_weapon(fight: GurpsFight) -> Generator[Step, Any, GurpsWeapon | None]:
+    weapon: GurpsWeapon | None = named(fight.actor, (yield weapon_choice(fight, ready=lambda weapon: weapon.natural)))
     yield using(weapon)
     return weapon
 
@@ -53,7 +53,7 @@ def _mode(modes: tuple[str, ...]) -> Choice:
     return Choice(key="mode", options=options, default="1", declared=True)
 
 
-def choose_harm(weapon: Arm | None) -> Generator[Step, Any, Harm]:
+def choose_harm(weapon: GurpsWeapon | None) -> Generator[Step, Any, Harm]:
     modes = weapon.damage if weapon else BARE_HANDS
     return read_harm(modes[int((yield _mode(modes))) - 1])
 
@@ -75,7 +75,7 @@ def _style(name: str, *, shot: bool, second: bool, prone: bool, stepped: bool, o
     return Choice(key="style", options=options, default="plain", declared=True)
 
 
-def _subdued(actor: Character, weapon: Arm | None, harm: Harm) -> Generator[Step, Any, Harm]:
+def _subdued(actor: Character, weapon: GurpsWeapon | None, harm: Harm) -> Generator[Step, Any, Harm]:
     """The damage in dice, after pulling the blow (手加減) or turning the blade (刃を翻す)."""
     only_in_melee = ONLY_IN_MELEE if weapon and weapon.ranged else None
     fixed = None if harm.base else because("fixed-dice")
@@ -91,7 +91,7 @@ def _subdued(actor: Character, weapon: Arm | None, harm: Harm) -> Generator[Step
 
 
 def _shot_modifiers(
-    fight: GurpsFight, actor: Character, target: Character, weapon: Arm
+    fight: GurpsFight, actor: Character, target: Character, weapon: GurpsWeapon
 ) -> Generator[Step, Any, list[Modifier]]:
     metres = yield Number(key="range", default=gap(actor.at, target.at), optional=True, declared=True)
     if (metres or 0) > max(1, weapon.range or 0):
@@ -144,7 +144,7 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
     return (yield from injure(fight, fight.combatants[target.id], injury))
 
 
-def level_with(actor: Character, weapon: Arm | None) -> Modifier:
+def level_with(actor: Character, weapon: GurpsWeapon | None) -> Modifier:
     return Modifier("modifier.skill", actor.level_with(weapon), True)
 
 

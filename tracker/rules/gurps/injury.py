@@ -10,9 +10,9 @@ from tracker.engine.questions import Resolution
 from tracker.engine.state import Phase
 from tracker.engine.trials import Modifier
 from tracker.rules.common import surprise
-from tracker.rules.common.hands import let_fall
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import at_hp
+from tracker.rules.common.weapons import let_fall
 from tracker.rules.gurps.rolls import Graded, Result, success_roll
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, HIGH_PAIN_THRESHOLD, Character, GurpsFight
 

@@ -68,7 +68,7 @@ class Parry(Whole):
         return False if value == NO_PARRY else value
 
 
-class Arm(Weapon, frozen=True, kw_only=True):
+class GurpsWeapon(Weapon, frozen=True, kw_only=True):
     skill: Annotated[str | None, SkillUsed("使用技能", "技能", known=SKILLS)] = None
     level: Annotated[int | None, Score("技能レベル", "レベル").headed("skill level")] = None
     damage: Annotated[tuple[str, ...], Harms("ダメージ")]
@@ -98,7 +98,7 @@ class Aim(Record, frozen=True, kw_only=True):
     turns: int = 1
 
 
-class Character(Fighter[Arm], frozen=True, kw_only=True):
+class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
     st: Annotated[int, Whole("筋力", "体力", least=1).headed("strength")] = 10
     dx: Annotated[int, Score("敏捷力").headed("dexterity", "敏捷")] = 10
     iq: Annotated[int, Score("知力").headed("intelligence")] = 10
@@ -110,7 +110,7 @@ class Character(Fighter[Arm], frozen=True, kw_only=True):
     skills: Annotated[dict[str, int], Scores("技能", known=SKILLS)] = {}
     traits: Annotated[tuple[str, ...], Names("特徴", known=TRAITS)] = ()
     shield: Annotated[GurpsShield | None, Group("盾", struct=GurpsShield)] = None
-    weapons: Annotated[tuple[Arm, ...], Groups("武器", "weapons", struct=Arm, key="weapon")] = ()
+    weapons: Annotated[tuple[GurpsWeapon, ...], Groups("武器", "weapons", struct=GurpsWeapon, key="weapon")] = ()
 
     # Since the start of the last turn.
     parries: int = 0
@@ -143,14 +143,14 @@ class Character(Fighter[Arm], frozen=True, kw_only=True):
         level = self.skill(skill) if skill else None
         return self.dx - 4 if level is None else level
 
-    def level_with(self, weapon: Arm | None) -> int:
+    def level_with(self, weapon: GurpsWeapon | None) -> int:
         if weapon is None:
             return max([self.dx, *(self.skills[s] for s in ("brawling", "boxing", "karate") if s in self.skills)])
         return self.level(weapon.skill) if weapon.level is None else weapon.level
 
 
 class GurpsFight(Scene[Character], frozen=True, kw_only=True):
-    ground: tuple[Dropped[Arm], ...] = ()
+    ground: tuple[Dropped[GurpsWeapon], ...] = ()
 
 
 def derive(values: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from tracker.engine.message import Message, say
 from tracker.rules.gurps import defence
 from tracker.rules.gurps.attack import BARE_HANDS
 from tracker.rules.gurps.damage import HIGHEST_ST, read_harm
-from tracker.rules.gurps.sheet import Arm, Character, GurpsFight
+from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 
 
 def figure(name: str, value: float) -> Message:
@@ -23,7 +23,7 @@ def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
     ]
 
 
-def weapon_summary(character: Character, weapon: Arm | None) -> Message:
+def weapon_summary(character: Character, weapon: GurpsWeapon | None) -> Message:
     harms = map(read_harm, weapon.damage if weapon else BARE_HANDS)
     damage = "/".join(str(harm.at(character.st) if character.st <= HIGHEST_ST else harm) for harm in harms)
     return say("sheet.weapon", level=character.level_with(weapon), damage=damage)

@@ -8,10 +8,10 @@ from tracker.engine.events import FAILED
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Resolution, Step
 from tracker.engine.trials import Modifier, Trial
-from tracker.rules.common.hands import damage_weapon, let_fall, with_one_shot_less
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.shield import need_arc, need_shield
 from tracker.rules.common.targets import aimed_at, any_foe_armed, disarmable, opponent
+from tracker.rules.common.weapons import damage_weapon, let_fall, with_one_shot_less
 from tracker.rules.gurps.attack import (
     BLOW_ROLLS,
     DEFENCE_OPTIONS,
@@ -26,16 +26,16 @@ from tracker.rules.gurps.damage import Harm, Injury
 from tracker.rules.gurps.defence import Threat
 from tracker.rules.gurps.injury import injure, untouchable
 from tracker.rules.gurps.rolls import Hit, QuickContest, roll
-from tracker.rules.gurps.sheet import Arm, Character, GurpsFight
+from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 
 
-def size_penalty(weapon: Arm) -> int:
+def size_penalty(weapon: GurpsWeapon) -> int:
     return -5 if weapon.ranged or weapon.reach == 0 else -4 if weapon.reach == 1 else -3
 
 
 def _strike_weapon(
     fight: GurpsFight, *more: Modifier
-) -> Generator[Step, Any, tuple[GurpsFight, Character, Hit | None, Arm | None, Harm]]:
+) -> Generator[Step, Any, tuple[GurpsFight, Character, Hit | None, GurpsWeapon | None, Harm]]:
     """A melee attack on the weapon in the target's hand. It can be dodged or parried, but not blocked."""
     weapon = yield from choose_weapon(fight)
     if weapon and weapon.ranged:

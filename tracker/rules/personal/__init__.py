@@ -13,14 +13,15 @@ from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import Condition, Lasts, Ruleset
 from tracker.engine.state import Phase
 from tracker.rules.common import surprise
-from tracker.rules.common.hands import hand_actions
 from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
-from tracker.rules.personal import advice, attack, fate, grapple, movement, recovery, summary, tactics, wounds
+from tracker.rules.common.weapons import weapon_actions
+from tracker.rules.personal import attack, fate, grapple, movement, policy, recovery, summary, tactics, wounds
 from tracker.rules.personal.blows import less_defence
 from tracker.rules.personal.glossary import GLOSSARY
-from tracker.rules.personal.sheet import TYPES, Arm, Person, PersonalFight, PersonalRulings
+from tracker.rules.personal.policy import next_command, next_steps
+from tracker.rules.personal.sheet import TYPES, Person, PersonalFight, PersonalRulings, PersonalWeapon
 
 
 class Personal(Ruleset[PersonalFight, Person]):
@@ -44,8 +45,8 @@ class Personal(Ruleset[PersonalFight, Person]):
         **dict.fromkeys(("near-death", "out", "dead"), Condition(Lasts.LIFTED, grave=True)),
     }
 
-    policy = staticmethod(advice.policy)
-    next_steps = staticmethod(advice.next_steps)
+    policy = staticmethod(next_command)
+    next_steps = staticmethod(next_steps)
     skips_turn = staticmethod(surprise.skips_turn)
     round_starts = staticmethod(surprise.thaw)
     leaves = staticmethod(wounds.let_go)
@@ -62,7 +63,7 @@ class Personal(Ruleset[PersonalFight, Person]):
             *movement.ACTIONS,
             *tactics.ACTIONS,
             *recovery.ACTIONS,
-            *hand_actions(self, Cost.SUB, tactics.UNREADY, reloadable=lambda weapon: weapon.kind != "thrown"),
+            *weapon_actions(self, Cost.SUB, tactics.UNREADY, reloadable=lambda weapon: weapon.kind != "thrown"),
             FACE,
             surprise.start_action(self, lambda person: value(person, "reaction"), attack.tactics_off),
             *table_actions(self),
@@ -105,7 +106,7 @@ class Personal(Ruleset[PersonalFight, Person]):
             return because("only-when-down", condition=say(f"condition.{mark}"))
         return None
 
-    def weapon_summary(self, combatant: Person, weapon: Arm | None, /) -> Message:
+    def weapon_summary(self, combatant: Person, weapon: PersonalWeapon | None, /) -> Message:
         return self.weapon_summary_in(PersonalFight(), combatant, weapon)
 
     def points(self, combatant: Person) -> int:

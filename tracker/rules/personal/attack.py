@@ -8,10 +8,10 @@ from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Number, Resolution, Step, Switch
 from tracker.engine.trials import Modifier
-from tracker.rules.common.hands import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import Bar, aimed_at, incapacitated, opponent
+from tracker.rules.common.weapons import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.personal import movement, shooting
 from tracker.rules.personal.blows import (
     BLOW_ROLLS,
@@ -25,7 +25,7 @@ from tracker.rules.personal.blows import (
     hit_value,
 )
 from tracker.rules.personal.checks import check, target_number
-from tracker.rules.personal.sheet import Arm, Person, PersonalFight
+from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 from tracker.rules.personal.wounds import settle, untouchable
 
 _ONLY_IN_MELEE = because("only-in-melee")
@@ -36,7 +36,7 @@ def tactics_off(fight: PersonalFight) -> Message | None:
     return None if fight.rulings.tactics else _TACTICS_OFF
 
 
-def _no_flat(weapon: Arm | None) -> Message | None:
+def _no_flat(weapon: PersonalWeapon | None) -> Message | None:
     if weapon is None or weapon.damage_type == "impact":
         return because("blunt-already")
     return None if weapon.flat else because("no-flat", weapon=weapon.name)
@@ -75,7 +75,7 @@ def attack(fight: PersonalFight) -> Resolution[PersonalFight]:
 
 def close_in(
     fight: PersonalFight, *bars: Bar[Person]
-) -> Generator[Step, Any, tuple[PersonalFight, Person, Arm | None]]:
+) -> Generator[Step, Any, tuple[PersonalFight, Person, PersonalWeapon | None]]:
     """Begin a melee attack with the melee weapon in hand, or else bare hands: the fight, the target and the weapon."""
     actor = fight.actor
     weapon = actor.weapon if actor.weapon and actor.weapon.kind == "melee" else None

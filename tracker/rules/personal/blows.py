@@ -14,7 +14,7 @@ from tracker.engine.trials import Judge, Modifier, Roll, Trial, Verdict
 from tracker.rules.common import surprise
 from tracker.rules.common.sheet import value
 from tracker.rules.personal.checks import THREE_DICE, check, roll, skill, target_number
-from tracker.rules.personal.sheet import Arm, Person, PersonalFight
+from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 from tracker.rules.personal.wounds import lose_hp
 
 HIT_ROLLS = ("hit", "evade", "bonus")
@@ -96,7 +96,7 @@ def less_defence(defence: int, type: str) -> Message:
     return say("step.defence", n=-defence, type=say(f"type.{type}"))
 
 
-def hit_value(person: Person, weapon: Arm | None) -> list[Modifier]:
+def hit_value(person: Person, weapon: PersonalWeapon | None) -> list[Modifier]:
     """Ruling: the sheet, the weapon and its skill. Bare hands use the better of brawl and karate."""
     if weapon is None:
         return [value(person, "hit"), skill(person, max("brawl", "karate", key=person.level))]
@@ -112,7 +112,7 @@ def evade_value(fight: PersonalFight, person: Person, *, melee: bool) -> list[Mo
     return [*modifiers, skill(person, "dodge")] if melee and not pinned else modifiers
 
 
-def damage_value(person: Person, weapon: Arm | None) -> Modifier:
+def damage_value(person: Person, weapon: PersonalWeapon | None) -> Modifier:
     return value(person, "unarmed") if weapon is None else Modifier("modifier.weapon", weapon.damage, True)
 
 
@@ -147,7 +147,9 @@ def is_critical(fight: PersonalFight, target: Person, hit: Hit) -> Generator[Ste
     return not (yield check(fight, "guard", target, target_number(fight, 1), value(target, "guard")))
 
 
-def critical(fight: PersonalFight, target: Person, hit: Hit, weapon: Arm | None) -> Generator[Step, Any, Row]:
+def critical(
+    fight: PersonalFight, target: Person, hit: Hit, weapon: PersonalWeapon | None
+) -> Generator[Step, Any, Row]:
     if not (yield from is_critical(fight, target, hit)):
         return NO_CRITICAL
     actor = fight.actor

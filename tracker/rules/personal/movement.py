@@ -12,7 +12,7 @@ from tracker.engine.questions import Choice, Resolution, Step, Switch, Where, op
 from tracker.rules.common.positions import MOVE_OPTIONS, go
 from tracker.rules.common.sheet import value
 from tracker.rules.personal.checks import check, skill
-from tracker.rules.personal.sheet import Arm, Person, PersonalFight
+from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 from tracker.rules.personal.wounds import COVER
 
 DASH_TARGET = 15
@@ -39,7 +39,9 @@ def move(fight: PersonalFight) -> Resolution[PersonalFight]:
     return fight.put(actor.unmark("braced", *COVER).mark("moving"))
 
 
-def with_attack(fight: PersonalFight, weapon: Arm | None) -> Generator[Step, Any, tuple[PersonalFight, bool]]:
+def with_attack(
+    fight: PersonalFight, weapon: PersonalWeapon | None
+) -> Generator[Step, Any, tuple[PersonalFight, bool]]:
     """The fight after any move that an attack includes, and whether the attack is made on the move.
 
     Under the ruling `sub`, a move is a sub action of its own, and one that is to follow a shot is declared with it.

@@ -32,7 +32,7 @@ class Adds(Whole):
         return super().read((whole[1] or 0) if whole else raw)
 
 
-class Arm(Weapon, frozen=True, kw_only=True):
+class PersonalWeapon(Weapon, frozen=True, kw_only=True):
     kind: Annotated[str, Word("種別", among=KINDS)] = "melee"
     hit: Annotated[int, Whole("命中修正", "命中値", "命中")] = 0
     skill: Annotated[str | None, Name("使用技能", "技能", known=SKILLS)] = None
@@ -52,7 +52,7 @@ class Defence(Record, frozen=True, kw_only=True):
     other: Annotated[int, Whole(*TYPES["other"])] = 0
 
 
-class Person(Fighter[Arm], frozen=True, kw_only=True):
+class Person(Fighter[PersonalWeapon], frozen=True, kw_only=True):
     reaction: Annotated[int, Whole("反応値")] = 0
     hit: Annotated[int, Whole("命中値")] = 0
     evade: Annotated[int, Whole("回避値").headed("evasion")] = 0
@@ -70,7 +70,7 @@ class Person(Fighter[Arm], frozen=True, kw_only=True):
     skills: Annotated[dict[str, int], Levels("技能", known=SKILLS)] = {}
     traits: Annotated[tuple[str, ...], Names("特徴", known=TRAITS)] = ()
     shield: Annotated[Shield | None, Group("盾", struct=Shield)] = None
-    weapons: Annotated[tuple[Arm, ...], Groups("武器", "weapons", struct=Arm, key="weapon")] = ()
+    weapons: Annotated[tuple[PersonalWeapon, ...], Groups("武器", "weapons", struct=PersonalWeapon, key="weapon")] = ()
 
     # The last round in which each of these happened, in this fight.
     dashed_in: int | None = None
@@ -129,7 +129,7 @@ class PersonalFight(Scene[Person], frozen=True, kw_only=True):
     """A fight under these rules."""
 
     rulings: PersonalRulings = PersonalRulings()
-    ground: tuple[Dropped[Arm], ...] = ()
+    ground: tuple[Dropped[PersonalWeapon], ...] = ()
     holds: tuple[Hold, ...] = ()
     night: int = 1
 

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from tracker.engine.trials import Modifier
-from tracker.rules.personal.sheet import Arm, Person, PersonalFight
+from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 
 TARGET_IS = {"partial-cover": -2, "deep-cover": -4, "moving": -2, "dashing": -4}
 SHOOTER_IS = {"partial-cover": -2, "deep-cover": -4, "moving": -2}
 
 
-def need_ready(fight: PersonalFight, weapon: Arm) -> None:
+def need_ready(fight: PersonalFight, weapon: PersonalWeapon) -> None:
     actor = fight.actor
     if actor.has("dashing"):
         fight.bar("shot-dashing")
@@ -30,7 +30,7 @@ def modifiers(shooter: Person, target: Person, moving: bool) -> list[Modifier]:
     ]
 
 
-def after_shot(fight: PersonalFight, shooter: Person, weapon: Arm, moving: bool) -> Person:
+def after_shot(fight: PersonalFight, shooter: Person, weapon: PersonalWeapon, moving: bool) -> Person:
     """What a shot leaves behind, hit or miss."""
     if not moving:
         shooter = replace(shooter, stood_to_fire_in=fight.round)

@@ -3,7 +3,7 @@
 from tracker.engine.message import Message, say
 from tracker.engine.trials import total
 from tracker.rules.personal.blows import damage_value, evade_value, hit_value
-from tracker.rules.personal.sheet import TYPES, Arm, Person, PersonalFight
+from tracker.rules.personal.sheet import TYPES, Person, PersonalFight, PersonalWeapon
 from tracker.rules.personal.wounds import penalty
 
 
@@ -27,7 +27,7 @@ def summary(fight: PersonalFight, person: Person) -> list[list[Message]]:
     ]
 
 
-def weapon_summary(fight: PersonalFight, person: Person, weapon: Arm | None) -> Message:
+def weapon_summary(fight: PersonalFight, person: Person, weapon: PersonalWeapon | None) -> Message:
     adds = int(damage_value(person, weapon).value)
     hit = total([*hit_value(person, weapon), penalty(fight, person)])
     return say("sheet.weapon", hit=hit, damage=f"1d6{adds:+}" if adds else "1d6")

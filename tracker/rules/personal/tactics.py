@@ -10,10 +10,10 @@ from tracker.engine.message import Refusal
 from tracker.engine.questions import Resolution, Step
 from tracker.engine.trials import Modifier
 from tracker.rules.common import surprise
-from tracker.rules.common.hands import damage_weapon, let_fall
 from tracker.rules.common.sheet import value
 from tracker.rules.common.shield import need_arc, need_shield
 from tracker.rules.common.targets import aimed_at, any_foe_armed, disarmable, opponent
+from tracker.rules.common.weapons import damage_weapon, let_fall
 from tracker.rules.personal.attack import close_in, tactics_off
 from tracker.rules.personal.blows import (
     BLOW_ROLLS,
@@ -28,7 +28,7 @@ from tracker.rules.personal.blows import (
     hit_value,
 )
 from tracker.rules.personal.checks import check, skill, strength_contest, target_number
-from tracker.rules.personal.sheet import Arm, Person, PersonalFight
+from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 from tracker.rules.personal.wounds import untouchable
 
 UNREADY = ("braced",)
@@ -53,7 +53,9 @@ def recover(fight: PersonalFight) -> Resolution[PersonalFight]:
     return turns.lose_turn(fight)
 
 
-def _strike_weapon(fight: PersonalFight) -> Generator[Step, Any, tuple[PersonalFight, Person | None, Arm | None]]:
+def _strike_weapon(
+    fight: PersonalFight,
+) -> Generator[Step, Any, tuple[PersonalFight, Person | None, PersonalWeapon | None]]:
     """A melee hit roll at −4. The target is None on a miss."""
     _need_tactics(fight)
     fight, target, weapon = yield from close_in(fight, disarmable)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tracker.engine import clerk
+from tracker.commands import sheet_commands
 from tracker.engine.actions import Action, Command, Cost, Shortcut
 from tracker.engine.fields import fields_of
 from tracker.engine.message import Refusal
-from tracker.engine.sheets import Table, read_table, whole_sheet, write_table
+from tracker.engine.sheets.tables import Table, read_table, whole_sheet, write_table
 from tracker.engine.state import AnyCombatant, AnyFight, Phase
 from tracker.ui.fight import paperwork
 from tracker.ui.keys import Binding
@@ -33,7 +33,7 @@ class Offer(NamedTuple):
 
     def fits(self, fight: AnyFight) -> bool:
         """Whether it is worth listing just now."""
-        needs_actor = self.action.cost is not Cost.HAND and fight.phase is Phase.FIGHT
+        needs_actor = self.action.cost is not Cost.GM and fight.phase is Phase.FIGHT
         if fight.phase not in self.action.phases or (needs_actor and fight.active is None):
             return False
         return self.shown is None or bool(self.shown(fight))
@@ -110,7 +110,7 @@ def _edit(page: "FightPage") -> None:
     game, combatant = page.game, _subject(page)
 
     def apply(table: Table) -> None:
-        game.do(lambda: clerk.change_sheet(game.session, combatant.id, table))
+        game.do(lambda: sheet_commands.change_sheet(game.session, combatant.id, table))
 
     page.desk.open(sheet_editor(page.desk, game.rules, whole_sheet(combatant), apply, joined=combatant))
 

@@ -3,24 +3,24 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tracker.engine import autoplay
 from tracker.engine.actions import Command
-from tracker.engine.dialogue import Dialogue
 from tracker.engine.events import Remark
 from tracker.engine.message import Refusal, say
-from tracker.engine.play import play
-from tracker.engine.public import giveaways
-from tracker.engine.session import DiceMode, Reply, Session
 from tracker.engine.state import AnyFight
-from tracker.files import saved
-from tracker.files.autosave import Autosave
-from tracker.files.errors import BadFile
-from tracker.files.library import Library
-from tracker.files.paths import same_file
-from tracker.files.store import Store
-from tracker.files.writing import is_read_only
+from tracker.history.session import DiceMode, Reply, Session
+from tracker.play import autoplay
+from tracker.play.dialogue import Dialogue
+from tracker.play.dispatch import play
+from tracker.play.players.public import giveaways
+from tracker.storage.disk.paths import same_file
+from tracker.storage.disk.writing import is_read_only
+from tracker.storage.errors import BadFile
+from tracker.storage.library import Library
+from tracker.storage.sessions import saved
+from tracker.storage.sessions.autosave import Autosave
+from tracker.storage.sessions.store import Store
 from tracker.text.log import summary
-from tracker.text.words import Words
+from tracker.text.wording import Words
 from tracker.ui.desk import Desk
 from tracker.ui.pages.reading import tell_left_out
 
@@ -28,7 +28,7 @@ from tracker.ui.pages.reading import tell_left_out
 class Game:
     def __init__(self, desk: Desk, session: Session, store: Store, near: Path | None) -> None:
         self.desk, self.session, self.rules = desk, session, session.rules
-        self.library = session.shelf = Library(desk.words.language, near)
+        self.library = session.library = Library(desk.words.language, near)
         self.dialogue = Dialogue(session)
         self.autosave = Autosave(store, session, lambda: desk.wake())
         self._unsent = False
@@ -88,7 +88,7 @@ class Game:
             number, entry = reply.entries[0]
             self.desk.say(words(f"reply.{reply.how}", n=number, what=summary(words, self.rules, entry)), "accent")
         elif any(isinstance(event, Remark) and event.kind == "turn" for event in events):
-            autoplay.open_turns(self.session, self.dialogue.by_hand)
+            autoplay.open_turns(self.session, self.dialogue.rolls_real_dice)
         if reply.entries and reply.entries[-1][1].verb == "add":
             tell_left_out(self.desk, reply.notes, self.rules.name)
         else:

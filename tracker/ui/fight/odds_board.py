@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
-from tracker.engine.session import Session
 from tracker.engine.state import AnyFight
 from tracker.forecast.odds import Odds, odds_in_steps
+from tracker.history.session import Session
 
 _MOMENT = 0.004
 

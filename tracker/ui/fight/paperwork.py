@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from tracker.engine import clerk
+from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
 from tracker.engine.message import Message, Refusal
-from tracker.engine.play import play_together
-from tracker.engine.session import Reply
-from tracker.engine.sheets import Recruit
-from tracker.files.encounters import encounter_text, sheets_of
-from tracker.files.paths import free_name
-from tracker.files.writing import write_atomically
+from tracker.engine.sheets.tables import NewCombatant
+from tracker.history.session import Reply
+from tracker.play.dispatch import play_together
+from tracker.storage.disk.paths import free_name
+from tracker.storage.disk.writing import write_atomically
+from tracker.storage.encounters import encounter_text, sheets_of
 from tracker.ui.pages.dialogs import Menu, ask_where_to_save
 from tracker.ui.pages.reading import tell_left_out
 
@@ -23,22 +23,24 @@ if TYPE_CHECKING:
     from tracker.ui.fight.page import FightPage
 
 
-def enlist(page: "FightPage", recruits: Sequence[Recruit]) -> None:
-    page.game.do(lambda: clerk.enlist(page.game.session, recruits))
+def add_combatants(page: "FightPage", newcomers: Sequence[NewCombatant]) -> None:
+    page.game.do(lambda: sheet_commands.add_combatants(page.game.session, newcomers))
 
 
 def add(page: "FightPage") -> None:
     from tracker.ui.pages.library import LibraryPage
 
     game = page.game
-    page.desk.open(LibraryPage(page.desk, game.rules, game.library, partial(enlist, page), partial(add_file, page)))
+    page.desk.open(
+        LibraryPage(page.desk, game.rules, game.library, partial(add_combatants, page), partial(add_file, page))
+    )
 
 
 def add_pasted(page: "FightPage", text: str) -> None:
-    from tracker.files.importers import import_text
+    from tracker.importers.pasted import import_text
 
     encounter = import_text(text, page.game.rules.name).under(page.game.rules)
-    enlist(page, encounter.recruits)
+    add_combatants(page, encounter.newcomers)
     tell_left_out(page.desk, encounter.warnings, page.ruleset)
 
 
@@ -50,7 +52,7 @@ def add_file(page: "FightPage", *, clearing: bool = False) -> None:
 
     def bring(path: Path) -> Reply:
         command = Command("add", {"file": str(path)})
-        reply = play_together(game.session, [*(clerk.clearing_foes(game.fight) if clearing else ()), command])
+        reply = play_together(game.session, [*(sheet_commands.clearing_foes(game.fight) if clearing else ()), command])
         notes.extend(reply.notes)
         return replace(reply, notes=())
 
@@ -95,7 +97,7 @@ def _save_encounter(page: "FightPage") -> None:
 
 
 def export(page: "FightPage") -> None:
-    from tracker.files.replay import replay_text
+    from tracker.export.replay import replay_text
 
     words, options = page.words, []
     for players in (False, True):

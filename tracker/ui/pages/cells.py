@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from tracker.engine.fields import Field, Flag, Group, Groups, Kind, Name, fields_of
 from tracker.engine.message import Message, Refusal
-from tracker.engine.sheets import BadSheet, Path, Table, is_blank
+from tracker.engine.sheets.tables import BadSheet, Path, Table, is_blank
 from tracker.engine.state import Weapon
 from tracker.engine.words import Glossary, fold
-from tracker.text.words import Words
+from tracker.text.wording import Words
 
 
 class Cell(NamedTuple):

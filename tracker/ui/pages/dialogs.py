@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from tracker.engine.message import Refusal
-from tracker.files import home
-from tracker.files.locks import refuse_if_in_use
-from tracker.files.paths import real
+from tracker.storage import home
+from tracker.storage.disk.locks import refuse_if_in_use
+from tracker.storage.disk.paths import real
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField, moved
 from tracker.ui.keys import Key

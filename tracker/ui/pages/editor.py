@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from tracker.engine.fields import Field, Groups, fields_of
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets import Table, read_sheet, read_table, rewrite, sheet_fields, whole_sheet, write_table
+from tracker.engine.sheets.tables import Table, read_sheet, read_table, rewrite, sheet_fields, whole_sheet, write_table
 from tracker.engine.state import UNARMED, AnyCombatant
 from tracker.ui.desk import Desk
 from tracker.ui.keys import Binding, Key

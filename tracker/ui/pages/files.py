@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.engine.words import fold
-from tracker.files import home
-from tracker.files.paths import real
+from tracker.storage import home
+from tracker.storage.disk.paths import real
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField
 from tracker.ui.keys import Key

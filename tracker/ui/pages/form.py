@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any
 
 from tracker.engine.message import Refusal
-from tracker.engine.sheets import Table
+from tracker.engine.sheets.tables import Table
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField
 from tracker.ui.keys import Key

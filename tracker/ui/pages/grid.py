@@ -10,13 +10,21 @@ from tracker.engine import limits
 from tracker.engine.fields import Field, Name
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets import Path as KeyPath
-from tracker.engine.sheets import Recruit, Table, is_blank, read_sheet, read_table, sheet_fields, write_table
-from tracker.files.encounters import Encounter, encounter_text, recruit_sheet
-from tracker.files.errors import BadFile
-from tracker.files.library import Library
-from tracker.files.paths import free_name
-from tracker.files.writing import write_atomically
+from tracker.engine.sheets.tables import (
+    NewCombatant,
+    Table,
+    is_blank,
+    read_sheet,
+    read_table,
+    sheet_fields,
+    write_table,
+)
+from tracker.engine.sheets.tables import Path as KeyPath
+from tracker.storage.disk.paths import free_name
+from tracker.storage.disk.writing import write_atomically
+from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
+from tracker.storage.errors import BadFile
+from tracker.storage.library import Library
 from tracker.ui.desk import Desk
 from tracker.ui.keys import Binding, Key
 from tracker.ui.lines import Line
@@ -37,8 +45,10 @@ def new_encounter(desk: Desk, rules: AnyRuleset, begin: Callable[[Encounter], ob
     return Grid(desk, rules, [{}], begin, whole=True)
 
 
-def newcomers(desk: Desk, rules: AnyRuleset, first: Table, enlist: Callable[[Sequence[Recruit]], object]) -> "Grid":
-    grid = Grid(desk, rules, [first], lambda encounter: enlist(encounter.recruits), whole=False)
+def newcomers(
+    desk: Desk, rules: AnyRuleset, first: Table, add_combatants: Callable[[Sequence[NewCombatant]], object]
+) -> "Grid":
+    grid = Grid(desk, rules, [first], lambda encounter: add_combatants(encounter.newcomers), whole=False)
     if first["name"]:
         grid.go(0, 3)
     return grid
@@ -51,7 +61,7 @@ def _is_empty(value: object) -> bool:
 
 def _imported(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[Message]]:
     """A roster comes in with its bad cells too, to be mended in the grid."""
-    from tracker.files import importers
+    from tracker.importers import pasted as importers
 
     try:
         encounter = importers.import_text(text, rules.name)
@@ -60,7 +70,7 @@ def _imported(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[Mess
             return importers.roster_tables(text, rules)
         except BadFile:
             raise bad from None
-    return encounter.title, [recruit_sheet(rules, r) for r in encounter.under(rules).recruits], encounter.warnings
+    return encounter.title, [newcomer_sheet(rules, r) for r in encounter.under(rules).newcomers], encounter.warnings
 
 
 class Grid(Form):
@@ -153,7 +163,7 @@ class Grid(Form):
 
     def paste(self, text: str) -> None:
         """A table with a header, or another tool's sheets, become rows. Bare cells fill the grid from the cursor."""
-        from tracker.files import importers
+        from tracker.importers import pasted as importers
 
         if importers.is_importable(text):
             self._take_in(*_imported(text, self.rules))
@@ -196,11 +206,11 @@ class Grid(Form):
                     if column is None
                     else problem_at(problems, self.columns[column]) or "empty"
                 )
-        recruits = [read_sheet(self.rules, self.sheet(row)) for row in self.rows if not _is_empty(row)]
-        if not recruits:
+        newcomers = [read_sheet(self.rules, self.sheet(row)) for row in self.rows if not _is_empty(row)]
+        if not newcomers:
             raise Refusal("nobody-here")
         title = self.words("grid.untitled") if is_blank(self.head.get("title")) else Name().read(self.head["title"])
-        encounter = Encounter(self.rules, title, recruits, read_table(self.rules.rulings_type, self.rulings))
+        encounter = Encounter(self.rules, title, newcomers, read_table(self.rules.rulings_type, self.rulings))
         encounter.fight()
         return encounter
 
@@ -211,7 +221,7 @@ class Grid(Form):
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         encounter = self.encounter()
-        sheets = [recruit_sheet(self.rules, recruit) for recruit in encounter.recruits]
+        sheets = [newcomer_sheet(self.rules, newcomer) for newcomer in encounter.newcomers]
 
         def write(path: Path) -> None:
             write_atomically(path, encounter_text(self.rules, encounter.title, sheets, encounter.rulings).encode())

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from tracker.engine.fields import Group, Whole
 from tracker.engine.message import because
-from tracker.engine.sheets import Table, is_blank, read_sheet
+from tracker.engine.sheets.tables import Table, is_blank, read_sheet
 from tracker.ui.lines import Line, Span, beyond, block, box, cell, flow, span, toned, window, wrap
 from tracker.ui.page import offered
 from tracker.ui.pages.cells import Cell, choice_label, problem_at

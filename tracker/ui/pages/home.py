@@ -12,10 +12,11 @@ from tracker import __version__
 from tracker import rules as rulesets
 from tracker.engine import limits
 from tracker.engine.message import Refusal
-from tracker.engine.session import Session
-from tracker.files import home, saved
-from tracker.files.errors import BadFile
-from tracker.files.opening import open_file
+from tracker.history.session import Session
+from tracker.importers.any_file import open_file
+from tracker.storage import home
+from tracker.storage.errors import BadFile
+from tracker.storage.sessions import saved
 from tracker.text.state import moment
 from tracker.ui import figures
 from tracker.ui.desk import Desk
@@ -78,7 +79,7 @@ class HomePage(ListPage[Item]):
 
     def paste(self, text: str) -> None:
         """Another tool's sheet, or the name of a file that was dropped on the terminal."""
-        from tracker.files.importers import import_text, is_importable
+        from tracker.importers.pasted import import_text, is_importable
 
         if is_importable(text) or "\n" in text.strip():
             self.opener.begin(import_text(text))

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from tracker.engine import limits
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets import Recruit, Table, read_sheet
+from tracker.engine.sheets.tables import NewCombatant, Table, read_sheet
 from tracker.engine.words import fold, narrow, read_whole
-from tracker.files.library import Library
+from tracker.storage.library import Library
 from tracker.ui.desk import Desk
 from tracker.ui.field import TextField
 from tracker.ui.fight.panels.sheet import sheet_lines
@@ -34,11 +34,11 @@ class LibraryPage(ListPage[Table | None]):
         desk: Desk,
         rules: AnyRuleset,
         library: Library,
-        enlist: Callable[[Sequence[Recruit]], object],
+        add_combatants: Callable[[Sequence[NewCombatant]], object],
         from_file: Callable[[], object],
     ) -> None:
         super().__init__(desk)
-        self.rules, self.ruleset, self.enlist, self.from_file = rules, rules.name, enlist, from_file
+        self.rules, self.ruleset, self.add_combatants, self.from_file = rules, rules.name, add_combatants, from_file
         library.language = desk.words.language
         self.sheets, self.listed = library.sheets(rules), library.sheets(rules, every_language=False)
         desk.warn(*library.take_warnings())
@@ -64,10 +64,10 @@ class LibraryPage(ListPage[Table | None]):
 
             first = {"name": name, "count": count, "hidden": "yes" * self.hidden}
             self.desk.close(self)
-            self.desk.open(newcomers(self.desk, self.rules, first, self.enlist))
+            self.desk.open(newcomers(self.desk, self.rules, first, self.add_combatants))
             return
-        recruit = read_sheet(self.rules, item | {"hidden": self.hidden})
-        self.enlist([replace(recruit, count=read_whole(count, 1, limits.COMBATANTS)) if count else recruit])
+        newcomer = read_sheet(self.rules, item | {"hidden": self.hidden})
+        self.add_combatants([replace(newcomer, count=read_whole(count, 1, limits.COMBATANTS)) if count else newcomer])
         self.desk.close(self)
 
     def press(self, key: Key) -> bool:
@@ -82,7 +82,7 @@ class LibraryPage(ListPage[Table | None]):
         return True
 
     def paste(self, text: str) -> None:
-        from tracker.files.importers import is_importable
+        from tracker.importers.pasted import is_importable
 
         if is_importable(text):
             self.desk.close(self)

@@ -4,10 +4,10 @@ import threading
 from contextlib import closing
 from copy import deepcopy
 
-from tracker.engine.session import Session
-from tracker.forecast import report
 from tracker.forecast.fights import Tally
 from tracker.forecast.simulation import need_two_sides, simulate
+from tracker.history.session import Session
+from tracker.text import forecasts
 from tracker.ui.desk import Desk
 from tracker.ui.keys import Key
 from tracker.ui.lines import Line, Span, beside, beyond, block, box, inset, span
@@ -84,7 +84,7 @@ class SimulationPage(Page):
         if not tally.fights:
             return [header, *block([], width, room), *footer]
 
-        outcome = _charted(report.outcome_lines(words, self.fight, tally, max(4, width - 56)))
+        outcome = _charted(forecasts.outcome_lines(words, self.fight, tally, max(4, width - 56)))
         upper = box(
             [span(words("sim.heading", n=tally.fights), "bold")],
             outcome,
@@ -93,8 +93,8 @@ class SimulationPage(Page):
             foot=words("sim.margin"),
         )
         room, left = room - len(upper), width * 2 // 5
-        heading, *rounds = report.rounds_lines(words, tally, max(1, room - 2), max(2, left - 18))
-        names, *rows = report.combatant_lines(words, self.fight, tally, max(4, width - left - 44))
+        heading, *rounds = forecasts.rounds_lines(words, tally, max(1, room - 2), max(2, left - 18))
+        names, *rows = forecasts.combatant_lines(words, self.fight, tally, max(4, width - left - 44))
         shown = range(top := max(0, min(self.top, len(rows) - room + 3)), min(len(rows), top + room - 3))
         table = [[span(f" {names}", "dim")], *_charted(rows[shown.start : shown.stop])]
         lower = beside(

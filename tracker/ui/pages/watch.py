@@ -7,11 +7,11 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from tracker.engine.message import Refusal
-from tracker.engine.public import Seen, View, public
 from tracker.engine.ruleset import AnyRuleset
-from tracker.files import saved
-from tracker.files.paths import stamp as stamp_of
-from tracker.files.started import last_started
+from tracker.play.players.public import Seen, View, public
+from tracker.play.players.started import last_started
+from tracker.storage.disk.paths import stamp as stamp_of
+from tracker.storage.sessions import saved
 from tracker.text import players
 from tracker.text.map import CELL, EMPTY, extent, token, window
 from tracker.ui import figures

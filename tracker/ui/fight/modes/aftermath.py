@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from tracker.engine import clerk
+from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
 from tracker.engine.state import AnyCombatant
-from tracker.forecast.report import percent
+from tracker.text.forecasts import percent
 from tracker.ui import figures
 from tracker.ui.fight import paperwork
 from tracker.ui.fight.modes.choosing import Choosing
@@ -79,7 +79,7 @@ class Aftermath(Choosing):
             yield Step(words("command.add"), partial(paperwork.add, page))
 
     def items(self) -> list[Item]:
-        foes = clerk.foes(self.fight)
+        foes = sheet_commands.foes(self.fight)
         rows = [Item("everyone", list(self._for_everyone(foes))), Item(ONWARDS, list(self._onwards(foes)))]
         return [*self._patients(foes), *(item for item in rows if item.steps)]
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from tracker.commands.driver import Open
 from tracker.engine.actions import Action, Command, Cost
-from tracker.engine.driver import Open
 from tracker.engine.events import Entry, Role, Rolled
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice, Question, Switch, Target, Where
@@ -111,7 +111,7 @@ class Asking(Mode):
 
     def heading(self, width: int) -> list[Line]:
         """The action so far, and the question."""
-        own_turn = self.action.cost is not Cost.HAND and self.fight.active is not None
+        own_turn = self.action.cost is not Cost.GM and self.fight.active is not None
         so_far = self._told(own_turn) if self.open.driver.targets or self.after_dice else self._opening(own_turn)
         lines = flow([so_far, [Span("› ", "dim"), span(self.question(), "accent bold")]], width, " ")
         about = getattr(self.asked, "about", None)

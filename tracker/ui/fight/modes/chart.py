@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from tracker.forecast.odds import Odds
-from tracker.forecast.report import grouped, percent
+from tracker.text.forecasts import grouped, percent
 from tracker.ui.lines import Line, Span
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from tracker.engine.questions import Choice, Option, options
-from tracker.forecast.report import percent
+from tracker.text.forecasts import percent
 from tracker.ui.field import moved
 from tracker.ui.fight.modes.asking import Asking
 from tracker.ui.keys import Key

@@ -2,10 +2,10 @@
 
 from tracker.engine import turns
 from tracker.engine.actions import Command, Cost
-from tracker.engine.dialogue import preview
 from tracker.engine.message import Refusal
 from tracker.engine.state import Phase
-from tracker.forecast.report import percent
+from tracker.play.dialogue import preview
+from tracker.text.forecasts import percent
 from tracker.ui.field import moved
 from tracker.ui.fight import paperwork
 from tracker.ui.fight.commands import Offer
@@ -43,7 +43,7 @@ class Choosing(Mode):
 
     def paste(self, text: str) -> None:
         """Another tool's sheet joins the fight, and one line of anything else is taken for a command."""
-        from tracker.files.importers import is_importable
+        from tracker.importers.pasted import is_importable
 
         if is_importable(text):
             paperwork.add_pasted(self.page, text)

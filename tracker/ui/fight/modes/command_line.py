@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tracker.engine import grammar
-from tracker.engine.completion import completions
+from tracker.commands import grammar
+from tracker.commands.completion import completions
 from tracker.engine.message import Refusal
 from tracker.ui.field import TextField
 from tracker.ui.fight.modes.mode import Mode

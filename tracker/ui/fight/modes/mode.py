@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from tracker.engine.squares import Square
 from tracker.engine.state import AnyFight
-from tracker.text.words import Words
+from tracker.text.wording import Words
 from tracker.ui.keys import Binding, Key
 from tracker.ui.lines import Line, flow
 

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from tracker.engine.calls import Call
-from tracker.engine.driver import GM_MODIFIER
+from tracker.commands.driver import GM_MODIFIER
+from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine.events import Throw
 from tracker.engine.message import Refusal
 from tracker.engine.trials import Modifier, Roll, total
 from tracker.engine.words import arithmetic
 from tracker.text.log import key_name, modifiers_text
-from tracker.text.words import number
+from tracker.text.wording import number
 from tracker.ui.field import TextField, type_number
 from tracker.ui.fight.modes.asking import Asking
 from tracker.ui.keys import Key
@@ -67,7 +67,7 @@ class RollPrompt(Asking):
         except Refusal as refusal:
             return span("" if self.page.desk.notices else words.say(refusal.message), "warning")
 
-    def _reading(self, roll: Roll, call: Call) -> str:
+    def _reading(self, roll: Roll, call: TypedRoll) -> str:
         words = self.words
         modifiers = [*roll.modifiers, Modifier(GM_MODIFIER, call.modifier or 0)]
         bonus, named = total(modifiers), modifiers_text(words, modifiers)

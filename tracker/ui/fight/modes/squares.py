@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from tracker.engine import limits
 from tracker.engine.actions import Command
-from tracker.engine.dialogue import preview
 from tracker.engine.squares import DIRECTIONS, Square, distance, square_text
 from tracker.engine.state import AnyCombatant
-from tracker.forecast.report import odds_figures
+from tracker.play.dialogue import preview
+from tracker.text.forecasts import odds_figures
 from tracker.ui.fight.modes.asking import Asking
 from tracker.ui.fight.modes.mode import Mode
 from tracker.ui.keys import Binding, Key, dispatch

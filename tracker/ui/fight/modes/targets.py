@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
+from tracker.commands.driver import typed_roll_for
 from tracker.engine.actions import Command
-from tracker.engine.dialogue import preview
-from tracker.engine.driver import call_for
 from tracker.engine.message import Refusal
 from tracker.engine.squares import distance
 from tracker.engine.state import AnyCombatant
 from tracker.engine.trials import Trial, total
-from tracker.forecast.report import odds_figures
+from tracker.play.dialogue import preview
+from tracker.text.forecasts import odds_figures
 from tracker.text.log import modifiers_text
-from tracker.text.words import number
+from tracker.text.wording import number
 from tracker.ui import figures
 from tracker.ui.field import moved
 from tracker.ui.fight.modes.asking import Asking
@@ -203,7 +203,7 @@ class TargetPrompt(Asking):
         sides = []
         for roll in trial.rolls[:2]:
             own = total(modifier for modifier in roll.modifiers if modifier.sheet)
-            gm = call_for(self.command.answers, roll.key).modifier
+            gm = typed_roll_for(self.command.answers, roll.key).modifier
             others = modifiers_text(self.words, [modifier for modifier in roll.modifiers if not modifier.sheet])
             parts = [
                 self.words("bar.level", n=own) if roll.under else number(own, signed=True),

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tracker.commands.completion import possible_answers
+from tracker.commands.driver import typed_roll_for
+from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine import limits
-from tracker.engine.calls import Call
-from tracker.engine.completion import possible_answers
-from tracker.engine.dialogue import preview
-from tracker.engine.driver import call_for
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice, Number, Question, Switch, Target
+from tracker.play.dialogue import preview
 from tracker.text.log import key_name
 from tracker.ui.field import TextField, type_number
 from tracker.ui.fight.modes.mode import Mode
@@ -39,7 +39,7 @@ class Toggles:
             declared = [q for q in prompt.open.driver.declared if q.who and q.who == asked.who]
         else:
             found = preview(prompt.game.session, prompt.answered(prompt.candidate())).declared
-            declared = [q for q in found if not (q.who and prompt.game.dialogue.by_hand(q.who))]
+            declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
         usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(q.key))
         self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
         aimed = isinstance(asked, Target) and not (asked.several or asked.minor or prompt.after_dice)
@@ -70,8 +70,8 @@ class Toggles:
 
     def _modify(self, step: int) -> None:
         assert self.modified
-        modifier = (call_for(self.answers, self.modified).modifier or 0) + step
-        self._declare(self.modified, str(Call(modifier=modifier)) if modifier else None)
+        modifier = (typed_roll_for(self.answers, self.modified).modifier or 0) + step
+        self._declare(self.modified, str(TypedRoll(modifier=modifier)) if modifier else None)
 
     def _step(self, question: Question) -> None:
         if question.barred:
@@ -114,7 +114,7 @@ class Toggles:
     def pieces(self) -> list[Line]:
         pieces = []
         if self.modified:
-            modifier = call_for(self.answers, self.modified).modifier
+            modifier = typed_roll_for(self.answers, self.modified).modifier
             up, down = partial(self._modify, 1), partial(self._modify, -1)
             value = [Span(" "), Span(f" {modifier:+} ", "accent badge")] if modifier else []
             pieces.append(

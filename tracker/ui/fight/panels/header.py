@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from tracker.engine import turns
-from tracker.engine.session import DiceMode
 from tracker.engine.state import Phase
+from tracker.history.session import DiceMode
 from tracker.ui.lines import Line, Span, block, fit, inset, name_cell, paragraphs, span, toned, width_of
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ _NEXT = ("hide", "simulate", "overrule", "dice")
 def gm_bindings(page: "FightPage") -> list[Binding]:
     """Those that are of use just now, the commonest first."""
     fight = page.game.fight
-    idle = {o.binding.name for o in page.offers if o.action.cost is not Cost.HAND or not o.fits(fight)}
+    idle = {o.binding.name for o in page.offers if o.action.cost is not Cost.GM or not o.fits(fight)}
     idle |= {"start", "surprise", *([] if fight.active else ["play-turn", "overrule"])}
     idle |= set() if page.game.session.history else {"undo", "redo", "amend", "log", "search"}
     found = [b for b in page.standing_bindings() if b.keys and b.name not in idle]

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.engine.events import Entry
-from tracker.text.log import Told, tell
+from tracker.text.log import LogLine, tell
 from tracker.ui.fight.game import Game
 from tracker.ui.lines import Line, Span, box, fit, flow, inset, paragraphs, span, toned, width_of, wrap
 
@@ -25,7 +25,7 @@ _DETAILED = 12
 """In fewer rows than this, only the newest entry shows its dice."""
 
 
-def headline(told: Told) -> Line:
+def headline(told: LogLine) -> Line:
     """A badge has a margin of its own, and needs no comma after it."""
     line: Line = []
     for text, tone in told.headline:
@@ -37,7 +37,7 @@ def headline(told: Told) -> Line:
     return line
 
 
-def passing(told: Told, width: int) -> list[Line]:
+def passing(told: LogLine, width: int) -> list[Line]:
     """What followed as the turn moved on. Whose turn it is, the header says."""
     lines: list[Line] = []
     for kind, text in told.then:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from tracker.engine.state import AnyCombatant
-from tracker.text.words import number as figure
+from tracker.text.wording import number as figure
 from tracker.ui import figures
 from tracker.ui.lines import Line, Span, beyond, box, cell, fit, flow, name_cell, span, toned, width_of
 

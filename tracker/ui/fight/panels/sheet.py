@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from tracker.engine.fields import Levels, Names, fields_of
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyCombatant, AnyFight, Weapon
-from tracker.text.words import Words
+from tracker.text.wording import Words
 from tracker.ui import figures
 from tracker.ui.lines import Line, Span, box, flow, inset, name_cell, paragraphs, span, width_of
 

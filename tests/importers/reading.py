@@ -1,0 +1,39 @@
+"""What the tests of reading files share."""
+
+from pathlib import Path
+
+import pytest
+
+from tracker.importers.any_file import open_text
+from tracker.storage.encounters import encounter_text, newcomer_sheet
+from tracker.storage.errors import BadFile
+from tracker.text.wording import Words
+
+
+def read(text, ruleset=None, side=""):
+    return open_text(Path("file"), text, ruleset, side)
+
+
+def sheets(encounter):
+    """The shortest table of each sheet."""
+    return [newcomer_sheet(encounter.rules, newcomer) for newcomer in encounter.newcomers]
+
+
+def reread(encounter):
+    """The encounter, written out and opened again."""
+    return read(encounter_text(encounter.rules, encounter.title, sheets(encounter), encounter.rulings))
+
+
+def warnings(encounter):
+    return "\n".join(map(Words().say, encounter.warnings))
+
+
+def problems(reader, *arguments):
+    with pytest.raises(BadFile) as caught:
+        reader(*arguments)
+    return [Words("en", caught.value.ruleset).say(problem) for problem in caught.value.problems]
+
+
+def problem(reader, *arguments):
+    (only,) = problems(reader, *arguments)
+    return only

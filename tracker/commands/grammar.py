@@ -1,0 +1,180 @@
+"""The command grammar: a verb, its arguments, then `key=value` answers."""
+
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+
+from tracker.commands.names import Token, share_out, with_whole_values
+from tracker.commands.typed_rolls import read_typed_roll
+from tracker.engine import limits
+from tracker.engine.actions import Action, Command, Cost
+from tracker.engine.message import Message, Refusal, excerpt
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight
+from tracker.engine.words import match, narrow, unknown
+
+_DOUBLE, _SINGLE = '"＂“”„', "'＇‘’"
+_COMMAS, _EQUALS, _COMMENT = ",，、､", "=＝", "#＃"
+_PIECE = re.compile(
+    rf"""[{_DOUBLE}](?P<double>(?:\\"|[^"＂“”])*)["＂“”]
+      # An apostrophe is part of a word, so a single quote counts only round a whole value.
+      | (?<![^\s{_COMMAS}{_EQUALS}])[{_SINGLE}](?P<single>.*?)[{_SINGLE}](?=$|[\s{_COMMAS}])
+      | (?P<unclosed>[{_DOUBLE}])
+      | (?P<comment>[\{_COMMENT}].*)
+      | (?P<equals>[{_EQUALS}])
+      | (?P<comma>[{_COMMAS}]\s*)
+      | (?P<space>\s+)
+      | (?P<plain>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def tokens(line: str) -> list[Token]:
+    if len(line) > limits.LINE_LENGTH:
+        raise Refusal("too-long", most=limits.LINE_LENGTH)
+    found: list[Token] = []
+    key: str | None = None
+    value: str | None = None
+    opens = closes = False
+    for piece in _PIECE.finditer(line.strip().lstrip("\ufeff") + " "):
+        kind = piece.lastgroup or ""
+        if kind == "unclosed":
+            raise Refusal("unclosed-quote")
+        if kind == "equals" and key is None and (value or len(found) > 1):
+            key, value = value or found.pop().value, "" if value else None
+        elif kind not in ("space", "comment"):
+            closes = kind in ("double", "single")
+            opens = opens if value else closes
+            value = (value or "") + (piece[kind].replace('\\"', '"') if kind == "double" else piece[kind])
+        elif value is not None:
+            found.append(Token(key, value, opens, closes))
+            key = value = None
+    if value is not None or key is not None:
+        found.append(Token(key, (value or "").strip()))
+    return found
+
+
+def parse(rules: AnyRuleset, line: str, fight: AnyFight | None = None) -> Command | None:
+    """The command on a line, or None if it is blank or a comment. Keys are left as typed.
+
+    The fight has the names that tell where one of several words ends.
+    """
+    found = tokens(line)
+    if not found:
+        return None
+    if narrow(found[0].value) == "!" and len(found) > 1:
+        found[:2] = [Token(found[1].key, "!" + found[1].value)]
+    first, *rest = found
+    word = narrow(_as_typed(first))
+    action = find_action(rules, word.removeprefix("!"))
+    if action.args == ("text",) and not (len(rest) == 1 and rest[0].key == "text"):
+        rest = [Token(None, _as_typed(token)) for token in rest]
+    fight = fight or rules.fight_type()
+    rest = with_whole_values(fight, rest)
+    answers = _by_position(rules, fight, action, rest)
+    for token in rest:
+        if token.key in answers:
+            raise Refusal("twice", key=excerpt(token.key))
+        if token.key is not None:
+            answers[token.key] = token.value
+    return Command(action.verb, answers, forced=word.startswith("!"))
+
+
+def _as_typed(token: Token) -> str:
+    return token.value if token.key is None else f"{token.key}={token.value}"
+
+
+def find_action(rules: AnyRuleset, word: str) -> Action:
+    if (verb := match(word, rules.actions, rules.glossary)) is None:
+        raise Refusal(unknown("verb", word, rules.actions, rules.glossary))
+    return rules.actions[verb]
+
+
+def _by_position(rules: AnyRuleset, fight: AnyFight, action: Action, tokens: list[Token]) -> dict[str, str]:
+    if not (words := [token for token in tokens if token.key is None]):
+        return {}
+    if not action.args:
+        raise Refusal("no-arguments", verb=Message(f"verb.{action.verb}"), value=excerpt(words[0].value))
+    keyed = {match(token.key, action.args, rules.glossary) for token in tokens if token.key is not None}
+    # If even the first argument has been given by its key, the words give it again, and are refused for that.
+    args = list(takewhile(lambda key: key not in keyed, action.args)) or action.args
+    return share_out(rules, fight, args, action.optional_args, words)
+
+
+def keys_of(action: Action, fight: AnyFight) -> list[str]:
+    further: Iterable[str] = action.further_keys(fight) if action.further_keys else ()
+    return [*action.args, *action.options, *action.rolls, *further]
+
+
+def spell_keys(rules: AnyRuleset, keys: list[str], answers: dict[str, str], *, others: bool = False) -> dict[str, str]:
+    """The answers under their code words. A key that is not among `keys` is refused, unless `others` are taken."""
+    found: dict[str, str] = {}
+    for typed, value in answers.items():
+        word, at, whose = narrow(typed).partition("@") if typed not in keys else (typed, "", "")
+        key = word if word in keys else match(word, keys, rules.glossary) or _dotted(rules, word, keys)
+        key = key and key + at + whose
+        if key is None and not others:
+            raise Refusal(unknown("key", typed, keys, rules.glossary))
+        if (key or typed) in found:
+            raise Refusal("twice", key=key or typed)
+        found[key or typed] = value
+    return found
+
+
+def _dotted(rules: AnyRuleset, typed: str, keys: list[str]) -> str | None:
+    """A key such as `lead.party`, each half in any of its words."""
+    head, _, tail = narrow(typed).partition(".")
+    for key in keys:
+        first, dot, second = key.partition(".")
+        if dot and match(head, [first], rules.glossary) and match(tail, [second], rules.glossary):
+            return key
+    return None
+
+
+def quoted(value: str) -> str:
+    plain = value and not re.search(rf"[\s{_DOUBLE}{_SINGLE}{_EQUALS}{_COMMENT}]", value)
+    return value if plain else '"' + value.replace('"', '\\"') + '"'
+
+
+def written(action: Action, command: Command) -> str:
+    """The command as it would be typed."""
+    words = ["!" * command.forced + command.verb]
+    answers = dict(command.answers)
+    for key in action.args:
+        if key not in answers:
+            break
+        words.append(quoted(answers.pop(key)))
+    return " ".join([*words, *(f"{key}={quoted(value)}" for key, value in answers.items())])
+
+
+def checked(rules: AnyRuleset, fight: AnyFight, command: Command) -> Command:
+    """The command with its keys as code words. Refuses a key that the verb never has, and an unreadable roll."""
+    action = rules.actions[command.verb]
+    answers = spelt(rules, fight, action, command.answers)
+    for key, value in answers.items():
+        if action.is_roll(key):
+            read_typed_roll(value)
+    return Command(command.verb, answers, command.forced and action.cost is not Cost.GM)
+
+
+def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str, str]) -> dict[str, str]:
+    """An action's answers under their code words."""
+    answers = spell_keys(rules, keys_of(action, fight), answers, others=action.any_keys)
+    if action.any_keys:
+        return answers
+    found: dict[str, str] = {}
+    for typed, text in answers.items():
+        if (key := _with_id(rules, fight, action, typed)) in found:
+            raise Refusal("twice", key=key)
+        found[key] = text
+    return found
+
+
+def _with_id(rules: AnyRuleset, fight: AnyFight, action: Action, key: str) -> str:
+    """`knockdown@3` is one target's roll among several, and names it as any target is named."""
+    roll, at, whose = key.partition("@")
+    if not at or key in keys_of(action, fight):
+        return key
+    if "targets" not in action.args or roll not in action.rolls or roll not in rules.injury_rolls:
+        raise Refusal(unknown("key", key, keys_of(action, fight), rules.glossary))
+    return f"{roll}@{whose if whose in fight.combatants else fight.find(whose).id}"

@@ -1,0 +1,188 @@
+"""The GM's paperwork: `set`, `add`, `keep` and `rule`."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from tracker.commands.driver import Driver
+from tracker.commands.field_edits import edit
+from tracker.engine import turns
+from tracker.engine.actions import Command
+from tracker.engine.events import remark
+from tracker.engine.fields import Field, fields_of, find_field
+from tracker.engine.letters import split_letter
+from tracker.engine.message import Message, Refusal, because, excerpt, say
+from tracker.engine.questions import Target, Text
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets import joining
+from tracker.engine.sheets.tables import (
+    COUNT,
+    NewCombatant,
+    Table,
+    read_sheet,
+    read_table,
+    sheet_fields,
+    whole_sheet,
+    write_sheet,
+    write_table,
+)
+from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight
+from tracker.engine.words import arithmetic, fold, slug
+from tracker.history.session import Reply, Session, SheetLibrary
+
+_TOLD_ANYWAY = ("hp_now", "holding", "hidden")
+"""The fields whose change the log tells as an effect."""
+
+
+def _edit_all(fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False) -> None:
+    for path, text in answers.items():
+        try:
+            edit(fields, table, path, text, create=create)
+        except Refusal as refusal:
+            raise Refusal(because("at", place=excerpt(path), cause=refusal.message)) from None
+
+
+def _others(command: Command, *own: str) -> dict[str, str]:
+    return {key: text for key, text in command.answers.items() if key not in own}
+
+
+def set_fields(session: Session, command: Command, driver: Driver) -> Reply:
+    targets = driver.ask(Target(key="targets", fight=session.fight, several=True))
+    if not (answers := _others(command, "targets")):
+        raise Refusal("nothing-to-set")
+    after = session.fight
+    for target in targets:
+        try:
+            after = joining.change_sheet(session.rules, after, target.id, _edited(after.combatants[target.id], answers))
+        except Refusal as refusal:
+            if len(targets) == 1:
+                raise
+            raise Refusal(because("at", place=target.name, cause=refusal.message)) from None
+    return _commit_sheets(session, command, after, [target.id for target in targets])
+
+
+def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
+    fields = {key: field for key, field in fields_of(type(target)).items() if key != "id"}
+    table = whole_sheet(target)
+    held = next((weapon for weapon in table.get("weapon", ()) if weapon["name"] == target.holding), None)
+    _edit_all(fields, table, answers)
+    if held and table.get("holding") == target.holding:
+        # The hand follows its weapon through a renaming, and lets go of one that is removed or broken.
+        gone = all(weapon is not held for weapon in table["weapon"]) or arithmetic(str(held.get("hp"))) == "0"
+        table["holding"] = UNARMED if gone else held.get("name")
+    if table.get("hp_now") is target.hp_now and isinstance(table.get("hp"), str):
+        _keep_within_maximum(fields["hp"], table)
+    return table
+
+
+def _keep_within_maximum(field: Field, table: Table) -> None:
+    """A new maximum leaves the current HP alone, unless it is lower or is given as `12/20`."""
+    if "/" in arithmetic(table["hp"]):
+        del table["hp_now"]
+    else:
+        table["hp_now"] = min(table["hp_now"], field.kind.read(table["hp"]))
+
+
+def change_sheet(session: Session, id: str, table: Table) -> Reply:
+    """Give someone a whole new sheet, as one step."""
+    return _commit_sheets(session, Command("set"), joining.change_sheet(session.rules, session.fight, id, table), [id])
+
+
+def _commit_sheets(session: Session, command: Command, after: AnyFight, ids: Sequence[str]) -> Reply:
+    events = []
+    for id in ids:
+        old, new = whole_sheet(session.fight.combatants[id]), whole_sheet(after.combatants[id])
+        if changed := [key for key in old | new if old.get(key) != new.get(key) and key not in _TOLD_ANYWAY]:
+            events.append(remark("edited", id, fields=tuple(say(f"field.{key}") for key in changed)))
+    return session.commit(session.entry(command, after, events, ids), after)
+
+
+def _library(session: Session) -> SheetLibrary:
+    if session.library is None:
+        raise Refusal("no-library")
+    return session.library
+
+
+def add(session: Session, command: Command, driver: Driver) -> Reply:
+    rules = session.rules
+    notes: list[Message] = []
+    if "file" in command.answers:
+        found, notes = _library(session).load(rules, command.answers["file"])
+        tables = [write_sheet(rules, r.combatant) | {"count": r.count} for r in found if not _is_here(session, r)]
+        if not tables:
+            raise Refusal("nobody-new", file=command.answers["file"])
+    else:
+        name = driver.ask(Text(key="name"))
+        sheet = session.library.find(rules, name) if session.library else None
+        if sheet is None and all(find_field({"count": COUNT}, key) for key in _others(command, "name")):
+            sheet = _copy_of(session, name)
+        tables = [sheet or {"name": name}]
+    for table in tables:
+        _edit_all(sheet_fields(rules), table, _others(command, "name", "file"), create=True)
+    return replace(add_combatants(session, [read_sheet(rules, table) for table in tables], command), notes=notes)
+
+
+def _copy_of(session: Session, name: str) -> Table | None:
+    """An unhurt copy of whoever has that name, or else of the first who has it with a letter."""
+    rested = turns.finish(session.rules, session.fight).combatants.values()
+    for spelt, model in [*((c.name, c) for c in rested), *((split_letter(c.name)[0], c) for c in rested)]:
+        if fold(spelt) == fold(name):
+            # A copy that the players could see would give a hidden one away.
+            return stock_sheet(session.rules, model) | {"name": spelt, "hidden": model.hidden}
+    return None
+
+
+def _is_here(session: Session, newcomer: NewCombatant) -> bool:
+    sheet = newcomer.combatant
+    here = [c for c in session.fight.combatants.values() if c.pc]
+    return sheet.pc and any(c.id == slug(sheet.id or sheet.name) or fold(c.name) == fold(sheet.name) for c in here)
+
+
+def add_combatants(session: Session, newcomers: Sequence[NewCombatant], command: Command | None = None) -> Reply:
+    """Bring in newcomers, as one step."""
+    after = joining.join(session.rules, session.fight, newcomers)
+    ids = [id for id in after.combatants if id not in session.fight.combatants]
+    return session.commit(session.entry(command or Command("add"), after, [], ids), after)
+
+
+def keep(session: Session, command: Command, driver: Driver) -> Reply:
+    targets = driver.ask(Target(key="targets", fight=session.fight, several=True))
+    rested = turns.finish(session.rules, session.fight).combatants
+    sheets = {sheet["name"]: sheet for sheet in (stock_sheet(session.rules, rested[c.id]) for c in targets)}
+    _library(session).keep(session.rules, list(sheets.values()))
+    session.draft = None
+    return Reply(notes=[say("reply.kept", names=tuple(sheets))])
+
+
+def stock_sheet(rules: AnyRuleset, combatant: AnyCombatant) -> Table:
+    """A sheet for the library: unhurt, reloaded, off the map and without its letter."""
+    name = combatant.name if combatant.pc else split_letter(combatant.name)[0]
+    weapons = tuple(w if w.ammo is None else replace(w, ammo=w.capacity) for w in combatant.weapons)
+    fresh = replace(combatant, name=name, id="", hp_now=combatant.hp, at=None, facing="n", hidden=False)
+    table = write_sheet(rules, replace(fresh, weapons=weapons))
+    return {key: value for key, value in table.items() if (key, value) != ("holding", UNARMED)}
+
+
+def rule(session: Session, command: Command, driver: Driver) -> Reply:
+    rulings = session.fight.rulings
+    if not command.answers or not fields_of(type(rulings)):
+        raise Refusal("no-ruling", among=tuple(fields_of(type(rulings))) or "-")
+    table = write_table(rulings, whole=True)
+    _edit_all(fields_of(type(rulings)), table, command.answers)
+    after = replace(session.fight, rulings=read_table(type(rulings), table))
+    events = [
+        remark("ruled", ruling=say(f"ruling.{key}"), value=field.kind.text(value))
+        for key, field in fields_of(type(rulings)).items()
+        if (value := getattr(after.rulings, field.attribute)) != getattr(rulings, field.attribute)
+    ]
+    return session.commit(session.entry(command, after, events), after)
+
+
+def foes(fight: AnyFight) -> list[str]:
+    """The handles of those who are not of the party."""
+    return [c.handle for c in fight.combatants.values() if not c.pc and c.side != PARTY]
+
+
+def clearing_foes(fight: AnyFight) -> list[Command]:
+    leaving = foes(fight)
+    return [Command("remove", {"targets": ",".join(leaving)}), Command("renumber")] if leaving else []

@@ -1,0 +1,1 @@
+"""Sheets: reading and writing their tables, and putting them into a fight."""

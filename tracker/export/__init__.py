@@ -1,0 +1,1 @@
+"""The replay, as Markdown, plain text or one HTML page."""

@@ -1,0 +1,136 @@
+"""The replay in words, before it has a format. Its text is raw: each format makes it safe."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from tracker.engine.ruleset import AnyRuleset
+from tracker.export.sources import Moment, Source
+from tracker.export.totals import CombatantTotals, Figures, figures
+from tracker.text.log import Phrase, tell
+from tracker.text.wording import Words
+
+FIGURE_COLUMNS = (2, 3)
+"""The columns of a fight's table that hold numbers: damage dealt and taken."""
+
+_TOLD_IN_PASSING = ("expired", "decided", "nobody-stands")
+
+
+class StoryLine(Struct, frozen=True):
+    spans: list[Phrase]
+    details: str = ""
+    number: int | None = None
+    taken_back: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.spans)
+
+
+class Section(Struct, frozen=True):
+    heading: str
+    lines: list[StoryLine]
+
+
+class Chapter(Struct, frozen=True):
+    """One fight, and what came between it and the next."""
+
+    heading: str
+    """Empty in a session of one fight."""
+    sections: list[Section]
+    figures: Figures
+    table: list[list[str]]
+    """The headings, then a row for each combatant. Empty before any fight."""
+
+
+class Story(Struct, frozen=True):
+    title: str
+    about: str
+    chapters: list[Chapter]
+
+    @property
+    def numbered(self) -> bool:
+        return any(line.number for chapter in self.chapters for part in chapter.sections for line in part.lines)
+
+
+def story(words: Words, rules: AnyRuleset, source: Source) -> Story:
+    parts = _split(source.moments)
+    counts = [figures(source, moments) for moments in parts]
+    chapters = [
+        Chapter(
+            words("replay.fight", n=n) if len(parts) > 1 else "",
+            _sections(words, rules, moments, "replay.between" if n < len(parts) else "replay.after"),
+            counted,
+            _table(words, counted),
+        )
+        for n, (moments, counted) in enumerate(zip(parts, counts, strict=True), 1)
+    ]
+    rounds = sum(chapter.figures.rounds for chapter in chapters)
+    about = [
+        words("replay.for-players" if source.players else "replay.for-gm"),
+        words("replay.rules", ruleset=words(f"ruleset.{rules.name}")),
+        words("replay.rounds", n=rounds) if rounds else words("replay.not-started"),
+    ]
+    return Story(source.title or words("replay.untitled"), " · ".join(about), chapters)
+
+
+def _split(moments: Sequence[Moment]) -> list[list[Moment]]:
+    """Each `start` but the first opens a chapter."""
+    parts: list[list[Moment]] = [[]]
+    started = False
+    for moment in moments:
+        if moment.entry.verb == "start":
+            parts += [[]] * started
+            started = True
+        parts[-1].append(moment)
+    return parts
+
+
+def _sections(words: Words, rules: AnyRuleset, moments: Sequence[Moment], afterwards: str) -> list[Section]:
+    headed: list[tuple[str, StoryLine]] = []
+    outside = "replay.before"
+    for moment in moments:
+        if moment.entry.verb == "start":
+            outside = afterwards
+        for round, line in _lines(words, rules, moment):
+            headed.append((words("event.round", round=round) if round else words(outside), line))
+    return [Section(heading, [line for _, line in group]) for heading, group in groupby(headed, lambda pair: pair[0])]
+
+
+def _lines(words: Words, rules: AnyRuleset, moment: Moment) -> Iterator[tuple[int, StoryLine]]:
+    """Each with its round. The end of a turn has a line only for what came of it."""
+    entry, told = moment.entry, tell(words, rules, moment.entry)
+    spans = told.headline + [(words("replay.taken-back"), "aside")] * moment.taken_back
+    headline = [StoryLine(spans, " · ".join(told.details), moment.number, moment.taken_back)] if told.text else []
+    round = entry.round
+    if entry.verb != "end":
+        yield from ((round or int(entry.verb == "start"), line) for line in headline)
+    for kind, text in told.then:
+        round += kind == "round"
+        if kind in _TOLD_IN_PASSING:
+            yield round, StoryLine([(text, "aside")])
+    if entry.verb == "end":
+        yield from ((round, line) for line in headline)
+
+
+def hp_change(record: CombatantTotals) -> str:
+    """From the start of the fight to its end."""
+    return f"{record.hp[0][1]} → {record.hp[-1][1]}" if record.hp else ""
+
+
+def side_name(words: Words, record: CombatantTotals) -> str:
+    return words(f"side.{record.member.side}")
+
+
+def _table(words: Words, figures: Figures) -> list[list[str]]:
+    if not figures.records:
+        return []
+    return [
+        [words(f"replay.{column}") for column in ("name", "side", "dealt", "taken", "hp")],
+        *([r.member.name, side_name(words, r), str(r.dealt), str(r.taken), hp_change(r)] for r in figures.records),
+        *(
+            [words("log.gm" if id is None else "log.someone"), "", str(n), "", ""]
+            for id, n in figures.unclaimed.items()
+        ),
+    ]

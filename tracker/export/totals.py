@@ -1,0 +1,116 @@
+"""The figures of each fight: who was in it, their HP over time, and the damage that they dealt and took."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from tracker.engine.events import Remark
+from tracker.export.sources import Moment, Source
+from tracker.history.past import Member, in_fight
+from tracker.play.players.censor import hp_lost
+
+Point = tuple[float, int]
+"""Rounds gone by, and HP."""
+
+_CORRECTIONS = ("set", "end", "reverse")
+"""These may move HP, but not by damage. In the public log, the GM's edit of a sheet is an `end`."""
+
+
+class CombatantTotals(Struct):
+    """One combatant's fight."""
+
+    member: Member
+    """As they were when last seen in it."""
+    hp: list[Point] = []
+    """Empty where HP is not known."""
+    dealt: int = 0
+    taken: int = 0
+    friend: bool = False
+    """Whether it is on a player character's side."""
+
+
+class Figures(Struct, frozen=True):
+    rounds: int
+    records: list[CombatantTotals]
+    """Player characters first, then their friends, then by side and name."""
+    unclaimed: dict[str | None, int]
+    """Damage that none of them dealt: the GM's under None, and that of `SOMEONE`."""
+
+
+def figures(source: Source, chapter: Sequence[Moment]) -> Figures:
+    """A chapter holds at most one fight."""
+    fought = [moment for moment in chapter if in_fight(moment.entry)]
+    if not fought:
+        return Figures(0, [], {})
+    rounds, tally = _rounds(fought), _Tally(source.arrival)
+    for moment, time in zip(fought, _times(fought, source.arrival), strict=True):
+        tally.follow(moment, time)
+    tally.chart((fought[-1].members if fought[-1].entry.verb == "finish" else source.members).values(), rounds)
+
+    records = list(tally.records.values())
+    friendly = {record.member.side for record in records if record.member.pc}
+    for record in records:
+        record.friend = record.member.side in friendly
+    records.sort(key=lambda r: (not r.member.pc, not r.friend, r.member.side, r.member.name))
+    return Figures(rounds, records, dict(tally.unclaimed))
+
+
+def _remarks(moment: Moment) -> Iterator[tuple[Member, Remark]]:
+    remarks = (event for event in moment.entry.events if isinstance(event, Remark))
+    return ((moment.members[r.who], r) for r in remarks if r.who in moment.members)
+
+
+def _rounds(fought: Sequence[Moment]) -> int:
+    last = fought[-1].entry
+    return last.round + any(isinstance(event, Remark) and event.kind == "round" for event in last.events)
+
+
+def _times(fought: Sequence[Moment], arrival: str) -> list[float]:
+    """When each happened. Those that the chart shows are spread evenly over their round."""
+    charted = [any(r.kind in ("hp", "left", arrival) for _, r in _remarks(moment)) for moment in fought]
+    total = Counter(moment.entry.round for moment, shown in zip(fought, charted, strict=True) if shown)
+    so_far, times = Counter[int](), []
+    for moment, shown in zip(fought, charted, strict=True):
+        round = moment.entry.round
+        so_far[round] += shown
+        times.append(max(0, round - 1 + so_far[round] / (total[round] + 1)))
+    return times
+
+
+class _Tally:
+    def __init__(self, arrival: str) -> None:
+        self.arrival = arrival
+        self.records: dict[str, CombatantTotals] = {}
+        self.unclaimed = Counter[str | None]()
+
+    def record(self, member: Member) -> CombatantTotals:
+        record = self.records.setdefault(member.key, CombatantTotals(member))
+        record.member = member
+        return record
+
+    def chart(self, members: Iterable[Member], time: float) -> None:
+        for member in members:
+            record = self.record(member)
+            if member.hp_now is not None:
+                record.hp.append((time, member.hp_now))
+
+    def follow(self, moment: Moment, time: float) -> None:
+        if moment.entry.verb == "start":
+            self.chart(moment.members.values(), 0)
+        for member, remark in _remarks(moment):
+            if remark.kind in (self.arrival, "left"):
+                self.chart([member], time)
+            elif remark.kind in ("hp", "hurt"):
+                steps = (remark.args.get("before"), remark.args.get("after"))
+                self.record(member).hp += [(time, hp) for hp in steps if isinstance(hp, int)]
+                self.count_damage(moment, member, hp_lost(remark))
+
+    def count_damage(self, moment: Moment, victim: Member, lost: int) -> None:
+        if lost <= 0 or moment.taken_back or moment.entry.verb in _CORRECTIONS:
+            return
+        self.record(victim).taken += lost
+        if actor := moment.members.get(moment.entry.actor or ""):
+            self.record(actor).dealt += lost
+        else:
+            self.unclaimed[moment.entry.actor] += lost

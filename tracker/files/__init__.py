@@ -1,1 +1,0 @@
-"""Everything on disk: encounters, sessions, the library, settings, themes, imports and the replay."""

@@ -1,0 +1,1 @@
+"""A session and its history: what each command changed, undo and redo, `amend` and `reverse`."""

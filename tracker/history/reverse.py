@@ -1,0 +1,149 @@
+"""`reverse`: take back what one old entry did to the combatants, and keep everything that came after."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.commands.driver import Driver
+from tracker.engine import limits
+from tracker.engine.actions import Command
+from tracker.engine.events import Change, Entry, remark
+from tracker.engine.fields import fields_of
+from tracker.engine.message import Refusal, say
+from tracker.engine.questions import Number, Resolution
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets import joining
+from tracker.engine.state import AnyFight
+from tracker.engine.words import fold
+from tracker.history.changes import TURN_FIELDS, plain, restore
+from tracker.history.session import Reply, Session
+
+_ARMS = ("weapons", "holding", "ground")
+_BOOKKEEPING = ("number", "last_target", "fresh_marks")
+
+
+def reverse(session: Session, command: Command, driver: Driver) -> Reply:
+    history = session.history
+    if not history:
+        raise Refusal("nothing-to-undo")
+    number = driver.ask(Number(key="entry", least=1, most=len(history)))
+    number = history[number - 1].amends or number
+    if by := _reversed_by(history, number):
+        raise Refusal("reversed-already", n=number, by=by)
+    changes = _net([history[number - 1], *(entry for entry in history[number:] if entry.amends == number)])
+    fight = session.fight
+    if removals := [change for change in changes if not change.field and change.after is None]:
+        then = _in_this_round(session, number)
+        for change in removals:
+            to_act = None if then is None else _had_a_turn_left(then, change.who)
+            fight = _bring_back(session.rules, fight, change.before, to_act)
+    # An id can be given again after a removal, and then it is someone else's.
+    added = (entry for entry in history[number:] if not (entry.reverses or entry.amends))
+    here = fight.combatants.keys() - {c.who for entry in added for c in entry.changes if not c.field and c.after}
+    gone = {change.who for change in changes if change.who and change.who not in here}
+    after = driver.run(_take_back(session.rules, fight, changes, gone))
+    if after == session.fight and not driver.events:
+        raise Refusal("nothing-to-reverse", n=number)
+    entry = session.entry(command, after, driver.events)
+    return session.commit(replace(entry, reverses=number), after)
+
+
+def _reversed_by(history: list[Entry], number: int) -> int | None:
+    later = (n for n, entry in enumerate(history[number:], number + 1) if entry.reverses == number)
+    return next((n for n in later if not _reversed_by(history, n)), None)
+
+
+def _net(entries: list[Entry]) -> list[Change]:
+    """What an entry and its amendments did in all, apart from moving the turn on."""
+    net: dict[tuple[str, str], Change] = {}
+    for change in (change for entry in entries for change in entry.changes):
+        if change.who or change.field not in TURN_FIELDS:
+            net[change.who, change.field] = replace(net.get((change.who, change.field), change), after=change.after)
+    return [change for change in net.values() if change.before != change.after and change.field not in _BOOKKEEPING]
+
+
+def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: set[str]) -> Resolution[AnyFight]:
+    # A weapon that changed hands goes back whole or not at all, so that it is neither lost nor doubled.
+    arms = [c for c in changes if c.field in _ARMS] if any(c.field == "ground" for c in changes) else []
+    changes = [c for c in changes if c.who not in gone]
+    groups = [[c] for c in changes if c.who and c.field and c not in arms]
+    groups += [arms] if arms and gone.isdisjoint(c.who for c in arms) else []
+    current = fight
+    for group in sorted(groups, key=lambda group: group[0].field == "hp_now"):
+        fight = yield from _restore(rules, fight, group)
+    for id in dict.fromkeys(c.who for c in changes if c.who and c.field):
+        before, after = current.combatants[id], fight.combatants[id]
+        # Healing that is taken back is no new wound.
+        fight = rules.settle(fight, replace(before, hp_now=min(before.hp_now, after.hp_now)), after)
+    for change in changes:
+        if not change.who and change.field != "ground":
+            fight = yield from _restore(rules, fight, [change])
+    return (yield from joining.remove(rules, fight, [c.who for c in changes if not c.field and c.before is None]))
+
+
+def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any, to_act: bool | None) -> AnyFight:
+    try:
+        combatant = msgspec.convert(sheet, rules.combatant_type)
+    except msgspec.ValidationError:
+        raise Refusal("history-unfit") from None
+    if combatant.id in fight.combatants or fold(combatant.name) in map(fold, fight.names(fight.combatants)):
+        raise Refusal("name-taken", name=combatant.name)
+    if len(fight.combatants) >= limits.COMBATANTS:
+        raise Refusal(limits.TOO_MANY)
+    numbers = {other.number for other in fight.combatants.values()}
+    if combatant.number in numbers or combatant.number >= fight.next_number:
+        combatant = replace(combatant, number=fight.next_number)
+        fight = replace(fight, next_number=fight.next_number + 1)
+    return joining.seat(rules, fight, combatant, to_act)
+
+
+def _in_this_round(session: Session, number: int) -> AnyFight | None:
+    """The state before an entry, unless the round has changed since."""
+    since = (change for entry in session.history[number - 1 :] for change in entry.changes)
+    return None if any(not c.who and c.field in ("round", "phase") for c in since) else session.before(number)
+
+
+def _had_a_turn_left(fight: AnyFight, id: str) -> bool:
+    return id in fight.waiting or (id == fight.active and bool(fight.main and fight.sub))
+
+
+def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolution[AnyFight]:
+    """Put the group's fields back if none has changed since. Otherwise leave them all, and say so."""
+    try:
+        values = [value for change in group for value in _earlier(fight, change)]
+        fight = restore(rules, fight, values)
+    except Refusal:
+        keys = {field.attribute: key for key, field in fields_of(rules.combatant_type).items()}
+        for change in group:
+            if change.field != "ground" and (not change.who or change.field in keys):
+                yield remark("kept", change.who or None, what=say(f"field.{keys.get(change.field, change.field)}"))
+        return fight
+    for change in group:
+        if change.field == "marks":
+            now = fight.combatants[change.who].marks
+            for mark in change.before | change.after:
+                if change.before.get(mark) not in (change.after.get(mark), now.get(mark)):
+                    yield remark("kept", change.who, what=say(f"condition.{mark}"))
+    return fight
+
+
+def _earlier(fight: AnyFight, change: Change) -> Iterator[tuple[str, str, Any]]:
+    """The values that take one change back. Refuses if the field has changed since."""
+    owner = fight.combatants[change.who] if change.who else fight
+    now, before, after = plain(getattr(owner, change.field, None)), change.before, change.after
+    if change.field == "hp_now":
+        value = max(-limits.NUMBER, min(now + before - after, fight.combatants[change.who].hp))
+    elif change.field == "marks":
+        marks = {m: (before if now.get(m) == after.get(m) else now).get(m) for m in now | before}
+        value = {mark: rounds for mark, rounds in marks.items() if rounds is not None}
+    elif not change.who and isinstance(now, list) and all(item in now or item in before for item in after):
+        value = [i for i in now if i in before or i not in after] + [i for i in before if i not in after + now]
+    elif now == after:
+        value = before
+    else:
+        raise Refusal("history-unfit")
+    yield change.who, change.field, value
+    if change.field == "hp" and fight.combatants[change.who].hp_now > value:
+        yield change.who, "hp_now", value

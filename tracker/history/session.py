@@ -1,0 +1,152 @@
+"""A session: the present state, and the history that leads to it."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.engine.actions import Command
+from tracker.engine.dice import Stream
+from tracker.engine.events import Entry, Remark, Role, Rolled
+from tracker.engine.message import Message, Refusal
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import NewCombatant, Table
+from tracker.engine.state import AnyFight, Phase
+from tracker.history import changes
+
+
+class DiceMode(StrEnum):
+    AUTO = "auto"
+    PLAYERS = "players"
+    TABLE = "table"
+
+
+class Draft(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A half-done action: only a command and the answers so far."""
+
+    command: Command
+    steps: tuple[dict[str, str], ...] = ()
+    """Each answer of the GM's, with the dice that the tracker rolled after it."""
+    brief: bool = False
+    """Whether choices that have a default take it, as they do for a typed command."""
+
+    @property
+    def whole(self) -> Command:
+        answers = dict(self.command.answers)
+        for step in self.steps:
+            answers |= step
+        return replace(self.command, answers=answers)
+
+
+class SheetLibrary(Protocol):
+    """Sheets that are kept outside the session."""
+
+    def find(self, rules: AnyRuleset, name: str) -> Table | None:
+        """The library's sheet of that name, under code-word keys."""
+
+    def keep(self, rules: AnyRuleset, sheets: Sequence[Table]) -> None: ...
+
+    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
+        """Everyone in a file, and warnings about what it held besides."""
+
+
+class Reply(Struct, frozen=True):
+    """What came of a command: entries made, undone or redone, by their numbers, and anything else to say."""
+
+    entries: Sequence[tuple[int, Entry]] = ()
+    how: str = "done"
+    notes: Sequence[Message] = ()
+
+
+@dataclass
+class Session:
+    rules: AnyRuleset
+    fight: AnyFight
+    seed: int
+    title: str = ""
+    history: list[Entry] = field(default_factory=list)
+    undone: list[Entry] = field(default_factory=list)
+    """What `redo` would bring back, the next one last."""
+    draft: Draft | None = None
+    dice: DiceMode = DiceMode.AUTO
+    totals: bool = False
+    """Whether what is typed for a player character's roll has the sheet's values in it."""
+    notes: str = ""
+    """What the encounter has to tell the GM before the fight."""
+    library: SheetLibrary | None = field(default=None, compare=False)
+
+    @property
+    def stream(self) -> Stream:
+        """The next command's dice. They go by the length of the history, so undo brings them back."""
+        return Stream(self.seed, len(self.history))
+
+    def copy(self) -> "Session":
+        """One that later commands on either do not change in the other."""
+        return dataclasses.replace(self, history=self.history.copy(), undone=self.undone.copy())
+
+    def entry(self, command: Command, after: AnyFight, events: Sequence[Any], targets: Sequence[str] = ()) -> Entry:
+        """The entry for a command that leads from the present state to `after`."""
+        return Entry(
+            verb=command.verb,
+            round=self.fight.round if self.fight.phase is Phase.FIGHT else 0,
+            targets=tuple(dict.fromkeys(targets)),
+            forced=command.forced,
+            answers=command.answers,
+            events=(*events, *changes.effects(self.rules, self.fight, after)),
+        )
+
+    def commit(self, entry: Entry, after: AnyFight) -> Reply:
+        entry = replace(entry, changes=changes.diff(self.fight, after), cast=_cast(entry, self.fight, after))
+        self.history.append(entry)
+        self.undone.clear()
+        self.fight, self.draft = after, None
+        return Reply([(len(self.history), entry)])
+
+    def undo(self) -> Reply:
+        if not self.history:
+            raise Refusal("nothing-to-undo")
+        first = len(self.history) - 1
+        while first and self.history[first].joined:
+            first -= 1
+        entries, fight = self.history[first:], self.before(first + 1)
+        del self.history[first:]
+        self.undone += reversed(entries)
+        self.fight, self.draft = fight, None
+        return Reply(list(enumerate(entries, first + 1)), "undone")
+
+    def redo(self) -> Reply:
+        if not self.undone:
+            raise Refusal("nothing-to-redo")
+        count = 1
+        while count < len(self.undone) and self.undone[-count - 1].joined:
+            count += 1
+        entries, fight = self.undone[-count:][::-1], self.fight
+        for entry in entries:
+            fight = changes.put_back(self.rules, fight, entry.changes)
+        del self.undone[-count:]
+        self.history += entries
+        self.fight, self.draft = fight, None
+        return Reply(list(enumerate(entries, len(self.history) - count + 1)), "redone")
+
+    def before(self, number: int) -> AnyFight:
+        """The state as it was before the entry with that number."""
+        undone = [change for entry in reversed(self.history[number - 1 :]) for change in entry.changes]
+        return changes.take_back(self.rules, self.fight, undone)
+
+
+def _cast(entry: Entry, before: AnyFight, after: AnyFight) -> dict[str, Role]:
+    ids = [entry.actor, *entry.targets, *entry.charged]
+    for event in entry.events:
+        if isinstance(event, Rolled):
+            ids += [throw.who for throw in event.throws]
+        elif isinstance(event, Remark):
+            ids.append(event.who)
+    cast = {}
+    for id in filter(None, ids):
+        if combatant := after.combatants.get(id) or before.combatants.get(id):
+            cast[id] = Role(combatant.name, combatant.pc, combatant.hidden)
+    return cast

@@ -1,0 +1,65 @@
+"""Opening any file that the tracker takes. What it is, is known by its content."""
+
+from pathlib import Path
+
+from tracker.engine.message import Message, because
+from tracker.history.session import Session
+from tracker.importers.doubts import doubts
+from tracker.storage.encodings.decoding import guessed_encoding, read_bytes, unfenced
+from tracker.storage.encounters import Encounter, read_encounter, with_sheet_problems
+from tracker.storage.errors import bad_file
+from tracker.storage.sessions.session_file import is_session, read_session
+from tracker.storage.toml.documents import BadToml, file_text, parse_document
+from tracker.storage.toml.headers import starts_as_toml
+
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session | Encounter:
+    """A session, or an encounter. Another tool's file is imported, for `ruleset` if it leaves that open.
+
+    `side` is for the sheets that name none. Raises `BadFile`, with every problem.
+    """
+    data = read_bytes(path)
+    if data.startswith(_OLD_EXCEL):
+        raise bad_file(path, because("workbook"))
+    if data.startswith(_ZIP):
+        from tracker.importers.intake import Intake
+        from tracker.importers.online_tables.archives import read_archive
+
+        return _warned(read_archive(Intake(path, ruleset, side), data), [])
+    text, guessed = file_text(path, data), guessed_encoding(data)
+    del data
+    return _warned(_read_text(path, text, ruleset, side), guessed)
+
+
+def open_text(path: Path, text: str, ruleset: str | None = None, side: str = "") -> Session | Encounter:
+    return _warned(_read_text(path, text, ruleset, side), [])
+
+
+def _warned(found: Session | Encounter, first: list[Message]) -> Session | Encounter:
+    if isinstance(found, Encounter):
+        found.warnings = [*first, *found.warnings, *doubts(found)]
+    return found
+
+
+def _read_text(path: Path, text: str, ruleset: str | None, side: str) -> Session | Encounter:
+    text = unfenced(text)
+    if not starts_as_toml(text):
+        from tracker.importers.intake import Intake
+        from tracker.importers.recognising import importer_for, refuse_unless_toml
+
+        if importer := importer_for(text):
+            return importer(Intake(path, ruleset, side), text)
+        refuse_unless_toml(path, text)
+    try:
+        document = parse_document(path, text)
+    except BadToml as bad:
+        raise with_sheet_problems(bad) from None
+    return read_session(document) if is_session(document) else read_encounter(document, side)
+
+
+def as_encounter(found: Session | Encounter) -> Encounter:
+    """Of a session, everyone's sheet as it stands."""
+    return Encounter.of(found) if isinstance(found, Session) else found

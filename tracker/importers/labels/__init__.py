@@ -1,0 +1,1 @@
+"""From another tool's labelled values to a sheet's fields."""

@@ -1,0 +1,144 @@
+"""People's own headings: `Current HP`, `PC?`, `Init`. Each is put into the sheet's words here.
+
+These are the words for fields that any ruleset may have. A ruleset adds its own with `Kind.headed`, and those win.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache
+
+from msgspec import Struct
+
+from tracker.engine.fields import Field, Groups, Levels, fields_of
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import sheet_fields
+from tracker.engine.words import fold, narrow
+
+_COMMON = {
+    "name": "character, character name, char, char name, pc name, npc name, monster, monster name, creature, "
+    "creature name, combatant, enemy name, キャラ, キャラ名, キャラクター, PC名, NPC名, 氏名, 名称, なまえ, "
+    "モンスター, モンスター名, エネミー, エネミー名, 敵名",
+    "count": "qty, quantity, how many, number, 数, 数量, 体数, 個数, 出現数",
+    "pc": "is pc, player character, is player, プレイヤーキャラクター",
+    "side": "team, チーム",
+    "hp": "hit points, hit pts, health, health points, ヒットポイント, 耐久値",
+    "hidden": "is hidden, hide, secret, 隠す, 非表示",
+    "notes": "note, memo, comment, comments, remarks, コメント, ノート",
+    "move": "movement, basic move, 移動",
+    "traits": "trait, advantages, 有利な特徴",
+    "skills": "スキル",
+    "weapon": "weapon name, 武器名",
+    "weapon.damage": "dmg",
+    "weapon.ammo": "ammunition, 残弾",
+}
+_INITIATIVE = "initiative, init, ini, イニシアチブ, イニシアティブ, イニシアチブ値, イニシアティブ値, 行動値"
+_PLAYER = ("player", "player name", "プレイヤー名", "PL名")
+_MAXIMUM = re.compile("(?:max|maximum|total|full|最大)(.+)|(.+?)(?:max|maximum|total|最大値?|上限)")
+_CURRENT = re.compile("(?:current|curr?|remaining|現在の?|残り?)(.+)|(.+?)(?:current|curr?|now|left|remaining|現在値?)")
+_MARKS = re.compile(r"[?:*!()\[\]{}<>【】〔〕「」『』〈〉《》\u200b\ufeff]")
+_BRACKETED = re.compile(r"(.+?)[(\[【〔](.*)[)\]】〕][ ?:*]*")
+_HARMLESS = re.compile(
+    r"[\W\d]*|\d*d\d+|y/n|yes/no|true/false|optional|required|任意|必須|m|yds?|yards|met(?:re|er)s|kg|pts|s"
+    r"|(?:cur|curr|current|now|現在値?)/(?:max|最大値?)"
+)
+"""What may stand in brackets after a heading without making it another thing, as `HP (lost)` would."""
+
+
+class Sureness(IntEnum):
+    """Of two headings for one field, the surer counts."""
+
+    PLAYER = 0
+    """The player's name serves only if the character has none."""
+    COMMON = 1
+    OWN = 2
+
+
+class Meaning(Struct, frozen=True):
+    label: str
+    """In the sheet's words: `hp_now`, `weapon.damage`."""
+    sureness: Sureness
+    initiative: bool = False
+    maximum: bool = False
+    """Whether it says that it is the maximum HP, and not just HP."""
+
+
+def squeezed(label: str) -> str:
+    """Without marks, brackets or spaces."""
+    return fold(_MARKS.sub(" ", narrow(label))).replace("-", "").strip(".")
+
+
+def _places(rules: AnyRuleset) -> Iterator[tuple[str, Field]]:
+    fields = sheet_fields(rules)
+    yield from fields.items()
+    for field in fields.values():
+        if isinstance(field.kind, Groups):
+            yield from ((f"{field.key}.{key}", inner) for key, inner in fields_of(field.kind.struct).items())
+
+
+@cache
+def _meanings(rules: AnyRuleset) -> dict[str, Meaning]:
+    places, found = dict(_places(rules)), dict[str, Meaning]()
+
+    def add(meaning: Meaning, *words: str) -> None:
+        for word in words:
+            found.setdefault(squeezed(word), meaning)
+
+    for label, field in places.items():
+        add(Meaning(label, Sureness.OWN), label.replace(".", " "), field.key, *field.kind.also, *field.kind.headings)
+    skills = places["skills"].kind if "skills" in places else None
+    for skill, words in skills.known.items() if isinstance(skills, Levels) else ():
+        add(Meaning(f"skills.{skill}", Sureness.OWN), skill, *words)
+    for label in places.keys() & _COMMON.keys():
+        add(Meaning(label, Sureness.COMMON), *_COMMON[label].split(", "))
+    add(Meaning(rules.order_field, Sureness.COMMON, initiative=True), *_INITIATIVE.split(", "))
+    add(Meaning("name", Sureness.PLAYER), *_PLAYER)
+    return found | {"weaponname": found["weapon"]}
+
+
+def _plain_meaning(rules: AnyRuleset, label: str) -> Meaning | None:
+    words, word = _meanings(rules), squeezed(label)
+    for pattern, key in ((_MAXIMUM, "hp"), (_CURRENT, "hp_now")):
+        parts = pattern.fullmatch(word.replace(".", ""))
+        if parts and (base := words.get(parts[1] or parts[2])) and base.label == "hp":
+            return Meaning(key, base.sureness, maximum=key == "hp")
+    found = words.get(word) or words.get(word.removesuffix("s"))
+    if found and found.sureness is Sureness.PLAYER and narrow(label).strip().endswith("?"):
+        return Meaning("pc", Sureness.COMMON)
+    # Only names are headed in the plural: `Hits` is not `hit`.
+    return found if word in words or (found and found.label == "name") else None
+
+
+def meaning(rules: AnyRuleset, label: str) -> Meaning | None:
+    if found := _plain_meaning(rules, label):
+        return found
+    parts = _BRACKETED.fullmatch(narrow(label).strip())
+    if not parts or not (found := _plain_meaning(rules, parts[1])):
+        return None
+    remark = _plain_meaning(rules, parts[2])
+    harmless = _HARMLESS.fullmatch("".join(parts[2].lower().split()))
+    return found if harmless or (remark and remark.label == found.label) else None
+
+
+def words_of(label: str) -> list[str]:
+    """The label, and its parts outside and inside brackets, each without marks."""
+    parts = _BRACKETED.fullmatch(narrow(label).strip())
+    return [squeezed(part) for part in (label, *(parts.groups() if parts else ()))]
+
+
+def spelt(rules: AnyRuleset, label: str, like: str) -> str:
+    """A field's word in the language of the heading `like`."""
+    field = dict(_places(rules)).get(label)
+    return label if like.isascii() or not field else next((w for w in field.kind.also if not w.isascii()), label)
+
+
+def nearest(rules: AnyRuleset, label: str) -> str | None:
+    """The field that a label with none may have been meant for."""
+    from difflib import get_close_matches
+
+    words = _meanings(rules)
+    if found := meaning(rules, label):
+        return "pc" if found.sureness is Sureness.PLAYER else found.label
+    close = get_close_matches(squeezed(label), words, n=1, cutoff=0.78)
+    parts = [part for part in re.findall("[a-z]+|[^\\Wa-z]+", narrow(label).lower()) if part in words]
+    return next((words[word].label for word in (*close, *parts)), None)

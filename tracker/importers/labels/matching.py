@@ -1,0 +1,149 @@
+"""Labels: which part of a sheet a column's heading or another tool's caption stands for."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker import rules as rulesets
+from tracker.engine import limits
+from tracker.engine.fields import Field, Group, Groups, Kind, Levels, Whole, fields_of, find_field
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import Path, sheet_fields
+from tracker.engine.state import Combatant
+from tracker.engine.words import match, narrow
+from tracker.importers.labels.headings import Meaning, meaning, words_of
+
+_NUMBERED = re.compile(r"(.*?)[ _#]?[0-9]{1,2}")
+_QUOTED = re.compile(r"""=?["“”„](.*)["“”]|['‘’](.*)['‘’]|'([-+]?[0-9].*)""")
+
+
+class SheetPlace(Struct, frozen=True):
+    path: Path
+    """By code words: `("hp",)`, `("defence", "bullet")`, `("skills", "judo")`, `("weapon", 0, "ammo")`."""
+    kind: Kind
+    inferred: bool = False
+    """Whether the label is people's own word for the field, and not one of the sheet's."""
+    initiative: bool = False
+    """Whether a fraction is rounded down, where the field takes none."""
+    beside_maximum: bool = False
+    """Whether this is plain `HP`, which is the current value only on a sheet that gives the maximum too."""
+
+    @property
+    def label(self) -> str:
+        return ".".join(part for part in self.path if isinstance(part, str))
+
+
+def unquoted(text: str) -> str:
+    """Without the quotes that a word processor or a spreadsheet left round a whole value."""
+    found = _QUOTED.fullmatch(text)
+    return found[found.lastindex or 0].strip() if found else text
+
+
+class _Labels:
+    """Reads labels in order, since a weapon's fields belong to the weapon before them."""
+
+    def __init__(self, rules: AnyRuleset) -> None:
+        self.fields = sheet_fields(rules)
+        weapons = self.fields["weapon"].kind
+        assert isinstance(weapons, Groups)
+        self.weapon_fields = fields_of(weapons.struct)
+        self.weapon = -1
+
+    def target(self, label: str) -> SheetPlace | None:
+        if len(label) > 2 * limits.NAME_LENGTH:
+            return None
+        label = unquoted(narrow(label).strip()).strip(" :*\u200b\ufeff")
+        head, dot, rest = (part.strip() for part in label.partition("."))
+        field = find_field(self.fields, head) or self.numbered(head, {"weapon": self.fields["weapon"]})
+        if field and isinstance(field.kind, Groups):
+            return self.of_weapon(find_field(self.weapon_fields, rest if dot else "name"))
+        if field:
+            return self.inside(field, rest) if dot else SheetPlace((field.key,), field.kind)
+        skills = self.fields["skills"].kind
+        if isinstance(skills, Levels) and (skill := match(label, skills.known, skills.known)):
+            return SheetPlace(("skills", skill), Whole())
+        own = {key: field for key, field in self.weapon_fields.items() if key not in self.fields}
+        field = find_field(self.weapon_fields, label) or self.numbered(label, own)
+        return self.of_weapon(field) if self.weapon >= 0 and field and field.key != "name" else None
+
+    @staticmethod
+    def numbered(label: str, fields: dict[str, Field]) -> Field | None:
+        """`weapon 2` and `damage 2`, since people do not like to head two columns alike."""
+        found = _NUMBERED.fullmatch(label)
+        return find_field(fields, found[1]) if found else None
+
+    def of_weapon(self, field: Field | None) -> SheetPlace | None:
+        if field is None:
+            return None
+        self.weapon += field.key == "name"
+        return SheetPlace(("weapon", max(self.weapon, 0), field.key), field.kind)
+
+    @staticmethod
+    def inside(field: Field, rest: str) -> SheetPlace | None:
+        if isinstance(field.kind, Levels) and 0 < len(rest) <= limits.NAME_LENGTH:
+            return SheetPlace((field.key, field.kind.name(rest)), Whole())
+        if isinstance(field.kind, Group) and (inner := find_field(fields_of(field.kind.struct), rest)):
+            return SheetPlace((field.key, inner.key), inner.kind)
+        return None
+
+    def inferred(self, found: Meaning | None) -> SheetPlace | None:
+        if found is None or (found.label.startswith("weapon.") and self.weapon < 0):
+            return None
+        target = self.target(found.label)
+        return target and replace(target, inferred=True, initiative=found.initiative)
+
+
+def _meaning(rules: AnyRuleset, label: str) -> Meaning | None:
+    return meaning(rules, unquoted(label.strip())) if len(label) <= limits.NAME_LENGTH else None
+
+
+def targets(rules: AnyRuleset, labels: Sequence[str], unsure: Collection[int] = ()) -> list[SheetPlace | None]:
+    """For each label its place on the sheet, or None if it has none. At `unsure` only the sheet's own words count."""
+    reader = _Labels(rules)
+    meanings = [None if i in unsure else _meaning(rules, label) for i, label in enumerate(labels)]
+    found = [reader.target(label) or reader.inferred(meant) for label, meant in zip(labels, meanings, strict=True)]
+    _tell_hp_apart(found, meanings, reader.fields["hp_now"].kind)
+
+    rivals: dict[Path, list[tuple[float, int]]] = {}
+    for i, (target, meant) in enumerate(zip(found, meanings, strict=True)):
+        if target:
+            rivals.setdefault(target.path, []).append((meant.sureness if meant and target.inferred else math.inf, i))
+    for claims in rivals.values():
+        best = max(claims)[0]
+        tied = sum(sureness == best for sureness, _ in claims) > 1
+        for sureness, i in claims:
+            if sureness < best or (tied and best < math.inf):
+                found[i] = None
+    return found
+
+
+def _tell_hp_apart(found: list[SheetPlace | None], meanings: list[Meaning | None], kind: Kind) -> None:
+    """`HP` beside `Max HP` is the current value, unless something else is."""
+    hp = {i: meant for i, meant in enumerate(meanings) if meant and (target := found[i]) and target.path == ("hp",)}
+    plain = [i for i, meant in hp.items() if not meant.maximum]
+    if plain and len(plain) < len(hp) and not any(target and target.path == ("hp_now",) for target in found):
+        surest = max(plain, key=lambda i: hp[i].sureness)
+        found[surest] = SheetPlace(("hp_now",), kind, inferred=True, beside_maximum=True)
+
+
+def may_number_rows(label: str) -> bool:
+    """Whether a heading could stand over the rows' own numbers as well as over a count."""
+    return any(word.removesuffix("s") == "number" for word in words_of(label[: limits.NAME_LENGTH]))
+
+
+def is_own_header(cells: Sequence[str]) -> bool:
+    """Whether a row has people's own word for the name, and some other heading that shows it to be no title."""
+    for name in rulesets.RULESETS:
+        labels = {found.label for cell in cells if cell and (found := _meaning(rulesets.ruleset(name), cell))}
+        if "name" in labels and len(labels) > 1:
+            return True
+    return False
+
+
+def is_name(label: str) -> bool:
+    """Whether a cell heads the column of names, which is the same in every ruleset."""
+    word = unquoted(label.strip()).strip(" :：*\u200b\ufeff") if len(label) < limits.NAME_LENGTH else ""
+    return bool(word and find_field({"name": fields_of(Combatant)["name"]}, word))

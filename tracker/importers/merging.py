@@ -1,0 +1,62 @@
+"""Several files, as one encounter."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tracker.engine import limits
+from tracker.engine.message import Message, because, say
+from tracker.engine.sheets.tables import NewCombatant
+from tracker.engine.state import PARTY
+from tracker.importers.any_file import as_encounter, open_file
+from tracker.importers.intake import Imported, with_distinct_ids
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import BadFile, bad_file, located
+
+
+def _as_player(newcomer: NewCombatant) -> NewCombatant:
+    return replace(newcomer, combatant=replace(newcomer.combatant, pc=True))
+
+
+def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "", *, pc: bool = False) -> Encounter:
+    """The first title and the first rulings stand. Raises `BadFile`, with the problems of every file.
+
+    `side` is for those who have none, and `pc` makes everyone a player character.
+    """
+    side = side or (PARTY if pc else "")
+    found: list[tuple[Path, Encounter]] = []
+    failures: list[BadFile] = []
+    for path in paths:
+        try:
+            found.append((path, as_encounter(open_file(path, ruleset, side))))
+        except BadFile as bad:
+            failures.append(bad)
+    problems: list[Message] = [problem for bad in failures for problem in bad.problems]
+    for path, encounter in found:
+        first, rules = found[0][0], found[0][1].rules
+        if encounter.rules is not rules:
+            cause = because("mixed-rulesets", other=encounter.rules.name, file=str(first), ruleset=rules.name)
+            problems.append(located(path, cause))
+    if problems:
+        raise BadFile(problems, failures[0].ruleset if failures else None)
+
+    merged = Imported(found[0][1].rules)
+    for path, encounter in found:
+        warnings = list(encounter.warnings)
+        if merged.title and encounter.title not in ("", merged.title):
+            warnings.append(say("import.title-dropped", title=encounter.title))
+        rulings = None if encounter.rulings == merged.rules.rulings_type() else encounter.rulings
+        if merged.rulings and rulings not in (None, merged.rulings):
+            warnings.append(say("import.rulings-dropped"))
+        merged.title, merged.rulings = merged.title or encounter.title, merged.rulings or rulings
+        notes = "\n".join(filter(None, [merged.notes, encounter.notes]))
+        if len(notes) > limits.NOTES_LENGTH:
+            warnings.append(say("import.joined-notes-cut", most=limits.NOTES_LENGTH))
+        merged.notes = notes[: limits.NOTES_LENGTH]
+        merged.newcomers += map(_as_player, encounter.newcomers) if pc else encounter.newcomers
+        merged.labels_in_notes |= encounter.labels_in_notes if isinstance(encounter, Imported) else {}
+        merged.warnings += [located(path, warning) for warning in warnings]
+        if sum(newcomer.count for newcomer in merged.newcomers) > limits.COMBATANTS:
+            raise bad_file(path, limits.TOO_MANY)
+    return with_distinct_ids(merged)

@@ -1,0 +1,54 @@
+"""Other tools' files, as encounters. These are the ways in for pasted text; `opening.open_file` takes files."""
+
+from pathlib import Path
+
+from tracker.engine import limits
+from tracker.engine.message import Message
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import Table
+from tracker.importers.any_file import as_encounter, open_text
+from tracker.importers.intake import Intake
+from tracker.importers.recognising import is_foreign
+from tracker.importers.spreadsheets import roster, rows
+from tracker.storage.encodings.decoding import TOO_BIG, tidy, unfenced
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import bad_file
+from tracker.storage.toml.headers import starts_as_toml
+
+CLIPBOARD = Path("clipboard")
+"""What messages call pasted text."""
+
+
+def _pasted(text: str) -> str:
+    if len(text) > limits.FILE_BYTES:
+        raise bad_file(CLIPBOARD, TOO_BIG)
+    return unfenced(tidy(text))
+
+
+def import_text(text: str, ruleset: str | None = None) -> Encounter:
+    """Text in any format that a file may have. Raises `BadFile`."""
+    return as_encounter(open_text(CLIPBOARD, _pasted(text), ruleset))
+
+
+def is_importable(text: str) -> bool:
+    """Whether this is a roster with a header row, or CCFOLIA's, GCS's or Udonarium's text. It may yet be refused."""
+    text = unfenced(tidy(text))
+    return not starts_as_toml(text) and is_foreign(text)
+
+
+def split_rows(text: str) -> list[list[str]]:
+    """The cells of CSV or TSV text with no header, without its empty rows. Raises `BadFile` past a limit."""
+    try:
+        return rows.split(_pasted(text))
+    except rows.BadRow as bad:
+        raise bad_file(CLIPBOARD, bad.message, bad.line) from None
+
+
+def roster_tables(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[Message]]:
+    """A roster's title, a sheet for each row with its bad cells left in, and warnings.
+
+    Raises `BadFile` only if there is no header row, or the text cannot be split into rows within the limits.
+    """
+    intake = Intake(CLIPBOARD, rules.name)
+    title, tables = roster.read_tables(intake, _pasted(text))
+    return title, tables, intake.all_warnings()

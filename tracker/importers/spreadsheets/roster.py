@@ -1,0 +1,160 @@
+"""Rosters: a spreadsheet with a header row, and a combatant in each row below it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from tracker.engine import limits
+from tracker.engine.letters import letter
+from tracker.engine.message import Message, because, excerpt, say
+from tracker.engine.sheets.tables import BadSheet, Path, Table, sheet_fields
+from tracker.engine.words import fold, narrow
+from tracker.importers.intake import Intake
+from tracker.importers.labels.assembly import Assembly, Cell, fitted
+from tracker.importers.labels.matching import may_number_rows, targets, unquoted
+from tracker.importers.spreadsheets.rows import BadRow, Row, find_header, read_rows
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import bad_file
+
+_SEPARATOR_HINT = re.compile("sep=.?", re.IGNORECASE)
+_TOTALS = ("total", "totals", "sum", "合計", "計", "総計")
+_DATE = re.compile(r"\d+月\d+日|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+|\d+[-/]\d+[-/]\d+")
+
+
+class _Roster:
+    def __init__(self, intake: Intake, text: str) -> None:
+        if not (found := find_header(text)):
+            raise bad_file(intake.path, because("no-header"))
+        self.intake, (self.delimiter, self.header) = intake, found
+        self.labels = [" ".join(unquoted(label).split()) for label in self.header.cells]
+        above: list[str] = []
+        self.rows: list[Row] = []
+        try:
+            for row in read_rows(text, self.delimiter):
+                if len(row.cells) - row.cells.count("") > limits.LIST_LENGTH:
+                    raise BadRow(because("long-list", most=limits.LIST_LENGTH), row.line)
+                if row.line < self.header.line:
+                    above += [] if _SEPARATOR_HINT.fullmatch(row.cells[0]) else [self.sentence(row)]
+                elif not self.is_header(row):
+                    self.rows.append(row)
+                if len(self.rows) > limits.COMBATANTS:
+                    raise BadRow(limits.TOO_MANY, row.line)
+        except BadRow as bad:
+            raise bad_file(intake.path, bad.message, bad.line) from None
+        self.title = intake.name(" ".join(above).lstrip("# "))
+        intake.choose_ruleset([self.labels])
+        self.targets = targets(intake.rules, self.labels)
+        if numbering := [i for i, label in enumerate(self.labels) if may_number_rows(label) and self.numbers_rows(i)]:
+            self.targets = targets(intake.rules, self.labels, unsure=numbering)
+
+    def numbers_rows(self, column: int) -> bool:
+        """Whether a column could hold the rows' own numbers: it is before the names, or its numbers run in order."""
+        texts = [narrow(cell) for row in self.rows for cell in row.cells[column : column + 1] if cell]
+        numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 10]
+        distinct = len(set(numbers)) == len(numbers) > 1
+        unbroken = distinct and max(numbers) - min(numbers) < len(numbers)
+        rising = distinct and len(numbers) > 2 and numbers == sorted(numbers)
+        return column < (self.column_of(("name",)) or 0) or unbroken or rising
+
+    def may_go_to_notes(self, cell: Cell) -> bool:
+        """A value that does not fit may show that its heading was misread, so it does not stop the import."""
+        return bool(cell.target and cell.target.inferred) and cell.path not in [(key,) for key in self.required]
+
+    @cached_property
+    def required(self) -> list[str]:
+        rules = self.intake.rules
+        return [key for key, field in sheet_fields(rules).items() if field.required and key not in rules.derived_fields]
+
+    def check_header(self) -> None:
+        """A column that every row needs is asked for once, not in every row."""
+        for key in self.required:
+            if self.column_of((key,)) is None:
+                cause = because("no-column", key=key, ruleset=self.intake.rules.name)
+                raise bad_file(self.intake.path, cause, self.header.line)
+
+    @staticmethod
+    def sentence(row: Row) -> str:
+        return " ".join(filter(None, row.cells)).replace("\n", " ")
+
+    def is_header(self, row: Row) -> bool:
+        """It may come again, above each group."""
+        pairs = zip(row.cells, self.header.cells, strict=False)
+        return len(row.cells) == len(self.labels) and all(fold(excerpt(a)) == fold(excerpt(b)) for a, b in pairs)
+
+    def sheets(self) -> Iterator[tuple[Row, Assembly]]:
+        for row in self.rows:
+            filled = [cell for cell in row.cells if cell]
+            comment = len(filled) == 1 and len(self.labels) > 1 and filled[0].startswith(("#", "＃"))
+            if comment or (row is self.rows[-1] and len(self.rows) > 1 and fold(excerpt(filled[0])) in _TOTALS):
+                self.intake.warn("row-left-out", n=row.number, text=excerpt(filled[0]))
+            else:
+                yield row, fitted(self.intake, self.cells(row), self.may_go_to_notes)
+
+    def cells(self, row: Row) -> list[Cell]:
+        width, texts = len(self.labels), row.cells
+        if self.is_too_wide(row):
+            self.intake.warn("row-too-wide", n=row.number)
+            last = self.targets[-1]
+            if last and last.path == ("notes",):
+                texts = [*texts[: width - 1], f"{self.delimiter} ".join(filter(None, texts[width - 1 :]))]
+        return [
+            Cell(self.labels[i], text, self.targets[i], i) if i < width else Cell("", text, None, i)
+            for i, text in enumerate(texts)
+            if text
+        ]
+
+    def is_too_wide(self, row: Row) -> bool:
+        return any(row.cells[len(self.labels) :])
+
+    def complain(self, row: Row, who: str, column: int | None, cause: Message) -> None:
+        place = say("import.row-of", n=row.number, name=excerpt(who, 40)) if who else say("import.row", n=row.number)
+        if column is not None:
+            place = say("import.cell", row=place, column=letter(column + 1), label=excerpt(self.labels[column], 40))
+        self.intake.complain(cause, row.line, place)
+
+    def column_of(self, path: Path) -> int | None:
+        return next((i for i, target in enumerate(self.targets) if target and target.path == path), None)
+
+    def add_sheet(self, row: Row, sheet: Assembly) -> None:
+        faults: list[tuple[int | None, Message]] = [(cell.column, _explained(cell, cause)) for cell, cause in sheet.bad]
+        try:
+            self.intake.add_sheet(sheet.table(self.intake))
+        except BadSheet as bad:
+            for problem in bad.problems:
+                cells, cause = sheet.cells_at(problem.path), problem.message
+                column = cells[0].column if cells else None
+                if cause.key == "refuse.missing":
+                    holder = cells[0].path[:-1] if problem.path and cells else ()
+                    column = self.column_of((*holder, str(cause.args["key"])))
+                if column is None or column not in [cell.column for cell, _ in sheet.bad]:
+                    faults.append((column, cause))
+        for column, cause in sorted(faults, key=lambda fault: fault[0] or 0):
+            self.complain(row, sheet.name, column, cause)
+        if self.is_too_wide(row) and faults:
+            self.complain(row, sheet.name, None, because("row-too-wide"))
+
+
+def _explained(cell: Cell, cause: Message) -> Message:
+    """A spreadsheet takes `12/20` for the 20th of December."""
+    dated = cell.path == ("hp",) and _DATE.fullmatch(narrow(excerpt(cell.value)))
+    return because("hp-as-date", value=cell.value) if dated else cause
+
+
+def read_roster(intake: Intake, text: str) -> Encounter:
+    roster = _Roster(intake, text)
+    roster.check_header()
+    for row, sheet in roster.sheets():
+        roster.add_sheet(row, sheet)
+        sheet.report(intake)
+    return intake.encounter(roster.title)
+
+
+def read_tables(intake: Intake, text: str) -> tuple[str, list[Table]]:
+    """The title, and the sheets unchecked: a bad cell stays in its field or, if that is taken, in the notes."""
+    roster = _Roster(intake, text)
+    tables = []
+    for _, sheet in roster.sheets():
+        sheet.keep_bad_cells()
+        tables.append(sheet.table(intake))
+        sheet.report(intake)
+    return roster.title, tables

@@ -1,0 +1,144 @@
+"""An action taken one question at a time. It is only ever a draft replayed, so stepping back is dropping an answer."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.commands import grammar
+from tracker.commands.driver import Driver, Open, typed_roll_for
+from tracker.commands.typed_rolls import TypedRoll, read_typed_roll
+from tracker.engine import turns
+from tracker.engine.actions import Command
+from tracker.engine.message import Message, Refusal
+from tracker.engine.questions import Question
+from tracker.engine.trials import Roll, Trial
+from tracker.history import amend
+from tracker.history.session import DiceMode, Draft, Reply, Session
+from tracker.play.dispatch import play
+
+
+class Preview(Struct, frozen=True):
+    """How far a command gets before its first dice or its next question."""
+
+    refusal: Message | None
+    declared: list[Question]
+    trial: Trial | None = None
+
+
+def preview(session: Session, command: Command) -> Preview:
+    """Try a command without rolling or changing anything."""
+    rules, action = session.rules, session.rules.actions[command.verb]
+    driver = Driver(rules.glossary, session.stream, command.answers, lambda _: True)
+    try:
+        if action.resolve:
+            driver.run(turns.perform(rules, session.fight, action, command.forced))
+    except Open as stop:
+        return Preview(None, driver.declared, stop.trial)
+    except Refusal as refusal:
+        return Preview(refusal.message, driver.declared)
+    return Preview(None, driver.declared)
+
+
+class Dialogue:
+    """Each method returns the reply if the action is now complete. A `Refusal` leaves the open question as it was."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.open: Open | None = None
+
+    def rolls_real_dice(self, who: str | None) -> bool:
+        """Whether the table rolls for this combatant, or for the GM if there is none."""
+        combatant = self.session.fight.combatants.get(who or "")
+        players = self.session.dice is DiceMode.PLAYERS and combatant is not None and combatant.pc
+        return players or self.session.dice is DiceMode.TABLE
+
+    def begin(self, command: Command, *, brief: bool = False) -> Reply | None:
+        """A draft's keys are code words, so that a later answer or toggle replaces what was typed."""
+        return self._advance(Draft(replace(command, answers=self._spelt(command.verb, command.answers)), brief=brief))
+
+    def _spelt(self, verb: str, answers: dict[str, str]) -> dict[str, str]:
+        rules = self.session.rules
+        answers = grammar.spelt(rules, self.session.fight, rules.actions[verb], answers)
+        return amend.spelt(self.session, answers) if verb == "amend" else answers
+
+    def _respelt(self, draft: Draft) -> Draft:
+        """A stored draft may have a key as typed, and again as a code word with its dice. The later stands."""
+
+        def each(answers: dict[str, str]) -> dict[str, str]:
+            singly = (self._spelt(draft.command.verb, {key: text}) for key, text in answers.items())
+            return {key: text for answer in singly for key, text in answer.items()}
+
+        command = replace(draft.command, answers=each(draft.command.answers))
+        return replace(draft, command=command, steps=tuple(map(each, draft.steps)))
+
+    def resume(self) -> Reply | None:
+        """Take up the session's draft, as after loading or a change of dice mode. If it is refused, it is dropped."""
+        draft = self.session.draft
+        self.cancel()
+        if draft and draft.command.verb not in self.session.rules.actions:
+            raise Refusal("history-unfit")
+        return self._advance(self._respelt(draft)) if draft else None
+
+    def reading(self, text: str) -> TypedRoll:
+        """What a text would mean as the answer to the open roll, with any modifier declared before."""
+        assert self.open and isinstance(self.open.asked, Roll)
+        roll, call = self.open.asked, read_typed_roll(text)
+        roller = self.session.fight.combatants.get(roll.who or "")
+        if self.session.totals and roller and roller.pc and len(call.numbers) == 1:
+            call = replace(call, with_sheet=True)
+        driver = self.open.driver
+        declared = typed_roll_for(driver.answers, roll.key).over(typed_roll_for(driver.kept, roll.key)).modifier
+        return replace(call, modifier=(declared or 0) + (call.modifier or 0) or None)
+
+    def answer(self, text: str) -> Reply | None:
+        """Answer the open question. For a roll, a text without dice has the tracker roll it."""
+        assert self.open and self.session.draft
+        asked, draft = self.open.asked, self.session.draft
+        if isinstance(asked, Roll):
+            text = str(self.reading(text).over(TypedRoll(self.open.driver.stream.roll(asked.key, asked.dice))))
+        return self._advance(replace(draft, steps=(*draft.steps, {asked.key: text})))
+
+    def declaring(self, key: str, text: str | None) -> Draft:
+        assert self.session.draft
+        draft = self.session.draft
+        answers = {k: v for k, v in (draft.command.answers | {key: text}).items() if v is not None}
+        return replace(draft, command=replace(draft.command, answers=answers))
+
+    def declare(self, key: str, text: str | None) -> Reply | None:
+        """Set or clear one of the action's options."""
+        return self._advance(self.declaring(key, text))
+
+    def back(self) -> None:
+        """One question back or, from the first, cancel."""
+        draft = self.session.draft
+        if draft and draft.steps:
+            self._advance(replace(draft, steps=draft.steps[:-1]), stop_at=next(iter(draft.steps[-1]), ""))
+        else:
+            self.cancel()
+
+    def cancel(self) -> None:
+        self.session.draft = self.open = None
+
+    def _advance(self, draft: Draft, stop_at: str = "") -> Reply | None:
+        def asks(asked: Question | Roll) -> bool:
+            if asked.key == stop_at:
+                return True
+            if isinstance(asked, Roll) or asked.who:
+                return self.rolls_real_dice(asked.who)
+            return not draft.brief or (asked.default is None and not asked.optional)
+
+        try:
+            reply = play(self.session, draft.whole, asks)
+        except Open as stop:
+            self.session.draft, self.open = _with_dice(draft, stop.driver), stop
+            return None
+        self.cancel()
+        return reply
+
+
+def _with_dice(draft: Draft, driver: Driver) -> Draft:
+    """The draft with the dice that the tracker has rolled for it, so that they stand whatever happens next."""
+    answers = draft.whole.answers
+    new = {key: text for key, text in driver.rolled.items() if answers.get(key) != text and key not in driver.kept}
+    if not draft.steps:
+        return replace(draft, command=replace(draft.command, answers=draft.command.answers | new))
+    return replace(draft, steps=(*draft.steps[:-1], draft.steps[-1] | new))

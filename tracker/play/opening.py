@@ -1,0 +1,65 @@
+"""Opening a file in order to play it: as the app and `tracker run` both do."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tracker.engine.message import Message, because, say
+from tracker.history.session import DiceMode, Session
+from tracker.importers.any_file import open_file
+from tracker.storage.disk.paths import same_file, stamp
+from tracker.storage.disk.writing import refuse_if_there
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import BadFile, bad_file
+from tracker.storage.sessions.saved import backup_offer
+from tracker.storage.sessions.session_file import NewerFormat
+from tracker.storage.sessions.store import Store
+
+
+class Damaged(BadFile):
+    """A session that is missing or will not open, and whose backup will."""
+
+    def __init__(self, path: Path, bad: BadFile, offer: Message) -> None:
+        super().__init__([*bad.problems, offer, say("backup.how", file=str(path))], bad.ruleset)
+        self.offer = offer
+
+
+def opened(path: Path) -> Session | Encounter:
+    """Raises `BadFile`, or `Damaged`."""
+    try:
+        return open_file(path)
+    except BadFile as bad:
+        if not isinstance(bad, NewerFormat) and (offer := backup_offer(path)):
+            raise Damaged(path, bad, offer) from None
+        raise
+
+
+def open_to_save(
+    path: Path, destination: Callable[[Session | Encounter], Path], *, force: bool = False
+) -> tuple[Session | Encounter, Store]:
+    """The file, and the locked store that its session goes to. Nothing is written yet."""
+    when_read, found = stamp(path), opened(path)
+    out = destination(found)
+    in_place = same_file(path, out)
+    if in_place and isinstance(found, Encounter):
+        raise bad_file(path, because("save-over-encounter"))
+    if not in_place and not force:
+        refuse_if_there(out)
+    store = Store(out)
+    if in_place and stamp(path) != when_read:  # Its last writer saved between our reading and our locking.
+        store.close()
+        return open_to_save(path, destination)
+    return found, store
+
+
+def is_on_disk(found: Session | Encounter, path: Path, store: Store, seed: int | None, dice: str | None) -> bool:
+    """Whether the store's file already holds the session that `as_session` will give."""
+    resumed = isinstance(found, Session) and seed in (None, found.seed) and dice in (None, found.dice)
+    return resumed and same_file(path, store.path)
+
+
+def as_session(found: Session | Encounter, seed: int | None = None, dice: str | None = None) -> Session:
+    """With the seed and the dice mode that the program was given, if it was."""
+    session = found if isinstance(found, Session) else found.session()
+    session.seed = session.seed if seed is None else seed
+    session.dice = DiceMode(dice or session.dice)
+    return session

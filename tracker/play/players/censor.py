@@ -1,0 +1,133 @@
+"""What the players may know of one entry of the history."""
+
+from collections.abc import Iterator
+
+from tracker.engine.events import Entry, Event, Remark, Role, Rolled, remark
+from tracker.engine.message import Message
+from tracker.engine.trials import Verdict
+from tracker.history.past import in_fight
+from tracker.history.session import Session
+from tracker.play.players.sight import SHEET_EDITS, Sighting
+
+SOMEONE = ""
+"""The id that a hidden attacker has in the public log."""
+
+# What is let through is listed, so a new kind of remark stays secret until it is added here.
+_OF_ANYONE_SEEN = {"gained", "lost", "expired", "holds", "empty-handed", "broke", "moved", "left", "by", "on"}
+_OF_PLAYERS = {"hp", "points"}
+_OF_THE_ACTION = {"using", "with"}
+_ALWAYS = {"round", "dealt", "helpless"}
+_ARRIVALS = {"joined", "revealed"}
+
+_SILENT = {"end", "note", "roll", "rule", "renumber"}
+_SILENT_UNLESS_SEEN = SHEET_EDITS | {"mark", "unmark", "reverse", "spend", "give"}
+
+
+def censored(session: Session, sighting: Sighting) -> Entry | None:
+    """None if nothing of it shows."""
+    return _Censor(session, sighting).entry()
+
+
+class _Censor:
+    def __init__(self, session: Session, sighting: Sighting) -> None:
+        self.session, self.seen = session, sighting.seen
+        self.whole = whole = sighting.step.entry
+        self.events = [*whole.events]
+        for id in sighting.newcomers:
+            if Remark("revealed", id) not in self.events:
+                self.events.append(Remark("revealed", id))
+        self.remarks = [event for event in self.events if isinstance(event, Remark)]
+        self.targets = tuple(id for id in whole.targets if id in self.seen)
+        self.unseen_actor = whole.actor is not None and whole.actor not in self.seen
+        self.arriving = {r.who for r in self.remarks if r.kind in _ARRIVALS}
+
+    def entry(self) -> Entry | None:
+        whole = self.whole
+        events = [told for event in self.events for told in self.event(event)]
+        if not self.in_plain_sight(events):
+            return self.unattributed(self.passing())
+        if whole.verb in SHEET_EDITS or self.lacks_a_party():
+            return self.unattributed([e for e in events if isinstance(e, Remark) and e.kind != "lost"])
+        action = self.session.rules.actions.get(whole.verb)
+        verb = "attack" if self.unseen_actor and action and action.damaging else whole.verb  # A bash tells of a shield.
+        actor = SOMEONE if self.unseen_actor else whole.actor
+        cast = self.cast(events, whole.actor, *self.targets)
+        return Entry(verb, whole.round, actor, self.targets, events=tuple(events), cast=cast)
+
+    def in_plain_sight(self, events: list[Event]) -> bool:
+        """Whether the command itself shows. What someone hidden does shows only when it is felt."""
+        aimed_at = [*self.whole.targets, *(r.who for r in self.remarks if r.kind == "on")]
+        if self.whole.verb in _SILENT or (aimed_at and self.seen.keys().isdisjoint(aimed_at)):
+            return False
+        passing = self.passing()
+        felt = [event for event in events if event not in passing]
+        if self.unseen_actor:
+            return any(aimed_at if isinstance(event, Rolled) else event.kind != "on" for event in felt)
+        return bool(felt) or self.whole.verb not in _SILENT_UNLESS_SEEN
+
+    def lacks_a_party(self) -> bool:
+        """Whether someone unseen has a part of their own, as a giver or a taker has. Only a list can be shortened."""
+        action = self.session.rules.actions.get(self.whole.verb)
+        return self.targets != self.whole.targets and not (action and "targets" in action.args)
+
+    def passing(self) -> list[Event]:
+        """What anyone could see as the turn moved on."""
+        kinds = ("expired", "gained") if any(r.kind == "round" for r in self.remarks) else ("expired",)
+        return [r for r in self.remarks if r.kind == "round" or (r.kind in kinds and r.who in self.seen)]
+
+    def unattributed(self, events: list[Event]) -> Entry | None:
+        """An entry that is worded as its effects alone, as the end of a turn is."""
+        return Entry("end", self.whole.round, events=tuple(events), cast=self.cast(events)) if events else None
+
+    def cast(self, events: list[Event], *more: str | None) -> dict[str, Role]:
+        named = (*more, *(event.who for event in events if isinstance(event, Remark)))
+        return {id: Role(self.seen[id].name, self.seen[id].pc, False) for id in named if id in self.seen}
+
+    def event(self, event: Event) -> Iterator[Event]:
+        if isinstance(event, Rolled):
+            yield from self.outcome(event)
+        elif event.who is None:
+            if event.kind in _ALWAYS or (event.kind in _OF_THE_ACTION and self.means_show(event)):
+                yield event
+        elif event.who in self.seen:
+            yield from self.effect(event, event.who)
+
+    def outcome(self, rolled: Rolled) -> Iterator[Rolled]:
+        """The outcome alone: any total would show what a foe's sheet adds to it."""
+        word, actor = rolled.verdict.word, self.whole.actor
+        # With several targets it would not say whose roll it was, and their conditions tell the same.
+        if word and len(self.targets) < 2 and any(t.who in self.seen or t.who == actor for t in rolled.throws):
+            yield Rolled(rolled.name, (), Verdict(word, rolled.verdict.score if word == "damage" else None))
+
+    def means_show(self, means: Remark) -> bool:
+        """Whether the weapon or the manner of an action shows. A foe's does not if it holds a figure."""
+        role = self.seen.get(self.whole.actor or "")
+        figures = any(isinstance(value, Message) and value.args for value in means.args.values())
+        return not self.unseen_actor and (not figures or (role is not None and role.pc))
+
+    def effect(self, effect: Remark, who: str) -> Iterator[Remark]:
+        if who in self.arriving:
+            # Whatever else changed as it came into view would tell of the time before.
+            if effect.kind in _ARRIVALS:
+                yield Remark("revealed", who)
+        elif effect.kind in _OF_ANYONE_SEEN or (effect.kind in _OF_PLAYERS and self.seen[who].pc):
+            yield effect
+        elif effect.kind == "hp" and self.hp_shows(who):
+            # How much a foe was healed by could tell how far it was from its maximum, and so could taking that back.
+            if hp_lost(effect) < 0:
+                yield Remark("healed", who)
+            elif not self.whole.reverses:
+                yield remark("hurt", who, n=hp_lost(effect))
+
+    def hp_shows(self, foe: str) -> bool:
+        """Whether a change of a foe's HP, or the one that it takes back, happened where the players could see it."""
+        cause = self.session.history[self.whole.reverses - 1] if self.whole.reverses else self.whole
+        if self.whole.reverses and not (in_fight(cause) or self.seen[foe].of_party):
+            return False
+        return cause.verb not in (*SHEET_EDITS, "reverse") and foe in cause.cast and not cause.cast[foe].hidden
+
+
+def hp_lost(event: Remark) -> int:
+    """What an `hp` or a `hurt` remark cost its subject. Healing is negative."""
+    before, after = event.args.get("before", event.args.get("n")), event.args.get("after", 0)
+    return before - after if isinstance(before, int) and isinstance(after, int) else 0

@@ -1,0 +1,150 @@
+"""What the players may know. `public` alone decides it: their view and their replay are made from its result."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.engine import turns
+from tracker.engine.events import Entry, Remark
+from tracker.engine.letters import split_letter
+from tracker.engine.message import Message, say
+from tracker.engine.squares import Square
+from tracker.engine.state import PARTY, AnyCombatant, AnyFight
+from tracker.engine.words import fold
+from tracker.history.past import Member, Members, in_fight
+from tracker.history.session import Session
+from tracker.play.players.censor import censored
+from tracker.play.players.sight import Sighting, in_view, sightings
+
+
+class Seen(Struct, frozen=True):
+    """A combatant as the players see it. It has no number, since a gap would betray a hidden one."""
+
+    name: str
+    side: str
+    pc: bool
+    conditions: tuple[str, ...]
+    hurt: bool
+    down: bool
+    active: bool
+    at: Square | None
+    facing: str
+    figures: tuple[int, int, int] | None
+    """HP, its maximum and super points, for a player character."""
+    id: str = ""
+    """What this view's log calls it. Its real id is secret, since that keeps the name it had before a disguise."""
+
+
+class View(Struct, frozen=True):
+    title: str
+    phase: str
+    round: int
+    order: list[Seen]
+    gm_turn: bool
+    next: str | None
+    log: list[Entry]
+    taken_back: tuple[int, ...] = ()
+    """The indexes in `log` of the entries that have been reversed."""
+    members: tuple[Members, ...] = ()
+    """For each entry of `log` that is in a fight, those whom it concerns."""
+
+
+class _Aliases(dict[tuple[str, str], str]):
+    """Ids that tell nothing but the order in which the view mentions their owners. A disguise has one of its own."""
+
+    def __missing__(self, key_and_name: tuple[str, str]) -> str:
+        alias = self[key_and_name] = f"@{len(self)}"
+        return alias
+
+    def of(self, member: Member) -> str:
+        return self[member.key, member.name]
+
+
+def public(session: Session, last: int | None = None) -> View:
+    """With `last`, the log has only that many of its latest entries, and the history is read no further back."""
+    fight, aliases = session.fight, _Aliases()
+    order = [_seen(session, c, aliases[key, c.name]) for key, c in _in_order(session)]
+    upcoming = (fight.combatants[id] for id in turns.upcoming(session.rules, fight))
+    log = [
+        (_aliased(entry, sighting.seen, aliases), _members(entry, sighting, aliases), sighting.step.taken_back)
+        for entry, sighting in islice(_log_backwards(session), last or None)
+    ][::-1]
+    return View(
+        title=session.title,
+        phase=fight.phase.value,
+        round=fight.round,
+        order=order,
+        gm_turn=fight.active is not None and fight.actor.hidden,
+        next=next((c.name for c in upcoming if not c.hidden), None),
+        log=[entry for entry, _, _ in log],
+        taken_back=tuple(index for index, (entry, _, gone) in enumerate(log) if gone and entry.verb != "end"),
+        members=tuple(members for _, members, _ in log),
+    )
+
+
+def _in_order(session: Session) -> list[tuple[str, AnyCombatant]]:
+    shown = in_view(session).items()
+    if places := {id: place for place, id in enumerate(session.fight.order)}:
+        return sorted(shown, key=lambda pair: places[pair[1].id])
+
+    def precedence(c: AnyCombatant) -> tuple[float, ...]:
+        # Foes keep the numbers of the last fight, so a tie with an ally cannot go by number.
+        *rank, number = turns.precedence(session.rules, c)
+        return *rank, c.side == PARTY, number
+
+    return sorted(shown, key=lambda pair: precedence(pair[1]), reverse=True)
+
+
+def _seen(session: Session, c: AnyCombatant, alias: str) -> Seen:
+    return Seen(
+        name=c.name,
+        side=c.side,
+        pc=c.pc,
+        conditions=tuple(session.rules.conditions_of(session.fight, c)),
+        hurt=c.hp_now < c.hp,
+        down=c.incapacitated,
+        active=c.id == session.fight.active,
+        at=c.at,
+        facing=c.facing,
+        figures=(c.hp_now, c.hp, session.rules.points(c)) if c.pc else None,
+        id=alias,
+    )
+
+
+def _log_backwards(session: Session) -> Iterator[tuple[Entry, Sighting]]:
+    return ((entry, sighting) for sighting in sightings(session) if (entry := censored(session, sighting)))
+
+
+def _aliased(entry: Entry, seen: Members, aliases: _Aliases) -> Entry:
+    alias = {id: aliases.of(seen[id]) for id in entry.cast}
+    return replace(
+        entry,
+        cast={alias[id]: role for id, role in entry.cast.items()},
+        actor=entry.actor and alias[entry.actor],
+        targets=tuple(alias[id] for id in entry.targets),
+        events=tuple(replace(e, who=alias[e.who]) if isinstance(e, Remark) and e.who else e for e in entry.events),
+    )
+
+
+def _members(entry: Entry, sighting: Sighting, aliases: _Aliases) -> Members:
+    if not in_fight(entry):
+        return {}
+    told = [m for id, m in sighting.seen.items() if id in entry.cast or entry.verb in ("start", "finish")]
+    # They are sorted because the order in which they joined is the GM's business.
+    return {aliases.of(m): replace(m, key=aliases.of(m)) for m in sorted(told, key=lambda m: m.name)}
+
+
+def giveaways(fight: AnyFight) -> list[Message]:
+    """A warning for each visible copy whose letter tells the players that there is another."""
+    hidden = [split_letter(c.name) for c in fight.combatants.values() if c.hidden]
+    visible = [(c.name, *split_letter(c.name)) for c in fight.combatants.values() if not c.hidden] if hidden else []
+    warnings = []
+    for base in dict.fromkeys(fold(base) for base, _ in hidden):
+        copies = [(position, name) for name, other, position in visible if fold(other) == base]
+        first_hidden = min(position or 1 for other, position in hidden if fold(other) == base)
+        position, name = max(copies, default=(0, ""))
+        if position > first_hidden or (position and len(copies) == 1):
+            warnings.append(say("warning.letter", name=name))
+    return warnings

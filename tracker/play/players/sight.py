@@ -1,0 +1,173 @@
+"""Whom the players can see at each point of the history, and under what name.
+
+In a fight they see everyone who is not hidden. Outside one they see the party, and the foes of the last fight as that
+left them. All else that is done to foes there is the GM's preparation.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.engine.events import Change, Entry
+from tracker.engine.message import Refusal
+from tracker.engine.state import AnyCombatant, Phase
+from tracker.history.changes import plain
+from tracker.history.past import Member, Members, PastEntry, in_fight, present, steps_back
+from tracker.history.session import Session
+
+SHEET_EDITS = {"set", "add", "remove"}
+"""The players see what came of these, and not that the GM did them."""
+_DONE_OPENLY = {"aid", "treat", "abandon", "admit", "day", "give"}
+"""What can happen to a foe between fights with the players looking on."""
+
+
+class Sighting(Struct, frozen=True):
+    step: PastEntry
+    seen: Members
+    """Those of the step's members whom the players saw, as the players know them."""
+    newcomers: tuple[str, ...] = ()
+    """Who came into view by joining the party."""
+
+
+class _Interlude:
+    """The steps from a `finish`, or from the beginning, to the next `start`, or to the present."""
+
+    def __init__(self, session: Session, steps: list[PastEntry], at_finish: Members) -> None:
+        """The steps come latest first."""
+        self.session, self.steps = session, steps
+        self.at_finish = {member.key: member for member in at_finish.values()}
+        self.at_end = {member.key: member for step in reversed(steps) for member in step.left}
+        self.at_end |= {member.key: member for member in (steps[0].after if steps else at_finish).values()}
+
+    def of_party(self, member: Member) -> bool:
+        """Whoever ends up a foe was being prepared all along, whichever side they were first given."""
+        return member.of_party and self.at_end[member.key].of_party
+
+    def was_fought(self, member: Member) -> bool:
+        return member.key in self.at_finish and not self.at_finish[member.key].hidden
+
+    def shows(self, step: PastEntry, member: Member) -> bool:
+        if self.of_party(member):
+            return True
+        # A player character who is being made a foe has figures on show, which must not follow the new sheet.
+        return self.was_fought(member) and member.pc == self.at_finish[member.key].pc and self.is_open(step.entry)
+
+    def is_open(self, entry: Entry) -> bool:
+        """Taking back what the players watched is no preparation either."""
+        while entry.reverses:
+            entry = self.session.history[entry.reverses - 1]
+        return entry.verb in _DONE_OPENLY or (in_fight(entry) and entry.verb not in SHEET_EDITS)
+
+    def newcomers(self, step: PastEntry) -> tuple[str, ...]:
+        was_foe = (id for id in step.members if id in step.before and not step.before[id].of_party)
+        return tuple(id for id in was_foe if not self.was_fought(step.before[id]))
+
+
+class _Memory:
+    """The last that the players knew of each person, which holds for the whole log before it."""
+
+    def __init__(self) -> None:
+        self.last: dict[str, Member] = {}
+        self.concealed: set[str] = set()
+        """Whoever is hidden now, or was on being removed, is kept out of the log even from before they hid."""
+
+    def note(self, members: Iterable[Member]) -> None:
+        for member in members:
+            if self.last.setdefault(member.key, member) is member and member.hidden:
+                self.concealed.add(member.key)
+
+    def enter(self, interlude: _Interlude, fought_next: set[str]) -> None:
+        """What was prepared for a foe must not reach back into the fight before, to give away a disguise."""
+        self.note(interlude.at_end.values())
+        for key, end in interlude.at_end.items():
+            then = interlude.at_finish.get(key)
+            unchanged = then is not None and (then.name, then.pc) == (end.name, end.pc)
+            if not end.of_party and not (unchanged and key in fought_next):
+                del self.last[key]
+        self.note(interlude.at_finish.values())
+
+    def seen(self, members: Members) -> Members:
+        return {id: self._known(m) for id, m in members.items() if not m.hidden and m.key not in self.concealed}
+
+    def _known(self, member: Member) -> Member:
+        last = self.last[member.key]
+        pc = member.pc and last.pc
+        return replace(member, name=last.name, pc=pc, hp_now=member.hp_now if pc else None)
+
+
+def sightings(session: Session) -> Iterator[Sighting]:
+    """Latest first. The history is read only as far as is asked for, or else to the `finish` before that."""
+    memory, steps, fought_next = _Memory(), steps_back(session), set[str]()
+    memory.note(present(session).values())
+    while True:
+        between, step = _back_to_a_fight(steps)
+        if between or (step and step.entry.verb == "finish"):
+            interlude = _Interlude(session, between, step.after if step else {})
+            memory.enter(interlude, fought_next)
+            for each in between:
+                seen = memory.seen({id: m for id, m in each.members.items() if interlude.shows(each, m)})
+                yield Sighting(each, seen, tuple(id for id in interlude.newcomers(each) if id in seen))
+        if step is None:
+            return
+        memory.note(step.left)
+        yield Sighting(step, memory.seen(step.members))
+        if step.entry.verb == "start":
+            fought_next = {member.key for member in step.after.values()}
+
+
+def _back_to_a_fight(steps: Iterator[PastEntry]) -> tuple[list[PastEntry], PastEntry | None]:
+    """The steps outside a fight that come next, and the one in a fight that follows them."""
+    between: list[PastEntry] = []
+    for step in steps:
+        if in_fight(step.entry):
+            return between, step
+        between.append(step)
+    return between, None
+
+
+def in_view(session: Session) -> dict[str, AnyCombatant]:
+    """Whom the players see now, by key, each with the sheet that their view is drawn from."""
+    fight = session.fight
+    shown = {
+        member.key: fight.combatants[id]
+        for id, member in present(session).items()
+        if not member.hidden and (member.of_party or fight.phase is Phase.FIGHT)
+    }
+    return shown | _foes_as_left(session) if fight.phase is Phase.AFTERMATH else shown
+
+
+def _foes_as_left(session: Session) -> dict[str, AnyCombatant]:
+    """Those of the last fight, with only what has been done to them openly since."""
+    between, finish = _back_to_a_fight(steps_back(session))
+    if finish is None:
+        return {}
+    interlude, sheets = _Interlude(session, between, finish.after), session.before(finish.number + 1).combatants
+    foes = {}
+    for id, member in finish.after.items():
+        end = interlude.at_end[member.key]
+        if not (member.hidden or end.hidden or end.of_party):
+            steps = (s for s in reversed(between) if id in s.after and s.after[id].key == member.key)
+            changes = [c for s in steps if interlude.shows(s, s.after[id]) for c in s.changes if c.who == id]
+            foes[member.key] = _changed(sheets[id], changes)
+    return foes
+
+
+def _changed(combatant: AnyCombatant, changes: list[Change]) -> AnyCombatant:
+    if not changes:
+        return combatant
+    sheet = plain(combatant)
+    try:
+        for change in changes:
+            sheet[change.field] = _marks(sheet.get("marks", {}), change) if change.field == "marks" else change.after
+        return msgspec.convert(sheet, type(combatant))
+    except (TypeError, AttributeError, msgspec.ValidationError):
+        raise Refusal("history-unfit") from None
+
+
+def _marks(shown: dict[str, int], change: Change) -> dict[str, Any]:
+    """A change stores all the marks, the prepared ones too, so only its difference is applied."""
+    kept = {mark: rounds for mark, rounds in shown.items() if mark in change.after or mark not in change.before}
+    return kept | {mark: rounds for mark, rounds in change.after.items() if mark not in change.before}

@@ -1,0 +1,28 @@
+"""Which session the players are shown when none is named. One that the GM has only opened is still a secret."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from tracker.engine.message import Refusal
+from tracker.engine.state import Phase
+from tracker.history.session import Session
+from tracker.play.opening import opened
+from tracker.storage.disk.paths import stamp
+from tracker.storage.sessions import saved
+
+
+def last_started(on_show: Path | None = None) -> Path:
+    """The latest session in which a fight has started. The one on show counts even if its `start` has been undone."""
+    for _, path in saved.newest_first():
+        if path == on_show or _has_started(path, stamp(path)):
+            return path
+    raise Refusal("no-fight-yet")
+
+
+@lru_cache(maxsize=1024)
+def _has_started(path: Path, _stamp: object) -> bool:
+    """A file that cannot be read is refused, so it is neither passed over for an older fight nor remembered."""
+    if phase := saved.summary(path).phase:
+        return phase != Phase.SETUP
+    found = opened(path)
+    return isinstance(found, Session) and found.fight.phase is not Phase.SETUP

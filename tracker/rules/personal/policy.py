@@ -1,0 +1,92 @@
+"""What to do next: the policy that plays a turn, and the steps that the aftermath offers."""
+
+from tracker.engine.actions import Command
+from tracker.engine.state import UNARMED
+from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
+from tracker.rules.common.positions import gap
+from tracker.rules.common.surprise import is_surprised, skips_turn
+from tracker.rules.personal import fate, grapple, recovery
+from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
+
+
+def next_command(fight: PersonalFight) -> Command:
+    """Recover, get free, ready a weapon, close in, attack."""
+    actor = fight.actor
+    if not fight.main or skips_turn(fight, actor):
+        return END
+    if is_surprised(actor):
+        return Command("recover")
+    if fight.holds:
+        if grapple.held(fight):
+            return Command("escape")
+        if hold := grapple.holding(fight):
+            return Command("hold" if hold.kind == "choke" else "release")
+    if readying := _ready_a_weapon(fight, actor):
+        return readying
+
+    weapon = actor.weapon if actor.weapon and _usable(fight, actor, actor.weapon) else None
+    reach = 1 if weapon is None else max(1, weapon.reach) if weapon.kind == "melee" else weapon.range
+    reach = reach if reach is None else max(1, reach)
+    if (foe := choose_foe(fight, reach)) is None:
+        return END
+    blow = {"target": foe.handle, "weapon": weapon.name if weapon else UNARMED}
+    if in_reach(actor.at, foe, reach):
+        if weapon and weapon.kind == "heavy" and not actor.has("braced"):
+            return Command("brace")
+        return Command("attack", blow)
+
+    assert reach is not None
+    if actor.has("prone"):
+        return Command("stand")
+    far = (gap(actor.at, foe.at) or 0) - reach > actor.move
+    dashing = far and fight.sub and actor.winded_in != fight.round
+    square = square_towards(fight, foe, actor.move * (2 if dashing else 1), reach)
+    if square is None or fight.round in (actor.stood_to_fire_in, actor.moved_to_attack_in):
+        return Command("defend")
+    mobile = (weapon is None or weapon.kind in ("melee", "small-arm")) and not actor.has("moving")
+    if fight.rulings.attack_move == "included" and mobile and not far and in_reach(square, foe, reach):
+        return Command("attack", blow | {"moving": "yes"} | to(square))
+    return Command("dash" if dashing else "move", to(square))
+
+
+def _usable(fight: PersonalFight, actor: Person, weapon: PersonalWeapon) -> bool:
+    if weapon.broken or weapon.ammo == 0:
+        return False
+    if weapon.kind == "melee":
+        return True
+    rooted = weapon.kind != "small-arm" and actor.has("moving")
+    return not (rooted or actor.has("dashing") or (weapon.kind == "thrown" and actor.threw_in == fight.round - 1))
+
+
+def _ready_a_weapon(fight: PersonalFight, actor: Person) -> Command | None:
+    held = actor.weapon
+    if not fight.sub or (held and _usable(fight, actor, held)):
+        return None
+    if held and held.ammo == 0 and held.capacity and held.kind != "thrown":
+        return Command("reload")
+    if carried := [weapon for weapon in actor.weapons if _usable(fight, actor, weapon)]:
+        return Command("switch", {"weapon": max(carried, key=lambda weapon: weapon.damage + weapon.hit).name})
+    own = (d for d in fight.ground if d.owner == actor.id and (gap(actor.at, d.at) or 0) <= 1)
+    return next((Command("pickup", {"weapon": dropped.weapon.name}) for dropped in own), None)
+
+
+def next_steps(fight: PersonalFight, person: Person) -> list[Command]:
+    """Ruling: as in the source, the hour's care and near-death come after aid has failed."""
+    patient, target = {"patient": person.handle}, {"target": person.handle}
+    if person.has("dead", "admitted"):
+        return []
+    if person.has("out"):
+        revive, give = Command("revive", target), Command("give", {"to": person.handle})
+        paying = [revive, give] if person.sp >= fate.guide_price(person) else [give, revive]
+        return [*paying, Command("revive", target | {"by": "campaign"}), Command("die", target)]
+    if person.has("near-death"):
+        return [Command("aid", patient), Command("admit", patient)]
+    steps = []
+    able = [c for c in fight.combatants.values() if c.pc and not c.incapacitated]
+    medic, care = recovery.best_medic(fight, person), patient
+    if able and not medic:  # A prisoner has only the party to look to.
+        care = patient | {"by": max(able, key=lambda c: c.level("medicine")).handle}
+    if able or medic:
+        steps += [Command("aid", care)] * (not recovery.aid_bar(fight, person))
+        steps += [Command("treat", care)] * (not recovery.treat_bar(person))
+    return steps + [Command("abandon", patient)] * (person.hp_now <= 0)

@@ -1,0 +1,1 @@
+"""The tracker's own files: sessions, encounters, the library, settings and themes."""

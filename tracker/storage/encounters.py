@@ -1,0 +1,243 @@
+"""Encounters: the files that a GM types. Playing one never changes it."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tracker import rules as rulesets
+from tracker.engine import limits, turns
+from tracker.engine.fields import Name, Notes, find_field, scalar
+from tracker.engine.letters import lettered, split_letter
+from tracker.engine.message import Message, Refusal, because, excerpt, say
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets import joining
+from tracker.engine.sheets.tables import (
+    BadSheet,
+    NewCombatant,
+    Path,
+    Table,
+    is_blank,
+    read_sheet,
+    read_table,
+    sheet_fields,
+    write_sheet,
+    write_table,
+)
+from tracker.engine.state import AnyFight, Rulings
+from tracker.engine.words import fold, match, slug, unknown
+from tracker.history.session import Session
+from tracker.storage.errors import BadFile, located
+from tracker.storage.toml.documents import BadToml, Document
+from tracker.storage.toml.formatting import table_text
+from tracker.storage.toml.headers import KEYS, table_word
+
+MOST_PROBLEMS = 1_000
+
+
+@dataclass
+class Encounter:
+    rules: AnyRuleset
+    title: str = ""
+    newcomers: list[NewCombatant] = field(default_factory=list)
+    rulings: Rulings | None = None
+    warnings: list[Message] = field(default_factory=list)
+    """What an import left out or cut."""
+    notes: str = ""
+
+    @classmethod
+    def of(cls, session: Session) -> "Encounter":
+        newcomers = [read_sheet(session.rules, sheet) for sheet in sheets_of(session.rules, session.fight)]
+        return cls(session.rules, session.title, newcomers, session.fight.rulings, notes=session.notes)
+
+    def under(self, rules: AnyRuleset) -> "Encounter":
+        """Itself, if it can join a fight under these rules."""
+        if self.rules is not rules:
+            raise Refusal("file-of-other-ruleset", other=self.rules.name, ruleset=rules.name)
+        return self
+
+    def fight(self) -> AnyFight:
+        empty: AnyFight = self.rules.fight_type(rulings=self.rulings or self.rules.rulings_type())
+        return joining.join(self.rules, empty, self.newcomers)
+
+    def session(self, seed: int | None = None) -> Session:
+        seed = int.from_bytes(os.urandom(4), "big") if seed is None else seed
+        return Session(self.rules, self.fight(), seed, self.title, notes=self.notes)
+
+
+class _Reader:
+    def __init__(self, document: Document, side: str = "", *, partial: bool = False) -> None:
+        self.document, self.side = document, side
+        self.partial = partial
+        """Whether lines were left out, so that what seems to be missing may be there."""
+        self.problems: list[tuple[int, Message]] = []
+
+    def complain(self, path: Path, cause: Message, place: str = "") -> None:
+        if self.partial and cause.key in ("refuse.missing", "refuse.no-combatants"):
+            return
+        line = self.document.line_of(path)
+        self.problems.append((line or 0, located(self.document.path, cause, line, place)))
+
+    def encounter(self) -> Encounter:
+        spelt = self.keys()
+        data = {key: self.document.data[typed] for key, typed in spelt.items()}
+        try:
+            rules = rulesets.ruleset(scalar(data.get("ruleset", rulesets.DEFAULT)))
+        except Refusal as refusal:
+            self.complain((spelt["ruleset"],), refusal.message)
+            raise self.failure(None) from None
+        encounter = Encounter(rules)
+        for key, kind in (("title", Name()), ("notes", Notes())):
+            try:
+                setattr(encounter, key, kind.read(data[key]) if key in data else "")
+            except Refusal as refusal:
+                self.complain((spelt[key],), refusal.message, spelt[key])
+        try:
+            encounter.rulings = read_table(rules.rulings_type, data.get("rules", {}))
+        except BadSheet as bad:
+            for problem in bad.problems:
+                path = (spelt["rules"], *problem.path)
+                self.complain(path, problem.message, ".".join(map(excerpt, path)))
+        encounter.newcomers = self.newcomers(rules, spelt.get("combatant", "combatant"), data.get("combatant", []))
+        if self.problems:
+            raise self.failure(rules.name)
+        return encounter
+
+    def failure(self, ruleset: str | None) -> BadFile:
+        return BadFile([message for _, message in sorted(self.problems, key=lambda problem: problem[0])], ruleset)
+
+    def keys(self) -> dict[str, str]:
+        """Each top-level key as the file spells it."""
+        spelt: dict[str, str] = {}
+        for typed, value in self.document.data.items():
+            key = match(typed, KEYS, KEYS)
+            if key is None or key in spelt:
+                self.complain((typed,), because("twice", key=key) if key else _stray(typed))
+            elif not is_blank(value):
+                spelt[key] = typed
+        return spelt
+
+    def newcomers(self, rules: AnyRuleset, key: str, raw: Any) -> list[NewCombatant]:
+        tables = raw if isinstance(raw, list) else [raw]
+        if not tables and not self.problems:
+            self.complain((), because("no-combatants"))
+        newcomers: list[NewCombatant] = []
+        ids: set[str] = set()
+        for index, table in enumerate(tables[: limits.COMBATANTS]):
+            if len(self.problems) >= MOST_PROBLEMS:
+                self.complain((key, index), because("enough-problems"))
+                break
+            who = _called(rules, table, index)
+            try:
+                newcomer = read_sheet(rules, self.sided(rules, table))
+            except BadSheet as bad:
+                if other := other_ruleset(rules, table):
+                    self.complain((key, index), other, who)
+                for problem in bad.problems:
+                    keys = ".".join(excerpt(k + 1 if isinstance(k, int) else k) for k in problem.path)
+                    cause = problem.message
+                    if problem.path and (top := match(str(problem.path[-1]), ("title", "ruleset"), KEYS)):
+                        cause = because("belongs-at-top", key=top) if "unknown" in cause.key else cause
+                    self.complain((key, index, *problem.path), cause, f"{who}: {keys}" if keys else who)
+                continue
+            newcomers.append(newcomer)
+            if newcomer.combatant.id and slug(newcomer.combatant.id) in ids:
+                self.complain((key, index, "id"), because("id-taken", id=newcomer.combatant.id), who)
+            ids.add(slug(newcomer.combatant.id))
+        if max(len(tables), sum(newcomer.count for newcomer in newcomers)) > limits.COMBATANTS:
+            self.complain((key,), limits.TOO_MANY)
+        return newcomers
+
+    def sided(self, rules: AnyRuleset, table: object) -> object:
+        if self.side and isinstance(table, dict) and not _given(rules, table, "side"):
+            return table | {"side": self.side}
+        return table
+
+
+def _stray(key: str) -> Message:
+    """Why a key cannot be at the top level."""
+    if table_word(key) == "weapon":
+        return because("weapon-header")
+    if any(find_field(sheet_fields(rulesets.ruleset(name)), key) for name in rulesets.RULESETS):
+        return because("needs-header", key=excerpt(key))
+    return unknown("key", key, KEYS, KEYS)
+
+
+def _given(rules: AnyRuleset, table: object, key: str) -> list[Any]:
+    """What a sheet has under any spelling of a key."""
+    only = {key: sheet_fields(rules)[key]}
+    return [v for k, v in table.items() if find_field(only, k) and not is_blank(v)] if isinstance(table, dict) else []
+
+
+def _called(rules: AnyRuleset, table: object, index: int) -> str:
+    names = _given(rules, table, "name")
+    return excerpt(names[0], 40) if names else f"[[combatant]] {index + 1}"
+
+
+def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
+    """If a sheet that these rules refuse is a good one under others, a message that says so."""
+    for name in rulesets.RULESETS:
+        if name != rules.name:
+            try:
+                read_sheet(rulesets.ruleset(name), table)
+            except BadSheet:
+                continue
+            return because("other-ruleset", other=name, ruleset=rules.name, good=say("example.sheet"))
+    return None
+
+
+def read_encounter(document: Document, side: str = "") -> Encounter:
+    """`side` is for the sheets that name none. Raises `BadFile`, with every problem."""
+    return _Reader(document, side).encounter()
+
+
+def with_sheet_problems(bad: BadToml) -> BadFile:
+    """The lines that cannot be read, together with whatever is wrong in those that can."""
+    if bad.rest is None:
+        return bad
+    reader = _Reader(bad.rest, partial=True)
+    reader.problems = [(line, problem) for (line, _), problem in zip(bad.faults, bad.problems, strict=True)]
+    try:
+        reader.encounter()
+    except BadFile as every:
+        return every
+    raise AssertionError("a reader with problems always refuses")
+
+
+def sheet_text(sheet: Table) -> str:
+    return table_text(sheet, "combatant", listed=True)
+
+
+def encounter_text(
+    rules: AnyRuleset, title: str, sheets: Sequence[Table], rulings: Rulings | None = None, notes: str = ""
+) -> str:
+    text = table_text(
+        {key: value for key, value in (("title", title), ("ruleset", rules.name), ("notes", notes)) if value}
+    )
+    if rulings and (changed := write_table(rulings)):
+        text += table_text(changed, "rules")
+    return text + "".join(map(sheet_text, sheets))
+
+
+def newcomer_sheet(rules: AnyRuleset, newcomer: NewCombatant) -> Table:
+    sheet = write_sheet(rules, newcomer.combatant)
+    return {"name": sheet["name"]} | ({"count": newcomer.count} if newcomer.count > 1 else {}) | sheet
+
+
+def sheets_of(rules: AnyRuleset, fight: AnyFight) -> list[Table]:
+    """Everyone's sheet as it stands. Thug A, B and C, if they are still alike, are one with a `count`."""
+    sheets = [write_sheet(rules, combatant) for combatant in turns.finish(rules, fight).combatants.values()]
+    # A count is lettered around any other Thug, so it gives the same names only where it stands for them all.
+    bases = Counter(fold(base) for sheet in sheets for base in {sheet["name"], split_letter(sheet["name"])[0]})
+    written: list[Table] = []
+    while sheets:
+        base = split_letter(sheets[0]["name"])[0]
+        count = bases[fold(base)]
+        copies = [sheets[0] | {"name": name} for name in lettered([base] * count)]
+        if count > 1 and sheets[:count] == copies:
+            written.append({"name": base, "count": count} | {k: v for k, v in sheets[0].items() if k != "name"})
+            del sheets[:count]
+        else:
+            written.append(sheets.pop(0))
+    return written

@@ -1,0 +1,1 @@
+"""Session files: their format and its migrations, saving, and recovery."""

@@ -1,0 +1,97 @@
+"""The one writer of a session file. It holds the lock, and never writes over a version that it has not seen."""
+
+import zlib
+from pathlib import Path
+from typing import Self
+
+from tracker.engine import limits
+from tracker.engine.message import because
+from tracker.history.session import Session
+from tracker.storage.disk.locks import Lock
+from tracker.storage.disk.paths import identity, real, stamp
+from tracker.storage.disk.writing import write_atomically
+from tracker.storage.errors import BadFile, bad_file, located, os_cause, patiently
+from tracker.storage.sessions.session_file import Encoder
+
+Checksum = tuple[int, int]
+
+
+class Displaced(BadFile):
+    """The session's file or folder is no longer the one that was opened."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__([located(path, because(reason))])
+        self.folder_gone = reason == "folder-gone"
+
+
+class Store:
+    """Raises `BadFile` if another tracker has the session.
+
+    A file is known by its content. So a stick that is put back, or an equal copy from a sync client, is still ours.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = real(path)
+        self._encoder = Encoder()
+        self._lock = Lock(path)
+        self._lock.take()
+        self._folder = identity(self._file.parent)
+        self._stamp = stamp(self._file)
+        try:
+            self._expected = self._on_disk()
+        except BadFile:
+            self.close()
+            raise
+
+    def save(self, session: Session) -> None:
+        """Raises `BadFile`, and then the file is as it was."""
+        data = self._encoder.encode(session)
+        if len(data) > limits.FILE_BYTES:
+            raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
+        self.check()
+        if not self._lock.held:
+            self._lock.take()
+            self._folder = identity(self._file.parent)
+        try:
+            # Syncing can take long, so the file is checked once more just before it is replaced.
+            write_atomically(self._file, data, backup=True, check=self._check_content)
+        except BadFile as bad:
+            self._check_content()  # A file that went away during the save is the better explanation.
+            raise bad_file(self.path, bad.cause) from None
+        self._stamp, self._expected = stamp(self._file), _checksum(data) if self._file.is_file() else None
+
+    def check(self) -> None:
+        """Raises `Displaced` if the file is not as we left it. It is read only if it looks different."""
+        now = stamp(self._file)
+        if now is None or now != self._stamp:
+            self._check_content()
+            self._stamp = now
+
+    def _check_content(self) -> None:
+        found = self._on_disk()
+        if found is None and self._folder and identity(self._file.parent) != self._folder:
+            raise Displaced(self.path, "folder-gone")
+        if found != self._expected:
+            raise Displaced(self.path, "file-replaced" if found else "file-gone")
+
+    def _on_disk(self) -> Checksum | None:
+        try:
+            return _checksum(patiently(self._file.read_bytes)) if self._file.is_file() else None
+        except (FileNotFoundError, ValueError):
+            return None
+        except OSError as error:
+            raise bad_file(self.path, os_cause(error)) from None
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _checksum(data: bytes) -> Checksum:
+    return len(data), zlib.crc32(data)

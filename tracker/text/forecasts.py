@@ -1,0 +1,105 @@
+"""The wording of odds and of a simulation, for the app and the command line alike."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from tracker.engine.state import AnyFight
+from tracker.forecast.fights import ROUND_LIMIT, Tally
+from tracker.forecast.odds import Odds
+from tracker.forecast.simulation import margin
+from tracker.text.terminal import columns
+from tracker.text.wording import Words
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def percent(chance: Fraction | float) -> str:
+    """Only what is certain shows as 0% or 100%."""
+    rounded = round(chance * 100)
+    return "<1%" if rounded == 0 < chance else ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"
+
+
+def bar(share: Fraction | float, cells: int) -> str:
+    full, part = divmod(max(round(share * cells * 8), share > 0), 8)
+    return ("█" * full + _EIGHTHS[part]).rstrip()
+
+
+def odds_figures(words: Words, odds: Odds, damaging: bool) -> list[str]:
+    if not damaging:
+        return [words("odds.success", chance=percent(odds.success))]
+    return [
+        words("odds.hit", chance=percent(odds.success)),
+        words("odds.mean", n=f"{float(odds.mean_damage):.1f}"),
+        words("odds.down", chance=percent(odds.down)),
+    ]
+
+
+def grouped(chances: Mapping[int, Fraction], most: int, apart: int | None = None) -> dict[str, Fraction]:
+    """At most about `most` classes of equal width, labelled `4` or `4-6`. The value `apart` has one to itself."""
+    rest = {value: chance for value, chance in chances.items() if value != apart}
+    classes = {str(apart): chances[apart]} if apart is not None and apart in chances else {}
+    if rest:
+        low, high = min(rest), max(rest)
+        step = -(-(high - low + 1) // max(1, most - len(classes)))
+        for start in range(low, high + 1, step):
+            end = min(high, start + step - 1)
+            share = sum((chance for value, chance in rest.items() if start <= value <= end), Fraction())
+            classes[f"{start}-{end}" if end > start else str(start)] = share
+    return classes
+
+
+def histogram(classes: Mapping[str, Fraction], cells: int = 30) -> list[str]:
+    tallest = max(classes.values())
+    return columns(
+        [[label, percent(chance), bar(chance / tallest, cells)] for label, chance in classes.items()], (0, 1)
+    )
+
+
+def odds_json(odds: Odds, damaging: bool) -> dict[str, Any]:
+    if not damaging:
+        return {"success": str(odds.success)}
+    damage = {str(amount): str(chance) for amount, chance in odds.damage.items()}
+    return {"hit": str(odds.success), "down": str(odds.down), "damage": damage}
+
+
+def _mean_rounds(tally: Tally) -> float:
+    return sum(rounds * count for rounds, count in tally.rounds.items()) / tally.fights
+
+
+def outcome_lines(words: Words, fight: AnyFight, tally: Tally, cells: int = 30) -> list[str]:
+    counts = {words("sim.wins", side=words(f"side.{side}")): tally.wins[side] for side in fight.sides}
+    if draws := tally.fights - tally.wins.total():
+        counts[words("sim.draws", n=ROUND_LIMIT)] = draws
+    rows = [
+        [label, f"{n / tally.fights:.1%}", f"±{margin(n, tally.fights):.1%}", bar(n / tally.fights, cells)]
+        for label, n in counts.items()
+    ]
+    return columns(rows, (1, 2))
+
+
+def rounds_lines(words: Words, tally: Tally, most: int = 12, cells: int = 30) -> list[str]:
+    shares = {rounds: Fraction(count, tally.fights) for rounds, count in tally.rounds.items()}
+    return [words("sim.rounds", mean=f"{_mean_rounds(tally):.1f}"), *histogram(grouped(shares, most), cells)]
+
+
+def combatant_lines(words: Words, fight: AnyFight, tally: Tally, cells: int = 20) -> list[str]:
+    rows = [[words("sim.name"), words("sim.hp"), words("sim.down"), ""]]
+    for id, c in sorted(fight.combatants.items(), key=lambda item: not item[1].pc):
+        down = tally.downs[id] / tally.fights
+        rows.append([c.name, f"{tally.hp[id] / tally.fights:.1f}/{c.hp}", percent(down), bar(down, cells)])
+    return columns(rows, (1, 2))
+
+
+def tally_json(fight: AnyFight, tally: Tally) -> dict[str, Any]:
+    n = tally.fights
+    return {
+        "fights": n,
+        "wins": {side: tally.wins[side] / n for side in fight.sides},
+        "draws": (n - tally.wins.total()) / n,
+        "rounds": _mean_rounds(tally),
+        "margins": {side: round(margin(tally.wins[side], n), 6) for side in fight.sides},
+        "round_limit": ROUND_LIMIT,
+        "histogram": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
+        "combatants": {id: {"down": tally.downs[id] / n, "hp": tally.hp[id] / n} for id in fight.combatants},
+    }
