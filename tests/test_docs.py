@@ -7,7 +7,7 @@ import pytest
 from tests.support import ROOT, session_from
 from tests.ui.gm import GM
 from tracker.play.dispatch import play_line
-from tracker.storage.library import Library
+from tracker.play.sheet_sources import SheetSources
 from tracker.ui.desk import Desk
 from tracker.ui.keys import DEFAULTS
 
@@ -27,7 +27,7 @@ def test_each_encounter_is_valid_and_each_script_is_accepted(page):
             assert session_from(encounter).fight.combatants
         elif language == "tracker":
             session = session_from(encounter)
-            session.library = Library()
+            session.library = SheetSources()
             assert [play_line(session, line) for line in text.splitlines()]
 
 

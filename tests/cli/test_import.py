@@ -56,9 +56,9 @@ def test_other_calls_take_a_roster_as_it_is(folder):
 
 def test_an_encounter_loads_no_importer(folder):
     loaded = tracker("show", "b.toml", cwd=folder, PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "tracker.files.documents" in loaded
-    assert "importers" not in loaded
-    assert "toml_outline" not in loaded
+    assert "tracker.storage.toml.documents" in loaded
+    assert "importers.recognising" not in loaded
+    assert "toml.outline" not in loaded
 
 
 def test_pc_makes_player_characters_who_are_of_the_party_unless_they_have_a_side(folder):

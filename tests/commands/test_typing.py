@@ -4,10 +4,10 @@ import pytest
 
 from tests.support import session_from
 from tracker.commands import grammar
-from tracker.commands.completion import completions
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
 from tracker.history.session import DiceMode, Draft
+from tracker.play.completion import completions
 from tracker.play.dialogue import Dialogue
 from tracker.play.dispatch import play_line
 

@@ -1,6 +1,5 @@
 """The odds against icepool's, with the rules written out again here."""
 
-import time
 from fractions import Fraction
 
 import icepool
@@ -274,9 +273,7 @@ def test_a_command_that_would_be_refused_is(encounter, line, reason):
         odds_of(encounter, "start", line)
 
 
-@pytest.mark.parametrize("line", ["roll 100d1000", "damage 1,2 100d40"])
-def test_enormous_dice_are_refused_quickly_with_the_limit(line):
-    started = time.process_time()
-    with pytest.raises(Refusal, match=r"odds-too-many.*5000"):
-        odds_of(GURPS, "set 1 hp=900; set 2 hp=900; start", line)
-    assert time.process_time() - started < 3
+def test_enormous_dice_are_sampled_and_said_to_be():
+    found = odds_of(GURPS, "set 1 hp=9999 hp_now=9999; start", "damage 1 100d300 knockdown=3 death=3 death.2=3")
+    assert not found.exact and sum(found.damage.values()) == 1
+    assert float(found.mean_damage) == pytest.approx(100 * 150.5, rel=0.01)

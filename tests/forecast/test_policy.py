@@ -3,7 +3,7 @@ import pytest
 from tests.support import session_from
 from tracker.commands import grammar
 from tracker.engine.squares import distance
-from tracker.play.autoplay import MOST_IN_A_TURN
+from tracker.engine.turns import most_commands
 from tracker.play.dispatch import play, play_line
 
 
@@ -15,7 +15,7 @@ def fight(ruleset, sheet, script=""):
 def verbs(session):
     """Play up to the end of the turn, and say what was done."""
     done = []
-    while len(done) < MOST_IN_A_TURN and (command := session.rules.policy(session.fight)).verb != "end":
+    while len(done) < most_commands(session.rules) and (command := session.rules.policy(session.fight)).verb != "end":
         play(session, command)
         done.append(command.verb)
     return " ".join(done)

@@ -11,7 +11,7 @@ from tracker.engine.message import Refusal
 from tracker.history.session import DiceMode
 from tracker.play.dialogue import Dialogue
 from tracker.play.dispatch import play_line
-from tracker.storage.library import Library
+from tracker.play.sheet_sources import SheetSources
 
 
 def faces_after(session, line):
@@ -68,7 +68,7 @@ def test_a_file_brings_in_everyone_but_the_player_characters_already_here(tmp_pa
     (tmp_path / "next fight.toml").write_text(encounter_of("personal", False, size=3), encoding="utf-8")
     (tmp_path / "gurps.toml").write_text(encounter_of("gurps", False), encoding="utf-8")
     session = session_from(encounter, "damage aya 3\nstart")
-    session.library = Library(near=tmp_path)
+    session.library = SheetSources(near=tmp_path)
     play_line(session, 'add file="next fight.toml" hidden=yes')
     assert session.fight.order == ("aya", "goro", "thug-a", "thug-b", "thug-c", "thug-d")
     assert [c.id for c in session.fight.combatants.values() if c.hidden] == ["thug-c", "thug-d", "goro"]

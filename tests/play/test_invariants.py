@@ -16,7 +16,6 @@ from tracker.engine.state import Phase
 from tracker.engine.trials import Roll
 from tracker.history import validity
 from tracker.history.session import DiceMode
-from tracker.play.autoplay import MOST_IN_A_TURN
 from tracker.play.dialogue import Dialogue
 from tracker.play.dispatch import play, play_line
 from tracker.storage.sessions.session_file import Encoder, read_session
@@ -121,7 +120,7 @@ def test_from_any_state_the_policy_is_accepted_and_ends_the_turn(game):
     for line in game.lines(session):
         if attempt(session, line) and session.fight.active:
             trial = session.copy()
-            for _ in range(MOST_IN_A_TURN):
+            for _ in range(turns.most_commands(session.rules)):
                 play(trial, command := trial.rules.policy(trial.fight))
                 if command.verb == "end":
                     break

@@ -20,8 +20,8 @@ from tests.rules.wording import worded
 from tests.support import session_from
 from tracker.engine.message import Refusal
 from tracker.play.dispatch import play_line
+from tracker.play.sheet_sources import SheetSources
 from tracker.play.state_json import state_json
-from tracker.storage.library import Library
 
 
 def cases():
@@ -47,7 +47,7 @@ def found(state, path, wanted):
 @pytest.mark.parametrize(("encounter", "script"), cases())
 def test_case(encounter, script):
     session = session_from(encounter)
-    session.library = Library()
+    session.library = SheetSources()
     for line in script.splitlines():
         command, _, comment = line.partition("#=")
         expected = [expectation.partition("=")[::2] for expectation in shlex.split(comment)]

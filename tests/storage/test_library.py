@@ -8,9 +8,9 @@ from tests.support import ROOT, session_from
 from tracker.engine.message import Refusal
 from tracker.play.autoplay import play_turn
 from tracker.play.dispatch import play_line
+from tracker.play.sheet_sources import SheetSources
 from tracker.rules import RULESETS, ruleset
 from tracker.storage.home import library_file
-from tracker.storage.library import Library
 from tracker.text.wording import Words
 
 ENCOUNTER = """
@@ -30,7 +30,7 @@ weapon = [{ name = "Flare", kind = "small-arm", ammo = 2 }]
 
 def played(script, encounter=ENCOUNTER, **library):
     session = session_from(encounter)
-    session.library = Library(**library)
+    session.library = SheetSources(**library)
     for line in script.splitlines():
         play_line(session, line)
     return session
@@ -58,8 +58,8 @@ def test_a_kept_sheet_comes_back_fresh_in_another_session():
 
 def test_keeping_a_name_again_replaces_that_sheet_alone():
     session = played("keep aya,bosun-a\nset aya hp=25\nkeep aya")
-    assert [(sheet["name"], sheet["hp"]) for sheet in Library().own(session.rules)] == [("Aya", 25), ("Bosun", 14)]
-    assert Library().own(ruleset("gurps")) == []
+    assert [(sheet["name"], sheet["hp"]) for sheet in SheetSources().own(session.rules)] == [("Aya", 25), ("Bosun", 14)]
+    assert SheetSources().own(ruleset("gurps")) == []
 
 
 def test_fields_given_with_add_change_the_copy_and_not_the_library():
@@ -118,7 +118,7 @@ def figures(sheet):
 
 @pytest.mark.parametrize("name", RULESETS)
 def test_a_dozen_stock_opponents_have_the_same_figures_in_each_language_with_the_readers_first(name):
-    english, japanese = (Library(language).sheets(ruleset(name)) for language in ("en", "ja"))
+    english, japanese = (SheetSources(language).sheets(ruleset(name)) for language in ("en", "ja"))
     assert len(english) == 24
     assert japanese == english[12:] + english[:12]
     assert [sheet["name"].isascii() for sheet in english] == [True] * 12 + [False] * 12
@@ -127,7 +127,7 @@ def test_a_dozen_stock_opponents_have_the_same_figures_in_each_language_with_the
 
 @pytest.mark.parametrize("name", RULESETS)
 def test_every_stock_opponent_can_attack(name):
-    for sheet in Library().sheets(ruleset(name))[:12]:
+    for sheet in SheetSources().sheets(ruleset(name))[:12]:
         dummy = f'ruleset = "{name}"\n[[combatant]]\nname = "Dummy"\npc = true\nhp = 500'
         session = played(f'add "{sheet["name"]}"\nstart', dummy)
         if session.fight.actor.pc:

@@ -12,8 +12,8 @@ from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
 from tracker.importers.merging import merge_files
 from tracker.play.dispatch import play
+from tracker.play.sheet_sources import SheetSources
 from tracker.storage.encounters import encounter_text, sheets_of
-from tracker.storage.library import Library
 from tracker.storage.sessions.store import Store
 
 BASES = st.sampled_from(["Thug", "thug", "Ｔｈｕｇ", "Thug A", "Thug-A", "7", "x" * 78])
@@ -24,7 +24,7 @@ ARRIVALS = st.lists(st.tuples(NAMES, IDS, st.integers(1, 3), st.sampled_from([9,
 
 def empty_session():
     session = session_from('combatant = [{ name = "First", hp = 1 }]', "remove 1")
-    session.library = Library()
+    session.library = SheetSources()
     return session
 
 

@@ -7,8 +7,9 @@ import sys
 from collections.abc import Iterable
 
 from tracker.engine.message import Message, Refusal
+from tracker.engine.words import escaped
 from tracker.storage.errors import BadFile
-from tracker.text.terminal import escaped, inert
+from tracker.text.terminal import inert
 from tracker.text.wording import Words
 
 _UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")

@@ -9,7 +9,7 @@ from tracker.commands import grammar
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
 from tracker.engine.state import Phase
-from tracker.forecast.odds import odds as exact_odds
+from tracker.forecast.odds import odds as odds_of
 from tracker.forecast.simulation import simulate
 from tracker.history.session import Session
 from tracker.play.dispatch import play
@@ -28,17 +28,13 @@ def odds(arguments: Namespace, console: Console) -> int:
         action = session.rules.actions[command.verb]
         if not isinstance(found, Session) and Phase.FIGHT in action.phases:
             play(session, Command("start"))
-        result = exact_odds(session.rules, session.fight, command)
+        result = odds_of(session.rules, session.fight, command)
     except Refusal as refusal:
         raise bad_file(arguments.file, refusal.message) from None
     if arguments.json:
         console.json(forecasts.odds_json(result, action.damaging))
-        return 0
-    console.lines([" · ".join(forecasts.odds_figures(console.words, result, action.damaging))])
-    if action.damaging:
-        console.lines(
-            ["", console.words("odds.chart"), *forecasts.histogram(forecasts.grouped(result.damage, 24, apart=0))]
-        )
+    else:
+        console.lines(forecasts.odds_lines(console.words, session.fight, result, action.damaging))
     return 0
 
 

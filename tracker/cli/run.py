@@ -8,14 +8,13 @@ from typing import cast
 
 from tracker.cli.console import Console
 from tracker.cli.loading import as_session
-from tracker.engine.message import Message, Refusal, say
+from tracker.engine.message import Refusal, say
 from tracker.history.session import Session
-from tracker.play.dispatch import play_line
+from tracker.play.controller import Controller
 from tracker.play.opening import is_on_disk, open_to_save, opened
-from tracker.play.players.public import giveaways
-from tracker.play.state_json import state_json
+from tracker.play.sheet_sources import SheetSources
+from tracker.play.state_json import rolls_json, state_json
 from tracker.storage.encodings.decoding import script_lines
-from tracker.storage.library import Library
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.rescue import RescueCopy
 from tracker.storage.sessions.store import Displaced, Store
@@ -32,7 +31,9 @@ def run(arguments: Namespace, console: Console) -> int:
             if not on_disk:
                 store.save(session)
             saved.remember(store.path)
-        return _play(session, Library(arguments.lang, file.parent), store, arguments.json, console)
+        # A script gives `recover` itself, so that each of its lines is one command.
+        controller = Controller(session, SheetSources(arguments.lang, file.parent), opens_turns=False)
+        return _play(controller, store, arguments.json, console)
 
 
 def _save(store: Store, session: Session) -> None:
@@ -46,27 +47,27 @@ def _save(store: Store, session: Session) -> None:
         raise
 
 
-def _play(session: Session, library: Library, store: Store | None, as_json: bool, console: Console) -> int:
-    session.library, status = library, 0
-    warned: list[Message] = []
+def _play(controller: Controller, store: Store | None, as_json: bool, console: Console) -> int:
+    session, status = controller.session, 0
     lines = script_lines(cast(BufferedReader, sys.stdin.buffer)) if sys.stdin else ()
     for number, line in enumerate(lines, 1):
         try:
             if isinstance(line, Refusal):
                 raise line
-            if (reply := play_line(session, line)) is None:
+            if (reply := controller.play_line(line)) is None:
                 continue
         except Refusal as refusal:
             status, problems = 1, console.problems(refusal)
-            console.warn(*library.take_warnings(), *(say("run.refused", n=number, cause=cause) for cause in problems))
+            console.warn(
+                *controller.take_warnings(), *(say("run.refused", n=number, cause=cause) for cause in problems)
+            )
             result = {"ok": False, "error": "\n".join(problems)}
         else:
             if store:
                 _save(store, session)  # The reply is the promise that the command is on disk.
             log = reply_lines(console.words, session.rules, reply)
-            known, warned = warned, giveaways(session.fight)
-            console.warn(*library.take_warnings(), *(warning for warning in warned if warning not in known))
-            result = {"ok": True, "log": log}
+            console.warn(*controller.take_warnings())
+            result = {"ok": True, "log": log, "rolls": rolls_json(reply)}
             if not as_json:
                 console.lines(log)
         if as_json:

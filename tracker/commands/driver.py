@@ -1,6 +1,6 @@
 """The driver behind the app and the command line: it answers a rule from what was typed, defaults and the dice."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -34,23 +34,17 @@ class Open(Exception):
 
 
 def typed_roll_for(answers: Mapping[str, str], key: str) -> TypedRoll:
-    """What was said of a roll. `knockdown@ID` is one target's of several, and plain `knockdown` answers for all."""
+    """What was typed for a roll. `knockdown@ID` is one target's of several, and plain `knockdown` answers for all."""
     text = answers.get(key, answers.get(key.partition("@")[0]))
     return TypedRoll() if text is None else read_typed_roll(text)
 
 
-def for_each(id: str, resolution: Resolution[F]) -> Resolution[F]:
-    """Give the rolls of one target among several keys of their own."""
-    answer = None
-    try:
-        while True:
-            step = resolution.send(answer)
-            if isinstance(step, Trial):
-                step = replace(step, rolls=tuple(replace(roll, key=f"{roll.key}@{id}") for roll in step.rolls))
-            answer = yield step
-    except StopIteration as stop:
-        fight: F = stop.value
-        return fight
+def bonuses_of(trial: Trial, typed: Sequence[TypedRoll]) -> tuple[float, ...]:
+    """The sum of each roll's modifiers, the GM's typed one included. Refuses if the judge will not have it rolled."""
+    bonuses = tuple(roll.bonus + (each.modifier or 0) for roll, each in zip(trial.rolls, typed, strict=True))
+    if reason := trial.judge.refusal(bonuses):
+        raise Refusal(reason)
+    return bonuses
 
 
 class Driver(Struct):
@@ -67,7 +61,7 @@ class Driver(Struct):
     rolled: dict[str, str] = {}
     """Every roll so far, as the answer that would give it again."""
     throws: list[Throw] = []
-    """The rolls so far of the trial in hand."""
+    """The rolls so far of the trial that is being rolled."""
 
     def run(self, resolution: Resolution[F]) -> F:
         """Play a rule to its end. Raises `Open` to ask, and `Refusal`."""
@@ -78,15 +72,17 @@ class Driver(Struct):
             except StopIteration as stop:
                 fight: F = stop.value
                 return fight
-            if isinstance(step, Remark):
-                answer = None
-                if step is not FAILED:
-                    self.events.append(step)
+            if isinstance(step, Trial):
+                answer = self._trial(step)
+            elif isinstance(step, Question):
+                answer = self.ask(step)
             else:
-                answer = self._trial(step) if isinstance(step, Trial) else self.ask(step)
+                answer = None
+                if isinstance(step, Remark) and step.kind != FAILED.kind:
+                    self.events.append(step)
 
     def ask(self, question: Question) -> Any:
-        text = self.answers.get(question.key)
+        text = question.given_in(self.answers)
         if question.declared:
             self.declared.append(question)
         if text == ASK and self.asks is not never:
@@ -96,24 +92,26 @@ class Driver(Struct):
         if text is None and not question.declared and self.asks(question):
             raise Open(question, self)
         value = question.answer(text, self.glossary)
-        if isinstance(question, Target) and value is not None and not question.minor:
-            self.targets += [combatant.id for combatant in (value if question.several else [value])]
+        if isinstance(question, Target):
+            self.targets += question.aimed_at(value)
         return value
 
     def _trial(self, trial: Trial) -> Any:
-        calls = [self._call(roll) for roll in trial.rolls]
-        bonuses = [roll.bonus + (call.modifier or 0) for roll, call in zip(trial.rolls, calls, strict=True)]
-        if reason := trial.judge.refusal(bonuses):
-            raise Refusal(reason)
+        typed = [self._typed(roll) for roll in trial.rolls]
+        bonuses = bonuses_of(trial, typed)
         self.throws = []
-        for roll, call in zip(trial.rolls, calls, strict=True):
-            self.throws.append(self._throw(trial, roll, call))
+        for roll, each in zip(trial.rolls, typed, strict=True):
+            self.throws.append(self._throw(trial, roll, each))
         dice = [throw.shown for throw in self.throws]
-        self.events.append(Rolled(trial.name, tuple(self.throws), trial.judge.verdict(dice, bonuses)))
+        verdict = trial.judge.verdict(dice, bonuses)
+        for index, passed in enumerate(trial.judge.passed(verdict)[: len(dice)]):
+            self.throws[index] = replace(self.throws[index], passed=passed)
+        self.events.append(Rolled(trial.name, tuple(self.throws), verdict))
         self.throws = []
         return trial.judge.outcome(dice, bonuses)
 
-    def _call(self, roll: Roll) -> TypedRoll:
+    def _typed(self, roll: Roll) -> TypedRoll:
+        """What was typed for a roll, over the dice that are kept from before if this roll can show them."""
         kept = typed_roll_for(self.kept, roll.key)
         try:
             if kept.numbers:
@@ -122,14 +120,14 @@ class Driver(Struct):
             kept = TypedRoll(modifier=kept.modifier)
         return typed_roll_for(self.answers, roll.key).over(kept)
 
-    def _throw(self, trial: Trial, roll: Roll, call: TypedRoll) -> Throw:
-        if not call.numbers:
+    def _throw(self, trial: Trial, roll: Roll, typed: TypedRoll) -> Throw:
+        if not typed.numbers:
             if self.asks(roll):
                 raise Open(roll, self, trial)
-            call = replace(call, numbers=self.stream.roll(roll.key, roll.dice))
-        every_face = len(call.numbers) == len(roll.dice.sides) and not call.with_sheet
-        shown = call.shown(roll)
-        self.rolled[roll.key] = str(call)
-        modifiers = tuple(m for m in (*roll.modifiers, Modifier(GM_MODIFIER, call.modifier or 0)) if m.value)
-        faces = call.numbers if every_face else ()
+            typed = replace(typed, numbers=self.stream.roll(roll.key, roll.dice))
+        every_face = len(typed.numbers) == len(roll.dice.sides) and not typed.with_sheet
+        shown = typed.shown(roll)
+        self.rolled[roll.key] = str(typed)
+        modifiers = tuple(m for m in (*roll.modifiers, Modifier(GM_MODIFIER, typed.modifier or 0)) if m.value)
+        faces = typed.numbers if every_face else ()
         return Throw(roll.key, str(roll.dice), shown, roll.who, faces, modifiers, roll.under)

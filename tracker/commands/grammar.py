@@ -7,14 +7,16 @@ from itertools import takewhile
 from tracker.commands.names import Token, share_out, with_whole_values
 from tracker.commands.typed_rolls import read_typed_roll
 from tracker.engine import limits
-from tracker.engine.actions import Action, Command, Cost
+from tracker.engine.actions import BY, Action, Command, Cost
 from tracker.engine.message import Message, Refusal, excerpt
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
+from tracker.engine.trials import plain_key
 from tracker.engine.words import match, narrow, unknown
 
 _DOUBLE, _SINGLE = '"＂“”„', "'＇‘’"
 _COMMAS, _EQUALS, _COMMENT = ",，、､", "=＝", "#＃"
+_REPEAT = re.compile(r"\.([2-9]|[1-9][0-9]{1,2})$")
 _PIECE = re.compile(
     rf"""[{_DOUBLE}](?P<double>(?:\\"|[^"＂“”])*)["＂“”]
       # An apostrophe is part of a word, so a single quote counts only round a whole value.
@@ -103,7 +105,7 @@ def _by_position(rules: AnyRuleset, fight: AnyFight, action: Action, tokens: lis
 
 def keys_of(action: Action, fight: AnyFight) -> list[str]:
     further: Iterable[str] = action.further_keys(fight) if action.further_keys else ()
-    return [*action.args, *action.options, *action.rolls, *further]
+    return [*action.args, *action.options, *action.rolls, *further, *([BY] if action.any_turn else [])]
 
 
 def spell_keys(rules: AnyRuleset, keys: list[str], answers: dict[str, str], *, others: bool = False) -> dict[str, str]:
@@ -138,7 +140,7 @@ def quoted(value: str) -> str:
 
 def written(action: Action, command: Command) -> str:
     """The command as it would be typed."""
-    words = ["!" * command.forced + command.verb]
+    words = [f"!{command.verb}" if command.forced else command.verb]
     answers = dict(command.answers)
     for key in action.args:
         if key not in answers:
@@ -154,12 +156,15 @@ def checked(rules: AnyRuleset, fight: AnyFight, command: Command) -> Command:
     for key, value in answers.items():
         if action.is_roll(key):
             read_typed_roll(value)
-    return Command(command.verb, answers, command.forced and action.cost is not Cost.GM)
+    if action.any_turn and command.actor in fight.combatants:
+        answers.setdefault(BY, fight.combatants[command.actor].handle)  # So that `amend` has the same actor.
+    return Command(command.verb, answers, command.forced and action.cost is not Cost.GM, command.actor)
 
 
 def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str, str]) -> dict[str, str]:
     """An action's answers under their code words."""
-    answers = spell_keys(rules, keys_of(action, fight), answers, others=action.any_keys)
+    keys = [*keys_of(action, fight), *_repeats(rules, action, answers)]
+    answers = spell_keys(rules, keys, answers, others=action.any_keys)
     if action.any_keys:
         return answers
     found: dict[str, str] = {}
@@ -170,11 +175,19 @@ def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str,
     return found
 
 
+def _repeats(rules: AnyRuleset, action: Action, answers: Iterable[str]) -> list[str]:
+    """The keys such as `death.2` that the answers could be spelling."""
+    counts = {found[1] for key in answers if (found := _REPEAT.search(narrow(key).partition("@")[0]))}
+    rolls = [key for key in action.rolls if rules.repeated_rolls is None or key in rules.repeated_rolls]
+    return [f"{key}.{count}" for key in rolls for count in sorted(counts)]
+
+
 def _with_id(rules: AnyRuleset, fight: AnyFight, action: Action, key: str) -> str:
     """`knockdown@3` is one target's roll among several, and names it as any target is named."""
     roll, at, whose = key.partition("@")
     if not at or key in keys_of(action, fight):
         return key
-    if "targets" not in action.args or roll not in action.rolls or roll not in rules.injury_rolls:
+    listed = rules.per_target_keys is None or ("targets" in action.args and plain_key(roll) in rules.per_target_keys)
+    if not (listed or plain_key(roll) in rules.turn_rolls) or roll in action.args:
         raise Refusal(unknown("key", key, keys_of(action, fight), rules.glossary))
     return f"{roll}@{whose if whose in fight.combatants else fight.find(whose).id}"

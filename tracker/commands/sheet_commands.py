@@ -1,14 +1,16 @@
-"""The GM's paperwork: `set`, `add`, `keep` and `rule`."""
+"""The commands that work on sheets and rulings by their own keys: `set`, `add`, `keep` and `rule`."""
 
 from collections.abc import Mapping, Sequence
+from typing import Protocol
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
 from tracker.commands.field_edits import edit
 from tracker.engine import turns
 from tracker.engine.actions import Command
-from tracker.engine.events import remark
+from tracker.engine.events import Remark, remark
 from tracker.engine.fields import Field, fields_of, find_field
 from tracker.engine.letters import split_letter
 from tracker.engine.message import Message, Refusal, because, excerpt, say
@@ -28,10 +30,29 @@ from tracker.engine.sheets.tables import (
 )
 from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight
 from tracker.engine.words import arithmetic, fold, slug
-from tracker.history.session import Reply, Session, SheetLibrary
 
-_TOLD_ANYWAY = ("hp_now", "holding", "hidden")
-"""The fields whose change the log tells as an effect."""
+_LOGGED_AS_EFFECTS = ("hp_now", "holding", "hidden")
+
+
+class SheetLibrary(Protocol):
+    """Sheets that are kept outside the session."""
+
+    def find(self, rules: AnyRuleset, name: str) -> Table | None:
+        """The library's sheet of that name, under code-word keys."""
+
+    def keep(self, rules: AnyRuleset, sheets: Sequence[Table]) -> None: ...
+
+    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
+        """Everyone in a file, and warnings about how it was read."""
+
+
+class Edited(Struct, frozen=True):
+    """What came of one of these commands."""
+
+    after: AnyFight
+    events: Sequence[Remark] = ()
+    targets: Sequence[str] = ()
+    notes: Sequence[Message] = ()
 
 
 def _edit_all(fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False) -> None:
@@ -46,19 +67,19 @@ def _others(command: Command, *own: str) -> dict[str, str]:
     return {key: text for key, text in command.answers.items() if key not in own}
 
 
-def set_fields(session: Session, command: Command, driver: Driver) -> Reply:
-    targets = driver.ask(Target(key="targets", fight=session.fight, several=True))
+def set_fields(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver) -> Edited:
+    targets = driver.ask(Target(key="targets", fight=fight, several=True))
     if not (answers := _others(command, "targets")):
         raise Refusal("nothing-to-set")
-    after = session.fight
+    after = fight
     for target in targets:
         try:
-            after = joining.change_sheet(session.rules, after, target.id, _edited(after.combatants[target.id], answers))
+            after = joining.change_sheet(rules, after, target.id, _edited(after.combatants[target.id], answers))
         except Refusal as refusal:
             if len(targets) == 1:
                 raise
             raise Refusal(because("at", place=target.name, cause=refusal.message)) from None
-    return _commit_sheets(session, command, after, [target.id for target in targets])
+    return _with_changes_logged(fight, after, [target.id for target in targets])
 
 
 def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
@@ -83,75 +104,72 @@ def _keep_within_maximum(field: Field, table: Table) -> None:
         table["hp_now"] = min(table["hp_now"], field.kind.read(table["hp"]))
 
 
-def change_sheet(session: Session, id: str, table: Table) -> Reply:
-    """Give someone a whole new sheet, as one step."""
-    return _commit_sheets(session, Command("set"), joining.change_sheet(session.rules, session.fight, id, table), [id])
+def change_sheet(rules: AnyRuleset, fight: AnyFight, id: str, table: Table) -> Edited:
+    """Give someone a whole new sheet."""
+    return _with_changes_logged(fight, joining.change_sheet(rules, fight, id, table), [id])
 
 
-def _commit_sheets(session: Session, command: Command, after: AnyFight, ids: Sequence[str]) -> Reply:
+def _with_changes_logged(before: AnyFight, after: AnyFight, ids: Sequence[str]) -> Edited:
     events = []
     for id in ids:
-        old, new = whole_sheet(session.fight.combatants[id]), whole_sheet(after.combatants[id])
-        if changed := [key for key in old | new if old.get(key) != new.get(key) and key not in _TOLD_ANYWAY]:
+        old, new = whole_sheet(before.combatants[id]), whole_sheet(after.combatants[id])
+        if changed := [key for key in old | new if old.get(key) != new.get(key) and key not in _LOGGED_AS_EFFECTS]:
             events.append(remark("edited", id, fields=tuple(say(f"field.{key}") for key in changed)))
-    return session.commit(session.entry(command, after, events, ids), after)
+    return Edited(after, events, ids)
 
 
-def _library(session: Session) -> SheetLibrary:
-    if session.library is None:
+def _needed(library: SheetLibrary | None) -> SheetLibrary:
+    if library is None:
         raise Refusal("no-library")
-    return session.library
+    return library
 
 
-def add(session: Session, command: Command, driver: Driver) -> Reply:
-    rules = session.rules
+def add(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None) -> Edited:
     notes: list[Message] = []
     if "file" in command.answers:
-        found, notes = _library(session).load(rules, command.answers["file"])
-        tables = [write_sheet(rules, r.combatant) | {"count": r.count} for r in found if not _is_here(session, r)]
+        found, notes = _needed(library).load(rules, command.answers["file"])
+        tables = [write_sheet(rules, r.combatant) | {"count": r.count} for r in found if not _is_here(fight, r)]
         if not tables:
             raise Refusal("nobody-new", file=command.answers["file"])
     else:
         name = driver.ask(Text(key="name"))
-        sheet = session.library.find(rules, name) if session.library else None
+        sheet = library.find(rules, name) if library else None
         if sheet is None and all(find_field({"count": COUNT}, key) for key in _others(command, "name")):
-            sheet = _copy_of(session, name)
+            sheet = _copy_of(rules, fight, name)
         tables = [sheet or {"name": name}]
     for table in tables:
         _edit_all(sheet_fields(rules), table, _others(command, "name", "file"), create=True)
-    return replace(add_combatants(session, [read_sheet(rules, table) for table in tables], command), notes=notes)
+    return replace(add_combatants(rules, fight, [read_sheet(rules, table) for table in tables]), notes=notes)
 
 
-def _copy_of(session: Session, name: str) -> Table | None:
+def _copy_of(rules: AnyRuleset, fight: AnyFight, name: str) -> Table | None:
     """An unhurt copy of whoever has that name, or else of the first who has it with a letter."""
-    rested = turns.finish(session.rules, session.fight).combatants.values()
+    rested = turns.finish(rules, fight).combatants.values()
     for spelt, model in [*((c.name, c) for c in rested), *((split_letter(c.name)[0], c) for c in rested)]:
         if fold(spelt) == fold(name):
             # A copy that the players could see would give a hidden one away.
-            return stock_sheet(session.rules, model) | {"name": spelt, "hidden": model.hidden}
+            return stock_sheet(rules, model) | {"name": spelt, "hidden": model.hidden}
     return None
 
 
-def _is_here(session: Session, newcomer: NewCombatant) -> bool:
+def _is_here(fight: AnyFight, newcomer: NewCombatant) -> bool:
     sheet = newcomer.combatant
-    here = [c for c in session.fight.combatants.values() if c.pc]
+    here = [c for c in fight.combatants.values() if c.pc]
     return sheet.pc and any(c.id == slug(sheet.id or sheet.name) or fold(c.name) == fold(sheet.name) for c in here)
 
 
-def add_combatants(session: Session, newcomers: Sequence[NewCombatant], command: Command | None = None) -> Reply:
-    """Bring in newcomers, as one step."""
-    after = joining.join(session.rules, session.fight, newcomers)
-    ids = [id for id in after.combatants if id not in session.fight.combatants]
-    return session.commit(session.entry(command or Command("add"), after, [], ids), after)
+def add_combatants(rules: AnyRuleset, fight: AnyFight, newcomers: Sequence[NewCombatant]) -> Edited:
+    after = joining.join(rules, fight, newcomers)
+    return Edited(after, targets=[id for id in after.combatants if id not in fight.combatants])
 
 
-def keep(session: Session, command: Command, driver: Driver) -> Reply:
-    targets = driver.ask(Target(key="targets", fight=session.fight, several=True))
-    rested = turns.finish(session.rules, session.fight).combatants
-    sheets = {sheet["name"]: sheet for sheet in (stock_sheet(session.rules, rested[c.id]) for c in targets)}
-    _library(session).keep(session.rules, list(sheets.values()))
-    session.draft = None
-    return Reply(notes=[say("reply.kept", names=tuple(sheets))])
+def keep(rules: AnyRuleset, fight: AnyFight, driver: Driver, library: SheetLibrary | None) -> Message:
+    """Put sheets in the library, and say which. The fight does not change."""
+    targets = driver.ask(Target(key="targets", fight=fight, several=True))
+    rested = turns.finish(rules, fight).combatants
+    sheets = {sheet["name"]: sheet for sheet in (stock_sheet(rules, rested[c.id]) for c in targets)}
+    _needed(library).keep(rules, list(sheets.values()))
+    return say("reply.kept", names=tuple(sheets))
 
 
 def stock_sheet(rules: AnyRuleset, combatant: AnyCombatant) -> Table:
@@ -163,19 +181,19 @@ def stock_sheet(rules: AnyRuleset, combatant: AnyCombatant) -> Table:
     return {key: value for key, value in table.items() if (key, value) != ("holding", UNARMED)}
 
 
-def rule(session: Session, command: Command, driver: Driver) -> Reply:
-    rulings = session.fight.rulings
+def rule(fight: AnyFight, command: Command) -> Edited:
+    rulings = fight.rulings
     if not command.answers or not fields_of(type(rulings)):
         raise Refusal("no-ruling", among=tuple(fields_of(type(rulings))) or "-")
     table = write_table(rulings, whole=True)
     _edit_all(fields_of(type(rulings)), table, command.answers)
-    after = replace(session.fight, rulings=read_table(type(rulings), table))
+    after = replace(fight, rulings=read_table(type(rulings), table))
     events = [
         remark("ruled", ruling=say(f"ruling.{key}"), value=field.kind.text(value))
         for key, field in fields_of(type(rulings)).items()
         if (value := getattr(after.rulings, field.attribute)) != getattr(rulings, field.attribute)
     ]
-    return session.commit(session.entry(command, after, events), after)
+    return Edited(after, events)
 
 
 def foes(fight: AnyFight) -> list[str]:

@@ -8,24 +8,29 @@ from msgspec import Struct
 
 from tracker.engine.questions import Resolution
 from tracker.engine.state import Phase
+from tracker.engine.trials import plain_key
 
 ANY_TIME = tuple(Phase)
 IN_A_FIGHT = (Phase.FIGHT,)
 BETWEEN_FIGHTS = (Phase.SETUP, Phase.AFTERMATH)
 
 ASK = "?"
-"""As an answer, has the app ask a question that it would otherwise pass over."""
+"""Given as an answer, this makes the app ask a question that it would otherwise skip."""
+BY = "by"
+"""The key that names the actor of an `any_turn` action."""
 
 
 class Cost(StrEnum):
     MAIN = "main"
     SUB = "sub"
     WHOLE = "whole"
-    """Both actions."""
+    """The whole turn."""
     FREE = "free"
     """The actor's to do, for no action."""
     GM = "hand"
-    """The GM's own, whoever's turn it is."""
+    """The GM's own command, whoever's turn it is."""
+    HAND = GM
+    """The released name for `GM`."""
 
 
 class Shortcut(Struct, frozen=True):
@@ -62,12 +67,22 @@ class Action(Struct, frozen=True):
     """Whether its odds are those of a blow: the hit, the damage and the fall."""
     optional_args: tuple[str, ...] = ()
     """Those of `args` that have a default."""
+    any_turn: bool = False
+    """Whether `by=WHO` may name another actor: outside a fight, or in one if the action is free."""
+    passes_turn: bool = False
+    """Whether it can start or end a turn, and so takes the ruleset's `turn_rolls`."""
+    seen_between_fights: bool = False
+    """Whether the players see it done to a foe between fights. All else that is done to foes there is secret."""
+    seen_only_by_effect: bool = False
+    """Whether it is kept from the players unless it changes something that they can see."""
 
     def is_roll(self, key: str) -> bool:
-        return key.partition("@")[0].partition(".")[0] in self.rolls
+        return plain_key(key) in self.rolls
 
 
 class Command(Struct, frozen=True, omit_defaults=True):
     verb: str
     answers: dict[str, str] = {}
     forced: bool = False
+    actor: str | None = None
+    """The id of whoever does it. If that is not the one who may act, it is refused. None means whoever is up."""

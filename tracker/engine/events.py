@@ -34,6 +34,8 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     faces: tuple[int, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
     under: bool = False
+    passed: bool | None = None
+    """None for a roll that cannot pass or fail, such as damage."""
 
 
 class Rolled(Struct, frozen=True, tag="rolled"):

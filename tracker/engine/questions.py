@@ -1,6 +1,6 @@
 """Questions that a person, a script or a policy answers, always in the words of the command grammar."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from tracker.engine.events import Remark
 from tracker.engine.message import Message, Refusal
 from tracker.engine.squares import Square, read_square
 from tracker.engine.state import AnyFight, F
-from tracker.engine.trials import Trial
+from tracker.engine.trials import Trial, plain_key
 from tracker.engine.words import Glossary, is_nothing, pick, read_switch, read_whole
 
 
@@ -34,11 +34,16 @@ class Question(Struct, frozen=True, kw_only=True):
     def parse(self, text: str, glossary: Glossary) -> Any:
         raise NotImplementedError
 
+    def given_in(self, answers: Mapping[str, str]) -> str | None:
+        """One target's question, `KEY@ID`, takes plain `KEY` if it has no answer of its own."""
+        text = answers.get(self.key)
+        return answers.get(self.key.partition("@")[0]) if text is None else text
+
     def answer(self, text: str | None, glossary: Glossary) -> Any:
         """The value of an answer, or of no answer, which a blank one is too. Raises `Refusal`."""
         if text is None or not text.strip():
             if self.default is None and not self.optional:
-                raise Refusal("needs", what=Message(f"key.{self.key.partition('.')[0]}"), key=self.key)
+                raise Refusal("needs", what=Message(f"key.{plain_key(self.key)}"), key=self.key)
             return self.default
         value = self.parse(text, glossary)
         if self.barred and value != self.default:
@@ -144,7 +149,22 @@ class Target(Question, frozen=True, kw_only=True):
                 raise Refusal(reason)
         return found if self.several else found[0]
 
+    def aimed_at(self, answer: Any) -> list[str]:
+        """The ids of those whom an answer makes the action's targets."""
+        if answer is None or self.minor:
+            return []
+        return [combatant.id for combatant in answer] if self.several else [answer.id]
 
-Step = Question | Trial | Remark
+
+class Checkpoint(Struct, frozen=True):
+    """Yielded between the parts of `rolls.in_parts`. The odds merge equal states here; other drivers ignore it."""
+
+    series: object
+    done: int
+    parts: int
+    fight: AnyFight
+
+
+Step = Question | Trial | Remark | Checkpoint
 Resolution = Generator[Step, Any, F]
 """A rule at work: it yields what it needs to know and what it wants logged, and returns the new state."""

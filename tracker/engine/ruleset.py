@@ -1,7 +1,7 @@
 """What a game supplies to the engine. A new game is one subclass of `Ruleset`, and some wording."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, ClassVar, Generic
@@ -10,9 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.engine.actions import Action, Command, Cost
+from tracker.engine.files.importing import Importer
 from tracker.engine.message import Message
 from tracker.engine.questions import Resolution
+from tracker.engine.released import POINTS, ReleasedHooks
+from tracker.engine.rolls import RollContext
 from tracker.engine.state import C, F, Rulings
+from tracker.engine.trials import Modifier, Roll
 from tracker.engine.words import Glossary
 
 
@@ -32,7 +36,32 @@ class Condition(Struct, frozen=True):
     """Whether it takes its bearer out of the fight."""
 
 
-class Ruleset(ABC, Generic[F, C]):
+class Budget(Struct, frozen=True):
+    """How many main and sub actions a turn has."""
+
+    main: int = 1
+    sub: int = 1
+
+
+class Counter(Struct, frozen=True):
+    """A number on the sheet that is spent and regained, such as fatigue. Its name is `counter.KEY` in the catalogue.
+
+    Its changes are logged, it has its key in JSON, and the players see a player character's.
+    """
+
+    key: str
+    """The sheet's field that holds it."""
+    most: str | None = None
+    """The field that holds its maximum, if it has one. JSON gives that as `max_KEY`."""
+    spend_verb: str | None = None
+    """The action, taking a `target` and an `amount`, with which `amend KEY=NAME` charges one."""
+
+
+Migration = Callable[[dict[str, Any]], None]
+"""Changes a stored session, given as plain tables, from one version of a ruleset to the next."""
+
+
+class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     name: ClassVar[str]
     fight_type: type[F]
     combatant_type: type[C]
@@ -49,8 +78,29 @@ class Ruleset(ABC, Generic[F, C]):
     """The field that chiefly decides the order."""
     quick_fields: ClassVar[tuple[str, ...]]
     """The columns of the quick-entry grid, after name, count and pc. `weapon.FIELD` is of the first weapon."""
-    charge_verb: ClassVar[str | None] = None
-    """The action, taking a `target` and an `amount`, that `amend sp=NAME` pays with."""
+    budget: ClassVar[Budget] = Budget()
+    counters: ClassVar[Sequence[Counter]] = ()
+    turn_rolls: ClassVar[tuple[str, ...]] = ()
+    """The keys of the rolls that `on_turn_start` and `on_turn_end` may ask for."""
+    repeated_rolls: ClassVar[tuple[str, ...] | None] = None
+    """The only rolls that one command can make twice, so that `KEY.2` is refused for others. None allows any."""
+    per_target_keys: ClassVar[tuple[str, ...] | None] = None
+    """The only keys that can be given as `KEY@TARGET` to a command with several targets. None allows any."""
+
+    # Files
+
+    migrations: ClassVar[Sequence[Migration]] = ()
+    """The first leads from version 1 to 2, and so on. Add one whenever a stored field, verb or default changes."""
+    own_labels: ClassVar[tuple[str, ...]] = ()
+    """A roster or a piece that has all these fields is for this ruleset, unless another is asked for."""
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
+
+    def importers(self) -> Iterable[Importer]:
+        """Readers of formats that only this game has. They are asked for only when such a file may be at hand."""
+        return ()
 
     # Actions
 
@@ -59,7 +109,11 @@ class Ruleset(ABC, Generic[F, C]):
 
     @cached_property
     def actions(self) -> dict[str, Action]:
-        return {action.verb: action for action in self.declare_actions()}
+        def complete(action: Action) -> Action:
+            passes_turn = action.passes_turn or action.verb == "start"
+            return replace(action, rolls=(*action.rolls, *self.turn_rolls)) if passes_turn else action
+
+        return {action.verb: complete(action) for action in self.declare_actions()}
 
     @abstractmethod
     def gate(self, fight: F, action: Action) -> None:
@@ -67,10 +121,22 @@ class Ruleset(ABC, Generic[F, C]):
 
     def pay(self, fight: F, action: Action) -> F:
         """Take a turn action's cost, or bar it."""
-        main, sub = action.cost in (Cost.MAIN, Cost.WHOLE), action.cost in (Cost.SUB, Cost.WHOLE)
+        if action.cost is Cost.WHOLE:
+            if not self.has_whole_turn(fight):
+                fight.bar("needs-whole-turn")
+            return replace(fight, main=0, sub=0)
+        main, sub = action.cost is Cost.MAIN, action.cost is Cost.SUB
         if fight.main < main or fight.sub < sub:
-            fight.bar("needs-whole-turn" if main and sub else "main-spent" if main else "sub-spent")
+            fight.bar("main-spent" if main else "sub-spent")
         return replace(fight, main=fight.main - main, sub=fight.sub - sub)
+
+    def has_whole_turn(self, fight: F) -> bool:
+        """Whether the actor has spent nothing yet."""
+        return fight.main >= self.budget.main and fight.sub >= self.budget.sub
+
+    def outside_modifiers(self, fight: F, roll: Roll, context: RollContext, /) -> Iterable[Modifier]:
+        """What to add to any roll from outside its rule, as for a label. `fight` is as the command found it."""
+        return ()
 
     def compulsory(self, fight: F) -> str | None:
         """The verb of a roll that the actor must make before the turn can end."""
@@ -100,11 +166,15 @@ class Ruleset(ABC, Generic[F, C]):
     def round_starts(self, fight: F, /) -> F:
         return fight
 
-    def turn_starts(self, combatant: C) -> C:
-        return combatant
+    def on_turn_start(self, fight: F, combatant: C, /) -> Resolution[F] | F:
+        """As a generator it can roll. It runs for a skipped turn too, and whether to skip is decided after it."""
+        after = self.turn_starts(combatant)
+        return fight if after is combatant else fight.put(after)
 
-    def turn_ends(self, combatant: C) -> C:
-        return combatant
+    def on_turn_end(self, fight: F, combatant: C, /) -> Resolution[F] | F:
+        """As a generator it can roll. It runs for a skipped turn too, before timed marks count down."""
+        after = self.turn_ends(combatant)
+        return fight if after is combatant else fight.put(after)
 
     def fight_ends(self, fight: F) -> F:
         """Forget what only a fight has, beyond marks and weapons on the ground."""
@@ -121,7 +191,7 @@ class Ruleset(ABC, Generic[F, C]):
     def turn_marks(self) -> tuple[str, ...]:
         return self.lasting(Lasts.TURN)
 
-    # HP and conditions
+    # HP, conditions and counters
 
     @abstractmethod
     def hurt(self, fight: F, target: C, amount: int, type: str | None) -> Resolution[F]:
@@ -143,9 +213,21 @@ class Ruleset(ABC, Generic[F, C]):
         """Why one of the ruleset's own conditions cannot be put on this combatant."""
         return None
 
-    def points(self, combatant: C) -> int:
-        """Super points, in a game that has them."""
-        return 0
+    @cached_property
+    def all_counters(self) -> Sequence[Counter]:
+        """Those declared, or else the one that the released `points` stands for."""
+        has_points = type(self).points is not ReleasedHooks.points
+        return self.counters or ([Counter(POINTS, spend_verb=self.charge_verb)] if has_points else [])
+
+    @cached_property
+    def amend_counter(self) -> Counter | None:
+        """The one that `amend` can charge."""
+        return next((counter for counter in self.all_counters if counter.spend_verb), None)
+
+    def counters_of(self, combatant: C) -> dict[str, int]:
+        if not self.counters:
+            return {counter.key: self.points(combatant) for counter in self.all_counters}
+        return {counter.key: getattr(combatant, counter.key) for counter in self.counters}
 
     def inconsistency(self, fight: F) -> Message | None:
         """What is wrong with the ruleset's own part of a state that the rules did not make."""

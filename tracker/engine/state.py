@@ -134,6 +134,17 @@ class Rulings(Record, frozen=True, kw_only=True):
     """An encounter's `[rules]`."""
 
 
+class PausedTurn(Record, frozen=True, kw_only=True):
+    """A turn that has been interrupted, with what was left of it."""
+
+    id: str
+    main: int = 0
+    sub: int = 0
+    extra: dict[str, int] = {}
+    removed: bool = False
+    """Whether its owner has been removed. `id` then holds its place in the order: the one before it, or nobody."""
+
+
 class Fight(Record, Generic[C], frozen=True, kw_only=True):
     combatants: dict[str, C] = {}
     """By id, in the order of their numbers."""
@@ -148,21 +159,44 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
     active: str | None = None
     main: int = 0
     sub: int = 0
+    extra: dict[str, int] = {}
+    """By verb, how many more of an action this turn allows at no cost, such as a double attack's second blow."""
+    paused: tuple[PausedTurn, ...] = ()
+    """The turns that have been interrupted, the latest last. The first is the one with a place in the order."""
     delayed: tuple[str, ...] = ()
     """Those whose turn has started once already."""
+
+    # These are set only while an action is being resolved, and are never stored.
     overruled: bool = False
-    """True only while an action given with `!` is being resolved."""
+    """Whether it was given with `!`."""
+    using_extra: bool = False
+    """Whether it is one of the `extra` ones."""
+    acting: str | None = None
+    """Its actor, if that is not the active one."""
 
     @property
     def actor(self) -> C:
-        if self.active is None:
+        if (id := self.acting or self.active) is None:
             raise Refusal("nobody-active")
-        return self.combatants[self.active]
+        return self.combatants[id]
+
+    @property
+    def turn_owner(self) -> str | None:
+        """Whose turn it is in the order. During an interruption that is not the active one."""
+        if not self.paused:
+            return self.active
+        return None if self.paused[0].removed else self.paused[0].id
+
+    @property
+    def place(self) -> int:
+        """The index in `order` that the round has reached. It is -1 before the first, and when nobody is up."""
+        id = self.paused[0].id if self.paused else self.active
+        return self.order.index(id) if id else -1
 
     @property
     def waiting(self) -> tuple[str, ...]:
         """Who is still to act in this round."""
-        return () if self.active is None else self.order[self.order.index(self.active) + 1 :]
+        return () if self.active is None else self.order[self.place + 1 :]
 
     @property
     def sides(self) -> list[str]:

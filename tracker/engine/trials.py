@@ -23,8 +23,19 @@ def total(modifiers: Iterable[Modifier]) -> float:
     return value
 
 
+def plain_key(key: str) -> str:
+    """`damage.2@orc` and `lead.party` without their endings: `damage` and `lead`."""
+    return key.partition("@")[0].partition(".")[0]
+
+
+def target_in(key: str) -> str | None:
+    """The id in `damage@orc`."""
+    return key.partition("@")[2] or None
+
+
 class Roll(Struct, frozen=True):
     key: str
+    """A rule gives the same key each time. The second use in one command becomes `KEY.2` before it is rolled."""
     who: str | None
     dice: Dice
     modifiers: Sequence[Modifier] = ()
@@ -49,6 +60,9 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     steps: tuple[Message, ...] = ()
 
 
+_PASSED = dict.fromkeys(("hit", "critical-hit", "success"), True) | dict.fromkeys(("miss", "fumble", "failure"), False)
+
+
 class Judge(Struct, frozen=True):
     """Turns dice into an outcome. It is plain data, so that odds can be cached by the numbers involved.
 
@@ -60,6 +74,10 @@ class Judge(Struct, frozen=True):
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         raise NotImplementedError
+
+    def passed(self, verdict: Verdict) -> Sequence[bool | None]:
+        """Whether each roll passed, from the first. By default the first goes by the verdict, and no other can pass."""
+        return (_PASSED.get(verdict.word),)
 
     def refusal(self, bonuses: Sequence[float]) -> Message | None:
         """Why the dice may not be rolled at all, once the GM's modifiers are known."""
@@ -83,4 +101,4 @@ class Total(Judge, frozen=True):
 
 
 def amount(key: str, who: str | None, dice: Dice, *modifiers: Modifier) -> Trial:
-    return Trial(key.partition(".")[0], (Roll(key, who, dice, modifiers),), Total())
+    return Trial(plain_key(key), (Roll(key, who, dice, modifiers),), Total())

@@ -53,6 +53,11 @@ def arithmetic(text: str) -> str:
     return _SPACE_AT_SIGN.sub(r"\1", " ".join(narrow(text).lower().translate(_TO_ARITHMETIC).split()))
 
 
+def escaped(characters: re.Pattern[str], text: str) -> str:
+    """With each of those characters as the escape that both JSON and TOML read."""
+    return characters.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def is_nothing(text: str) -> bool:
     return fold(text) in _NOTHING
 

@@ -34,7 +34,7 @@ def whole_source(session: Session) -> Source:
 
 def players_source(session: Session) -> Source:
     view = public(session)
-    members = {c.id: Member(c.id, c.name, c.pc, c.side, hp_now=c.figures[0] if c.figures else None) for c in view.order}
+    members = {c.id: Member(c.id, c.name, c.pc, c.side, hp_now=c.hp[0] if c.hp else None) for c in view.order}
     gone = set(view.taken_back)
     moments = [Moment(entry, index in gone, view.members[index]) for index, entry in enumerate(view.log)]
     return Source(view.title, True, members, moments, "revealed")

@@ -1,29 +1,23 @@
 """Playing a fight out by its ruleset's policy, with fast dice and no history."""
 
-import random
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
-from functools import lru_cache
-from hashlib import blake2b
-from math import prod
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from msgspec import Struct, field
 
 from tracker.engine import turns
-from tracker.engine.dice import Dice, ways
+from tracker.engine.actions import Command
 from tracker.engine.events import Remark
 from tracker.engine.message import Refusal
-from tracker.engine.questions import Resolution
+from tracker.engine.questions import Checkpoint, Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight, Phase
 from tracker.engine.trials import Trial
-from tracker.play.autoplay import MOST_IN_A_TURN
+from tracker.forecast.fast_dice import Chance, roll_total, seeded
 
 ROUND_LIMIT = 50
 """A fight that is still undecided after this many rounds is a draw."""
-
-Chance = Callable[[], float]
 
 
 class Tally(Struct):
@@ -43,18 +37,6 @@ class Tally(Struct):
         self.hp.update(other.hp)
 
 
-@lru_cache(maxsize=64)
-def _totals(sides: tuple[int, ...]) -> list[int] | None:
-    """Every way that a few dice can fall, so that one random number rolls them all."""
-    if abs(prod(sides)) > 6**4:
-        return None
-    return [total for total, count in ways(Dice(sides)).items() for _ in range(count)]
-
-
-def _roll_each(dice: Dice, chance: Chance) -> int:
-    return dice.total(tuple(int(chance() * abs(side)) + 1 for side in dice.sides))
-
-
 def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[str, str], chance: Chance) -> AnyFight:
     send, glossary = resolution.send, rules.glossary
     step: Any
@@ -63,12 +45,12 @@ def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[
         while True:
             step = send(answer)
             kind = type(step)
-            if kind is Remark:
+            if kind is Remark or kind is Checkpoint:
                 answer = None
             elif kind is Trial:
                 answer = _outcome(step, chance)
             else:
-                answer = step.answer(answers.get(step.key), glossary)
+                answer = step.answer(step.given_in(answers) if answers else None, glossary)
     except StopIteration as stop:
         after: AnyFight = stop.value
         return after
@@ -77,8 +59,7 @@ def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[
 def _outcome(trial: Trial, chance: Chance) -> Hashable:
     dice, bonuses = [], []
     for roll in trial.rolls:
-        totals = _totals(roll.dice.sides)
-        dice.append(totals[int(chance() * len(totals))] if totals else _roll_each(roll.dice, chance))
+        dice.append(roll_total(roll.dice, chance))
         bonuses.append(roll.bonus)
     if reason := trial.judge.refusal(bonuses):
         raise Refusal(reason)
@@ -87,11 +68,11 @@ def _outcome(trial: Trial, chance: Chance) -> Hashable:
 
 def _play_turn(rules: AnyRuleset, fight: AnyFight, chance: Chance) -> AnyFight:
     """Up to, but not with, the end of the turn. A command that is refused ends it."""
-    for _ in range(MOST_IN_A_TURN):
+    for _ in range(turns.most_commands(rules)):
         if fight.active is None or (command := rules.policy(fight)).verb == "end":
             break
         try:
-            fight = _play(rules, turns.perform(rules, fight, rules.actions[command.verb]), command.answers, chance)
+            fight = _play(rules, turns.resolve(rules, fight, command, number_rolls=False), command.answers, chance)
         except Refusal:
             break
     return fight
@@ -102,14 +83,14 @@ def play_out(rules: AnyRuleset, fight: AnyFight, seed: int, numbers: range) -> T
     tally = Tally(fights=len(numbers))
     start = fight
     for number in numbers:
-        # Of `random`, only `random()` after an integer seed is promised never to change.
-        chance = random.Random(int.from_bytes(blake2b(f"{seed}/{number}".encode(), digest_size=8).digest())).random
+        chance = seeded(f"{seed}/{number}")
         fight = start
         if fight.phase is not Phase.FIGHT:
-            fight = _play(rules, turns.perform(rules, fight, rules.actions["start"]), {}, chance)
+            fight = _play(rules, turns.resolve(rules, fight, Command("start"), number_rolls=False), {}, chance)
         first = fight.round
         while fight.round < first + ROUND_LIMIT and not (fight := _play_turn(rules, fight, chance)).decided:
-            fight = _play(rules, turns.end(rules, fight), {}, chance)
+            ending = turns.with_outside_modifiers(rules, fight, turns.end(rules, fight), "end", fight.active)
+            fight = _play(rules, ending, {}, chance)
         tally.wins.update(fight.standing_sides if fight.decided else ())
         tally.rounds[min(ROUND_LIMIT, fight.round - first + 1)] += 1
         for id, combatant in fight.combatants.items():

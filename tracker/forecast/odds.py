@@ -1,105 +1,56 @@
-"""Exact odds. The rule is played once for each way that its trials can come out, branching on outcomes, not dice."""
+"""The odds of a command, in all and for each target: exact where that is within reach, and otherwise sampled."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import lru_cache
-from itertools import product
-from math import prod
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.commands import grammar
-from tracker.commands.driver import typed_roll_for
-from tracker.engine import turns
 from tracker.engine.actions import Command
-from tracker.engine.dice import Dice, ways
-from tracker.engine.events import FAILED, Remark
 from tracker.engine.message import Refusal, say
-from tracker.engine.questions import Target
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
-from tracker.engine.trials import Judge, Trial
-
-MOST_BRANCHES = 5_000
-
-Weights = tuple[tuple[Hashable, Fraction], ...]
+from tracker.forecast.branches import Branch, TooManyBranches, every_branch, sampled_branches
 
 
 class Odds(Struct, frozen=True):
     success: Fraction
-    """The chance of the whole intended effect. For a blow, that it lands."""
+    """The chance of the whole intended effect. For a blow, that it lands on anyone."""
     down: Fraction
-    """The chance that the target is incapacitated afterwards."""
+    """The chance that any target is incapacitated afterwards."""
     damage: dict[int, Fraction]
-    """The chance of each loss of HP to the target, in rising order."""
+    """The chance of each loss of HP to the targets together, in rising order."""
     rolled: bool
     """Whether any dice are involved."""
+    exact: bool = True
+    targets: "dict[str, Odds]" = {}
+    """Each one's own odds, by id, if there are several."""
 
     @property
     def mean_damage(self) -> Fraction:
         return sum((amount * chance for amount, chance in self.damage.items()), Fraction())
 
 
-class _Branch(Struct):
-    chance: Fraction
-    after: AnyFight
-    failed: bool
-    target: str | None
+class _Sums:
+    """The chances of the branches so far."""
 
+    def __init__(self) -> None:
+        self.success = self.down = self.all = Fraction()
+        self.damage: dict[int, Fraction] = {}
 
-@lru_cache(maxsize=4096)
-def _weights(judge: Judge, dice: tuple[Dice | int, ...], bonuses: tuple[float, ...]) -> Weights:
-    """The chance of each outcome. A number among the dice is a roll that has been typed."""
-    if prod(each.most - each.least + 1 for each in dice if isinstance(each, Dice)) > MOST_BRANCHES:
-        raise Refusal("odds-too-many", most=MOST_BRANCHES)
-    spreads = [ways(each) if isinstance(each, Dice) else {each: 1} for each in dice]
-    counts: dict[Hashable, int] = {}
-    for totals, ways_of_each in zip(product(*spreads), product(*(s.values() for s in spreads)), strict=True):
-        outcome = judge.outcome(totals, bonuses)
-        counts[outcome] = counts.get(outcome, 0) + prod(ways_of_each)
-    every = sum(counts.values())
-    return tuple((outcome, Fraction(count, every)) for outcome, count in counts.items())
+    def add(self, chance: Fraction, success: bool, down: bool, lost: int) -> None:
+        self.all += chance
+        if success:
+            self.success += chance
+        if down:
+            self.down += chance
+        self.damage[lost] = self.damage.get(lost, 0) + chance
 
-
-def _outcomes(trial: Trial, command: Command) -> Weights:
-    pairs = [(roll, typed_roll_for(command.answers, roll.key)) for roll in trial.rolls]
-    bonuses = tuple(roll.bonus + (call.modifier or 0) for roll, call in pairs)
-    if reason := trial.judge.refusal(bonuses):
-        raise Refusal(reason)
-    return _weights(
-        trial.judge, tuple(call.shown(roll) if call.numbers else roll.dice for roll, call in pairs), bonuses
-    )
-
-
-def _branches(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[_Branch]:
-    """Each run follows a script of outcomes. Past its end it takes the first outcome, and leaves the rest for later."""
-    scripts: list[tuple[Sequence[Hashable], Fraction]] = [((), Fraction(1))]
-    count = 0
-    while scripts:
-        if (count := count + 1) + len(scripts) > MOST_BRANCHES:
-            raise Refusal("odds-too-many", most=MOST_BRANCHES)
-        script, chance = scripts.pop()
-        resolution = turns.perform(rules, fight, rules.actions[command.verb], command.forced)
-        taken: list[Hashable] = []
-        answer, failed, target = None, False, None
-        try:
-            while True:
-                step = resolution.send(answer)
-                if isinstance(step, Remark):
-                    answer, failed = None, failed or step is FAILED
-                elif not isinstance(step, Trial):
-                    answer = step.answer(command.answers.get(step.key), rules.glossary)
-                    if target is None and isinstance(step, Target) and answer and not step.several:
-                        target = answer.id
-                elif len(taken) < len(script):
-                    taken.append(answer := script[len(taken)])
-                else:
-                    (answer, weight), *others = _outcomes(step, command)
-                    scripts += [((*taken, outcome), chance * other) for outcome, other in others]
-                    taken.append(answer)
-                    chance *= weight
-        except StopIteration as stop:
-            yield _Branch(chance, stop.value, failed, target)
+    def odds(self, rolled: bool, exact: bool) -> Odds:
+        if self.all < 1:  # In the other branches this combatant was not a target.
+            self.add(1 - self.all, False, False, 0)
+        return Odds(self.success, self.down, dict(sorted(self.damage.items())), rolled, exact)
 
 
 def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
@@ -110,19 +61,32 @@ def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
 def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Odds | None]:
     """None after each branch, so that the app can see to a key in between, and then the odds."""
     command = grammar.checked(rules, fight, command)
-    if rules.actions[command.verb].resolve is None:
+    action = rules.actions[command.verb]
+    if action.resolve is None:
         raise Refusal("no-odds", verb=say(f"verb.{command.verb}"))
-    success = down = Fraction()
-    damage: dict[int, Fraction] = {}
-    rolled = False
-    for branch in _branches(rules, fight, command):
-        rolled = rolled or branch.chance != 1 or branch.failed
-        if not branch.failed:
-            success += branch.chance
-        before, after = (state.combatants.get(branch.target or "") for state in (fight, branch.after))
-        lost = max(0, before.hp_now - after.hp_now) if before and after else 0
-        damage[lost] = damage.get(lost, 0) + branch.chance
-        if after and after.incapacitated:
-            down += branch.chance
+    try:
+        yield from _added_up(fight, every_branch(rules, fight, command), blow=action.damaging, exact=True)
+    except TooManyBranches:
+        yield from _added_up(fight, sampled_branches(rules, fight, command), blow=action.damaging, exact=False)
+
+
+def _added_up(fight: AnyFight, branches: Iterable[Branch | None], *, blow: bool, exact: bool) -> Iterator[Odds | None]:
+    whole, each, rolled = _Sums(), dict[str, _Sums](), False
+    for branch in branches:
+        if branch:
+            rolled = rolled or branch.rolled
+            results = {id: _result(fight, branch, id) for id in branch.targets}
+            for id, result in results.items():
+                each.setdefault(id, _Sums()).add(branch.chance, *result)
+            landed, down, lost = zip(*results.values(), strict=True) if results else ((), (), ())
+            whole.add(branch.chance, any(landed) if blow and results else not branch.failures, any(down), sum(lost))
         yield None
-    yield Odds(success, down, dict(sorted(damage.items())), rolled)
+    targets = {id: sums.odds(rolled, exact) for id, sums in each.items()} if len(each) > 1 else {}
+    yield replace(whole.odds(rolled, exact), targets=targets)
+
+
+def _result(fight: AnyFight, branch: Branch, id: str) -> tuple[bool, bool, int]:
+    """Whether the command worked on one target, whether they are down, and the HP that they lost."""
+    before, after = fight.combatants.get(id), branch.after.combatants.get(id)
+    lost = max(0, before.hp_now - after.hp_now) if before and after else 0
+    return branch.failures.isdisjoint((None, id)), bool(after and after.incapacitated), lost

@@ -11,20 +11,20 @@ from tracker.commands.typed_rolls import TypedRoll, read_typed_roll
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.dice import Stream
-from tracker.engine.events import Entry, Remark, Rolled
+from tracker.engine.events import Entry, Event, Remark, Rolled
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Target, Text
+from tracker.engine.ruleset import Counter
 from tracker.engine.state import AnyCombatant, AnyFight
-from tracker.engine.trials import Roll
+from tracker.engine.trials import Roll, plain_key
 from tracker.engine.words import narrow
 from tracker.history import changes
 from tracker.history.session import Reply, Session
 
 AGAIN = "again"
 _AGAIN = re.compile(rf"^({AGAIN}|振り直し|ふりなおし)", re.IGNORECASE)
-_OWN_KEYS = ("roll", "value", "sp")
 _SINCE = ("end", "note")
-"""What may have come after the action: a point is often spent just after the turn has passed."""
+"""The commands that may have come after the action, since a table often asks for a change as the turn passes."""
 
 
 def last_action(session: Session) -> tuple[int, Entry]:
@@ -32,48 +32,71 @@ def last_action(session: Session) -> tuple[int, Entry]:
     for number in range(len(session.history), 0, -1):
         entry = session.history[number - 1]
         if entry.verb not in _SINCE:
-            if session.rules.actions[entry.verb].resolve is None:
+            action = session.rules.actions.get(entry.verb)
+            if action is None or action.resolve is None:
                 raise Refusal("cannot-amend", verb=say(f"verb.{entry.verb}"))
             return entry.amends or number, entry
     raise Refusal("nothing-to-amend")
 
 
+def _for_the_action(session: Session, answers: dict[str, str]) -> dict[str, str]:
+    """Without the answers that are `amend`'s own: which roll, its new value, and who pays."""
+    own = ("roll", "value", *session.rules.actions["amend"].options)
+    return {key: text for key, text in answers.items() if key not in own}
+
+
 def spelt(session: Session, answers: dict[str, str]) -> dict[str, str]:
     """The answers of an `amend`, with those for the amended action under that action's code words."""
-    number, last = last_action(session)
-    given = {key: text for key, text in answers.items() if key not in _OWN_KEYS}
-    given = grammar.spelt(session.rules, session.before(number), session.rules.actions[last.verb], given)
-    return {key: text for key, text in answers.items() if key in _OWN_KEYS} | given
+    (number, last), given = last_action(session), _for_the_action(session, answers)
+    own = {key: text for key, text in answers.items() if key not in given}
+    return own | grammar.spelt(session.rules, session.before(number), session.rules.actions[last.verb], given)
 
 
 def amend(session: Session, command: Command, driver: Driver) -> Reply:
-    number, last = last_action(session)
-    given = {key: text for key, text in command.answers.items() if key not in _OWN_KEYS}
-    if "roll" in command.answers or not (given or "sp" in command.answers):
+    (number, last), given = last_action(session), _for_the_action(session, command.answers)
+    counter = session.rules.amend_counter
+    payer_named = counter is not None and counter.key in command.answers
+    if "roll" in command.answers or not (given or payer_named):
         key = driver.ask(_which_roll(last))
         given = {key: driver.ask(_new_value(last, key))} | given
         _replay(session, number, last, given, never)  # A bad value is refused before the next question.
-    payer = driver.ask(_payer(session)) if "sp" in command.answers or _may_be_paid(session, command) else None
+    asks_payer = counter and (payer_named or ("roll" in command.answers and _anyone_has(session, counter)))
+    payer = driver.ask(_payer(session, counter)) if counter and asks_payer else None
 
     entry, after = _replay(session, number, last, given, driver.asks)
-    events, charged = list(entry.events), (*last.charged, *([payer.id] if payer else []))
+    charged = (*last.charged, *([payer.id] if payer else []))
+    events = list(entry.events)
     for id in charged:
-        target = after.combatants[id].handle if id in after.combatants else id
-        paid = _run(session, after, Command(str(session.rules.charge_verb), {"target": target, "amount": "1"}))
+        paid = _charged(session, after, id)
         events += changes.effects(session.rules, after, paid)
         after = paid
-    passed = _with_turns_passed(session, after, session.history[number:])
+    passed = _with_turns_passed(session, after, number, events)
     if passed is not after and passed.active not in (None, session.fight.active):
         events.append(Remark("turn", passed.active))
     return session.commit(replace(entry, events=tuple(events), amends=number, charged=charged), passed)
 
 
-def _with_turns_passed(session: Session, fight: AnyFight, since: list[Entry]) -> AnyFight:
-    """Each `end` again, where it still ends the same combatant's turn. So the new outcome costs nobody a turn."""
-    for entry in since:
+def _charged(session: Session, fight: AnyFight, id: str) -> AnyFight:
+    rules, counter = session.rules, session.rules.amend_counter
+    if counter is None or counter.spend_verb is None:
+        raise Refusal("history-unfit")
+    target = fight.combatants[id].handle if id in fight.combatants else id
+    command = Command(counter.spend_verb, {"target": target, "amount": "1"})
+    return Driver(rules.glossary, session.stream, command.answers).run(turns.resolve(rules, fight, command))
+
+
+def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: list[Event]) -> AnyFight:
+    """Play each later `end` again with its own dice, and add to `events` any roll that the log does not have yet.
+
+    An `end` is left out if it would now end someone else's turn, so that the new outcome costs nobody a turn.
+    """
+    rules = session.rules
+    for index, entry in enumerate(session.history[number:], number):
         if entry.verb == "end" and entry.actor == fight.active:
-            with suppress(Refusal):  # They now have a roll to make first.
-                fight = _run(session, fight, Command("end", forced=entry.forced))
+            driver = Driver(rules.glossary, Stream(session.seed, index), kept=entry.answers)
+            with suppress(Refusal):  # The new outcome has left them a roll to make before their turn can end.
+                fight = driver.run(turns.resolve(rules, fight, Command("end", forced=entry.forced)))
+                events += [event for event in driver.events if isinstance(event, Rolled) and event not in entry.events]
     return fight
 
 
@@ -86,38 +109,33 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
         if action.is_roll(key) and _AGAIN.match(narrow(text)):
             given[key] = _AGAIN.sub("", narrow(text))
             for each in {key, *(other for other in kept if other.partition("@")[0] == key)}:
-                again[each], kept[each] = (
-                    len(session.history),
-                    str(TypedRoll(modifier=typed_roll_for(kept, each).modifier)),
-                )
-    unused = {
-        key: str(read_typed_roll(given[key]).over(typed_roll_for(kept, key))) for key in given if action.is_roll(key)
-    }
+                again[each] = len(session.history)
+                kept[each] = str(TypedRoll(modifier=typed_roll_for(kept, each).modifier))
+    # A roll that the action does not come to this time is still stored, in case a later amendment reaches it.
+    rolls = filter(action.is_roll, given)
+    stored = {key: str(read_typed_roll(given[key]).over(typed_roll_for(kept, key))) for key in rolls}
     answers = {key: text for key, text in last.answers.items() if key not in kept} | given
     dice_only: Asks = (
         never if asks is never else lambda asked: bool(isinstance(asked, Roll) or asked.who) and asks(asked)
     )
+    command = Command(last.verb, answers, last.forced)
     driver = Driver(rules.glossary, Stream(session.seed, number - 1, again), answers, dice_only, kept)
-    after = driver.run(turns.perform(rules, before, action, last.forced))
+    after = driver.run(turns.resolve(rules, before, command))
     return replace(
         last,
-        answers=kept | answers | unused | driver.rolled,
+        actor=turns.actor_of(before, action, command),
+        answers=kept | answers | stored | driver.rolled,
         targets=tuple(dict.fromkeys(driver.targets)),
         events=(*driver.events, *changes.effects(rules, before, after)),
         joined=False,
     ), after
 
 
-def _run(session: Session, fight: AnyFight, command: Command) -> AnyFight:
-    rules, driver = session.rules, Driver(session.rules.glossary, session.stream, command.answers)
-    return driver.run(turns.perform(rules, fight, rules.actions[command.verb], command.forced))
-
-
 def _rolls(last: Entry) -> list[Option]:
     return [
         Option(
             throw.key,
-            say(f"key.{throw.key.partition('@')[0].partition('.')[0]}"),
+            say(f"key.{plain_key(throw.key)}"),
             say(
                 "amend.roll",
                 name=last.cast[throw.who].name if throw.who in last.cast else say("log.gm"),
@@ -142,15 +160,14 @@ def _new_value(last: Entry, key: str) -> Text:
     return Text(key="value", default=AGAIN, about=about)
 
 
-def _may_be_paid(session: Session, command: Command) -> bool:
-    return "roll" in command.answers and any(map(session.rules.points, session.fight.combatants.values()))
+def _anyone_has(session: Session, counter: Counter) -> bool:
+    return any(session.rules.counters_of(combatant)[counter.key] for combatant in session.fight.combatants.values())
 
 
-def _payer(session: Session) -> Target:
-    if session.rules.charge_verb is None:
-        raise Refusal("no-points-here")
-
+def _payer(session: Session, counter: Counter) -> Target:
     def bar(combatant: AnyCombatant) -> Message | None:
-        return None if session.rules.points(combatant) else because("too-few-points", name=combatant.name, has=0, n=1)
+        if session.rules.counters_of(combatant)[counter.key] > 0:
+            return None
+        return because("too-few-points", name=combatant.name, counter=say(f"counter.{counter.key}"), has=0, n=1)
 
-    return Target(key="sp", fight=session.fight, bar=bar, optional=True, minor=True)
+    return Target(key=counter.key, fight=session.fight, bar=bar, optional=True, minor=True)

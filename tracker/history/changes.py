@@ -106,8 +106,10 @@ def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark
 def _figures(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> Iterator[Remark]:
     if old.hp_now != new.hp_now:
         yield remark("hp", new.id, before=old.hp_now, after=new.hp_now)
-    if rules.points(old) != rules.points(new):
-        yield remark("points", new.id, before=rules.points(old), after=rules.points(new))
+    had = rules.counters_of(old)
+    for key, has in rules.counters_of(new).items():
+        if has != had[key]:
+            yield remark("counter", new.id, counter=Message(f"counter.{key}"), before=had[key], after=has)
     if old.holding != new.holding:
         yield remark("holds", new.id, weapon=new.holding) if new.holding else Remark("empty-handed", new.id)
     if new.at and old.at != new.at:

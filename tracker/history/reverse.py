@@ -7,12 +7,13 @@ import msgspec
 from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
-from tracker.engine import limits
+from tracker.engine import limits, turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Change, Entry, remark
 from tracker.engine.fields import fields_of
 from tracker.engine.message import Refusal, say
 from tracker.engine.questions import Number, Resolution
+from tracker.engine.rolls import numbered
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
 from tracker.engine.state import AnyFight
@@ -37,13 +38,14 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
     if removals := [change for change in changes if not change.field and change.after is None]:
         then = _in_this_round(session, number)
         for change in removals:
-            to_act = None if then is None else _had_a_turn_left(then, change.who)
+            to_act = None if then is None else _had_a_turn_left(session.rules, then, change.who)
             fight = _bring_back(session.rules, fight, change.before, to_act)
     # An id can be given again after a removal, and then it is someone else's.
     added = (entry for entry in history[number:] if not (entry.reverses or entry.amends))
     here = fight.combatants.keys() - {c.who for entry in added for c in entry.changes if not c.field and c.after}
     gone = {change.who for change in changes if change.who and change.who not in here}
-    after = driver.run(_take_back(session.rules, fight, changes, gone))
+    taking_back = _take_back(session.rules, fight, changes, gone)  # Removing the actor starts a turn, which may roll.
+    after = driver.run(numbered(turns.with_outside_modifiers(session.rules, fight, taking_back, command.verb, None)))
     if after == session.fight and not driver.events:
         raise Refusal("nothing-to-reverse", n=number)
     entry = session.entry(command, after, driver.events)
@@ -105,8 +107,8 @@ def _in_this_round(session: Session, number: int) -> AnyFight | None:
     return None if any(not c.who and c.field in ("round", "phase") for c in since) else session.before(number)
 
 
-def _had_a_turn_left(fight: AnyFight, id: str) -> bool:
-    return id in fight.waiting or (id == fight.active and bool(fight.main and fight.sub))
+def _had_a_turn_left(rules: AnyRuleset, fight: AnyFight, id: str) -> bool:
+    return id in fight.waiting or (id == fight.active and not fight.paused and rules.has_whole_turn(fight))
 
 
 def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolution[AnyFight]:

@@ -4,17 +4,17 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tracker.commands.sheet_commands import SheetLibrary
 from tracker.engine.actions import Command
 from tracker.engine.dice import Stream
 from tracker.engine.events import Entry, Remark, Role, Rolled
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import NewCombatant, Table
 from tracker.engine.state import AnyFight, Phase
 from tracker.history import changes
 
@@ -40,18 +40,6 @@ class Draft(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         for step in self.steps:
             answers |= step
         return replace(self.command, answers=answers)
-
-
-class SheetLibrary(Protocol):
-    """Sheets that are kept outside the session."""
-
-    def find(self, rules: AnyRuleset, name: str) -> Table | None:
-        """The library's sheet of that name, under code-word keys."""
-
-    def keep(self, rules: AnyRuleset, sheets: Sequence[Table]) -> None: ...
-
-    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
-        """Everyone in a file, and warnings about what it held besides."""
 
 
 class Reply(Struct, frozen=True):

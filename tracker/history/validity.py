@@ -7,12 +7,14 @@ from tracker.engine import limits
 from tracker.engine.message import because
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.sheets.tables import BadSheet, Problem, read_table, rewrite, whole_sheet, write_table
-from tracker.engine.state import AnyFight, Phase
+from tracker.engine.state import AnyFight, PausedTurn, Phase
 
 
 def problems(rules: AnyRuleset, fight: AnyFight, only: Iterable[str] | None = None) -> list[Problem]:
     """Everything that is wrong. A path starts with an id if the problem is on that combatant's sheet."""
-    found = [Problem((), because("state", field=field)) for field, sound in _turn_state(fight).items() if not sound]
+    found = [
+        Problem((), because("state", field=field)) for field, sound in _turn_state(rules, fight).items() if not sound
+    ]
     if len(fight.combatants) > limits.COMBATANTS:
         return [Problem((), limits.TOO_MANY)]
     if message := rules.inconsistency(fight):
@@ -32,19 +34,30 @@ def inconsistency(rules: AnyRuleset, fight: AnyFight, only: Iterable[str]) -> Pr
     return next(iter(problems(rules, fight, only)), None)
 
 
-def _turn_state(fight: AnyFight) -> dict[str, bool]:
+def _turn_state(rules: AnyRuleset, fight: AnyFight) -> dict[str, bool]:
     fighting = fight.phase is Phase.FIGHT
+    turns: list[AnyFight | PausedTurn] = [fight, *fight.paused]
     numbers = [combatant.number for combatant in fight.combatants.values()]
     return {
         "order": Counter(fight.order) == Counter(list(fight.combatants) if fighting else []),
         "active": fight.active is None or fight.active in fight.order,
         "round": fight.round >= fighting,
-        "main": fight.main in (0, 1),
-        "sub": fight.sub in (0, 1),
+        "main": all(0 <= turn.main <= rules.budget.main for turn in turns),
+        "sub": all(0 <= turn.sub <= rules.budget.sub for turn in turns),
+        "extra": all(verb in rules.actions and n > 0 for turn in turns for verb, n in turn.extra.items()),
+        "paused": _paused_turns_fit(fight),
         "number": len(set(numbers)) == len(numbers) and all(number > 0 for number in numbers),
         "next_number": fight.next_number > max(numbers, default=0),
         "overruled": not fight.overruled,
+        "using_extra": not fight.using_extra,
+        "acting": fight.acting is None,
     }
+
+
+def _paused_turns_fit(fight: AnyFight) -> bool:
+    ids = [fight.active, *(turn.id for turn in fight.paused if not turn.removed)]
+    placed = all(turn.id in fight.order or (turn.removed and not turn.id) for turn in fight.paused)
+    return not fight.paused or (fight.active is not None and placed and len(set(ids)) == len(ids))
 
 
 def _sheet(rules: AnyRuleset, fight: AnyFight, id: str) -> list[Problem]:

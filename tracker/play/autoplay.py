@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
+from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Entry
 from tracker.engine.message import Refusal
 from tracker.engine.state import Phase
 from tracker.history.session import Reply, Session
-from tracker.play.dispatch import play
-
-MOST_IN_A_TURN = 8
-"""No turn needs more commands than this, whatever a policy says."""
+from tracker.play.dispatch import play, play_joined
 
 
 def play_turn(session: Session) -> Reply:
@@ -21,24 +19,24 @@ def play_turn(session: Session) -> Reply:
     if session.fight.decided:
         raise Refusal("nobody-to-fight", remedy="finish")
     entries: list[tuple[int, Entry]] = []
-    for _ in range(MOST_IN_A_TURN):
+    for _ in range(turns.most_commands(rules)):
         if (command := rules.policy(session.fight)).verb == "end":
             break
         try:
-            entries += play(session, command, joined=bool(entries)).entries
+            entries += (play_joined if entries else play)(session, command).entries
         except Refusal:
             break
-    return Reply([*entries, *play(session, Command("end"), joined=bool(entries)).entries])
+    return Reply([*entries, *(play_joined if entries else play)(session, Command("end")).entries])
 
 
 def open_turns(session: Session, rolls_real_dice: Callable[[str | None], bool]) -> Reply:
     """Make the roll that a new turn opens with, where the dice are the tracker's, and pass a lost turn on."""
     rules, entries = session.rules, list[tuple[int, Entry]]()
-    last_round = session.fight.round + 1  # If everyone keeps failing, the GM still gets to look up.
+    last_round = session.fight.round + 1  # Without a limit this could go on for ever, if everyone kept failing.
     while (fight := session.fight).active and fight.round <= last_round and not rolls_real_dice(fight.active):
         if (verb := rules.compulsory(fight)) is None:
             break
-        entries += play(session, Command(verb), joined=True).entries
+        entries += play_joined(session, Command(verb)).entries
         if not (session.fight.main or session.fight.sub):
-            entries += play(session, Command("end"), joined=True).entries
+            entries += play_joined(session, Command("end")).entries
     return Reply(entries)

@@ -30,7 +30,7 @@ def preview(session: Session, command: Command) -> Preview:
     driver = Driver(rules.glossary, session.stream, command.answers, lambda _: True)
     try:
         if action.resolve:
-            driver.run(turns.perform(rules, session.fight, action, command.forced))
+            driver.run(turns.resolve(rules, session.fight, command))
     except Open as stop:
         return Preview(None, driver.declared, stop.trial)
     except Refusal as refusal:
@@ -81,13 +81,13 @@ class Dialogue:
     def reading(self, text: str) -> TypedRoll:
         """What a text would mean as the answer to the open roll, with any modifier declared before."""
         assert self.open and isinstance(self.open.asked, Roll)
-        roll, call = self.open.asked, read_typed_roll(text)
+        roll, typed = self.open.asked, read_typed_roll(text)
         roller = self.session.fight.combatants.get(roll.who or "")
-        if self.session.totals and roller and roller.pc and len(call.numbers) == 1:
-            call = replace(call, with_sheet=True)
+        if self.session.totals and roller and roller.pc and len(typed.numbers) == 1:
+            typed = replace(typed, with_sheet=True)
         driver = self.open.driver
         declared = typed_roll_for(driver.answers, roll.key).over(typed_roll_for(driver.kept, roll.key)).modifier
-        return replace(call, modifier=(declared or 0) + (call.modifier or 0) or None)
+        return replace(typed, modifier=(declared or 0) + (typed.modifier or 0) or None)
 
     def answer(self, text: str) -> Reply | None:
         """Answer the open question. For a roll, a text without dice has the tracker roll it."""

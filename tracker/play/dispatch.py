@@ -7,51 +7,80 @@ from msgspec.structs import replace
 from tracker.commands import grammar, sheet_commands
 from tracker.commands.driver import Asks, Driver, never
 from tracker.engine import turns
-from tracker.engine.actions import Command, Cost
-from tracker.engine.state import Phase
+from tracker.engine.actions import Command
 from tracker.history.amend import amend
 from tracker.history.reverse import reverse
 from tracker.history.session import Reply, Session
 
 SessionCommand = Callable[[Session, Command, Driver], Reply]
 
+
+def commit_edit(session: Session, command: Command, edited: sheet_commands.Edited) -> Reply:
+    reply = session.commit(session.entry(command, edited.after, edited.events, edited.targets), edited.after)
+    return replace(reply, notes=edited.notes)
+
+
+def _set(session: Session, command: Command, driver: Driver) -> Reply:
+    return commit_edit(session, command, sheet_commands.set_fields(session.rules, session.fight, command, driver))
+
+
+def _add(session: Session, command: Command, driver: Driver) -> Reply:
+    edited = sheet_commands.add(session.rules, session.fight, command, driver, session.library)
+    return commit_edit(session, command, edited)
+
+
+def _keep(session: Session, command: Command, driver: Driver) -> Reply:
+    kept = sheet_commands.keep(session.rules, session.fight, driver, session.library)
+    session.draft = None
+    return Reply(notes=[kept])
+
+
+def _rule(session: Session, command: Command, driver: Driver) -> Reply:
+    return commit_edit(session, command, sheet_commands.rule(session.fight, command))
+
+
 SESSION_COMMANDS: dict[str, SessionCommand] = {
     "undo": lambda session, *_: session.undo(),
     "redo": lambda session, *_: session.redo(),
     "amend": amend,
     "reverse": reverse,
-    "set": sheet_commands.set_fields,
-    "add": sheet_commands.add,
-    "keep": sheet_commands.keep,
-    "rule": sheet_commands.rule,
+    "set": _set,
+    "add": _add,
+    "keep": _keep,
+    "rule": _rule,
 }
-"""The commands that work on the history, the library or a sheet's own keys, and so are no rule's to resolve."""
+"""The commands that no rule resolves, because they work on the history, the library or a sheet's own keys."""
 
 
-def play(session: Session, command: Command, asks: Asks = never, *, joined: bool = False) -> Reply:
+def play(session: Session, command: Command, asks: Asks = never) -> Reply:
     """Raises `Refusal`, and `Open` where `asks` says to stop."""
     rules, fight = session.rules, session.fight
     command = grammar.checked(rules, fight, command)
     action = rules.actions[command.verb]
+    actor = turns.actor_of(fight, action, command)
     driver = Driver(rules.glossary, session.stream, command.answers, asks)
     if action.resolve is None:
         return SESSION_COMMANDS[action.verb](session, command, driver)
-    after = driver.run(turns.perform(rules, fight, action, command.forced))
+    after = driver.run(turns.resolve(rules, fight, command))
     command = replace(command, answers=command.answers | driver.rolled)
-    entry = session.entry(command, after, driver.events, driver.targets)
-    actor = fight.active if action.cost is not Cost.GM and fight.phase is Phase.FIGHT else None
-    return session.commit(replace(entry, actor=actor, joined=joined), after)
+    return session.commit(replace(session.entry(command, after, driver.events, driver.targets), actor=actor), after)
+
+
+def play_joined(session: Session, command: Command) -> Reply:
+    """Play a command that is to be undone together with the one before it."""
+    reply = play(session, command)
+    ((number, entry),) = reply.entries
+    session.history[-1] = entry = replace(entry, joined=True)
+    return replace(reply, entries=[(number, entry)])
 
 
 def play_together(session: Session, commands: Sequence[Command]) -> Reply:
     """Several commands as one step to undo. If any is refused, none is carried out."""
-    trial = session.copy()
-    notes = [note for command in commands for note in play(trial, command).notes]
-    first, *rest = trial.history[len(session.history) :]
-    entries = list(enumerate([first, *(replace(entry, joined=True) for entry in rest)], len(session.history) + 1))
-    session.history += [entry for _, entry in entries]
-    session.fight, session.undone, session.draft = trial.fight, [], None
-    return Reply(entries, notes=notes)
+    copy = session.copy()
+    replies = [(play_joined if index else play)(copy, command) for index, command in enumerate(commands)]
+    session.history, session.undone, session.fight, session.draft = copy.history, copy.undone, copy.fight, None
+    entries = [entry for reply in replies for entry in reply.entries]
+    return Reply(entries, notes=[note for reply in replies for note in reply.notes])
 
 
 def play_line(session: Session, line: str) -> Reply | None:

@@ -1,10 +1,14 @@
-"""The state as scripts see it in JSON."""
+"""The state, and a command's rolls, as scripts see them in JSON."""
 
 from typing import Any
 
 from tracker.engine import turns
+from tracker.engine.events import Rolled, Throw
+from tracker.engine.released import POINTS
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyCombatant, AnyFight
+from tracker.engine.trials import target_in, total
+from tracker.history.session import Reply
 
 
 def state_json(rules: AnyRuleset, fight: AnyFight) -> dict[str, Any]:
@@ -28,7 +32,27 @@ def _combatant(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> d
         "side": combatant.side,
         "hp": combatant.hp_now,
         "max_hp": combatant.hp,
-        "sp": rules.points(combatant),
+        POINTS: 0,
+        **rules.counters_of(combatant),
+        **{f"max_{counter.key}": getattr(combatant, counter.most) for counter in rules.counters if counter.most},
         "holding": combatant.holding,
         "conditions": sorted(rules.conditions_of(fight, combatant)),
     } | place
+
+
+def rolls_json(reply: Reply) -> list[dict[str, Any]]:
+    """Each roll that a command made, in order. Undo and redo make none."""
+    events = (event for _, entry in reply.entries for event in entry.events if reply.how == "done")
+    return [_roll(event, throw) for event in events if isinstance(event, Rolled) for throw in event.throws]
+
+
+def _roll(rolled: Rolled, throw: Throw) -> dict[str, Any]:
+    # A rule may cap the level of a roll-under, and then only the verdict has the level that was used.
+    level = rolled.verdict.against if throw.under and len(rolled.throws) == 1 else None
+    bonus = total(throw.modifiers) if level is None else level
+    return {
+        "key": throw.key.partition("@")[0],
+        "who": target_in(throw.key) or throw.who,
+        "dice": throw.shown,
+        "bonus": int(bonus) if bonus == int(bonus) else bonus,
+    } | ({} if throw.passed is None else {"passed": throw.passed})

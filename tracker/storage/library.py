@@ -1,6 +1,5 @@
 """The library: sheets to bring in by name. The GM's own are in one encounter file for each ruleset."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -11,7 +10,6 @@ from tracker.engine.message import Message, Refusal, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant, Table, read_sheet
 from tracker.engine.words import fold, match
-from tracker.importers.any_file import as_encounter, open_file
 from tracker.storage import home
 from tracker.storage.disk.locks import EDIT_WAIT, locked
 from tracker.storage.disk.writing import write_atomically
@@ -24,12 +22,10 @@ STOCK = Path(__file__).with_name("stock")
 
 
 class Library:
-    """A session's `SheetLibrary`. A broken library file is warned of, passed over and never overwritten."""
+    """A broken library file is warned of, passed over and never overwritten."""
 
-    def __init__(self, language: str = "en", near: Path | None = None) -> None:
+    def __init__(self, language: str = "en") -> None:
         self.language = language
-        self.near = near
-        """A folder to look in for a file that is not in the working one."""
         self.warnings: list[Message] = []
 
     def own(self, rules: AnyRuleset) -> list[Table]:
@@ -81,13 +77,6 @@ class Library:
                     text = edited
         return text
 
-    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
-        typed = home.typed_path(path)
-        folders = [Path(), *filter(None, [self.near]), home.shipped("saves")]
-        file = next((folder / typed for folder in folders if os.path.exists(folder / typed)), typed)  # noqa: PTH110
-        opened = _under(rules, file, as_encounter(open_file(file, rules.name)))
-        return opened.newcomers, opened.warnings
-
     def take_warnings(self) -> list[Message]:
         warnings, self.warnings = self.warnings[:1], []
         return warnings
@@ -107,7 +96,7 @@ def _replaced(document: Document, sheets: Mapping[int, Table]) -> str:
     return "".join(lines).rstrip("\n") + "\n"
 
 
-def _under(rules: AnyRuleset, path: Path, encounter: Encounter) -> Encounter:
+def for_ruleset(rules: AnyRuleset, path: Path, encounter: Encounter) -> Encounter:
     try:
         return encounter.under(rules)
     except Refusal as refusal:
@@ -115,7 +104,7 @@ def _under(rules: AnyRuleset, path: Path, encounter: Encounter) -> Encounter:
 
 
 def _sheets_in(rules: AnyRuleset, path: Path) -> Sequence[NewCombatant]:
-    return _under(rules, path, read_encounter(read_document(path))).newcomers
+    return for_ruleset(rules, path, read_encounter(read_document(path))).newcomers
 
 
 _stock_in = cache(_sheets_in)

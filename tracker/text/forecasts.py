@@ -5,12 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from tracker.engine.state import AnyFight
+from tracker.forecast.branches import SAMPLES
 from tracker.forecast.fights import ROUND_LIMIT, Tally
 from tracker.forecast.odds import Odds
 from tracker.forecast.simulation import margin
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
 
+ABOUT = "≈"
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -25,14 +27,31 @@ def bar(share: Fraction | float, cells: int) -> str:
     return ("█" * full + _EIGHTHS[part]).rstrip()
 
 
+def chance_text(odds: Odds, chance: Fraction) -> str:
+    """A sample is never certain, so it is not said to be under 1% or over 99% either."""
+    return percent(chance) if odds.exact else f"{ABOUT}{round(chance * 100)}%"
+
+
 def odds_figures(words: Words, odds: Odds, damaging: bool) -> list[str]:
     if not damaging:
-        return [words("odds.success", chance=percent(odds.success))]
+        return [words("odds.success", chance=chance_text(odds, odds.success))]
     return [
-        words("odds.hit", chance=percent(odds.success)),
-        words("odds.mean", n=f"{float(odds.mean_damage):.1f}"),
-        words("odds.down", chance=percent(odds.down)),
+        words("odds.hit", chance=chance_text(odds, odds.success)),
+        words("odds.mean", n=f"{'' if odds.exact else ABOUT}{float(odds.mean_damage):.1f}"),
+        words("odds.down", chance=chance_text(odds, odds.down)),
     ]
+
+
+def odds_lines(words: Words, fight: AnyFight, odds: Odds, damaging: bool) -> list[str]:
+    """What `tracker odds` prints. Each target has a line, unless nothing tells them apart."""
+    lines = [" · ".join(odds_figures(words, odds, damaging))]
+    if damaging or any(own.success != odds.success for own in odds.targets.values()):
+        lines += columns(
+            [["", *fight.names([id]), *odds_figures(words, own, damaging)] for id, own in odds.targets.items()]
+        )
+    if damaging:
+        lines += ["", words("odds.chart"), *histogram(grouped(odds.damage, 24, apart=0))]
+    return lines if odds.exact else [*lines, words("odds.sampled", n=SAMPLES)]
 
 
 def grouped(chances: Mapping[int, Fraction], most: int, apart: int | None = None) -> dict[str, Fraction]:
@@ -57,6 +76,13 @@ def histogram(classes: Mapping[str, Fraction], cells: int = 30) -> list[str]:
 
 
 def odds_json(odds: Odds, damaging: bool) -> dict[str, Any]:
+    result = _chances_json(odds, damaging)
+    if odds.targets:
+        result["targets"] = {id: _chances_json(own, damaging) for id, own in odds.targets.items()}
+    return result if odds.exact else result | {"exact": False}
+
+
+def _chances_json(odds: Odds, damaging: bool) -> dict[str, Any]:
     if not damaging:
         return {"success": str(odds.success)}
     damage = {str(amount): str(chance) for amount, chance in odds.damage.items()}

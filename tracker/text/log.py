@@ -8,16 +8,16 @@ from tracker.engine.actions import Cost
 from tracker.engine.events import Entry, Remark, Rolled, Throw
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.trials import Modifier, total
+from tracker.engine.trials import Modifier, plain_key, total
 from tracker.history.session import Reply
 from tracker.text.wording import Words, number
 
 Phrase = tuple[str, str]
 """Text, and the tone that it is shown in."""
 
-_EFFECTS = {"hp", "points", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
+_EFFECTS = {"hp", "counter", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
 _EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept"}
-_PASSING = {"round", "turn", "skipped", "expired", "decided", "nobody-stands"}
+_PASSING = {"round", "turn", "resumes", "skipped", "expired", "decided", "nobody-stands"}
 _SUBJECT = {"using", "with", "on"}
 _WORKINGS = {"soaked", "unrolled"}
 _TONES = {
@@ -45,7 +45,7 @@ class LogLine(Struct):
 
 def key_name(words: Words, key: str) -> str:
     """`lead.party` and `knockdown@aya` go by the names of `lead` and `knockdown`."""
-    return words(f"key.{key.partition('@')[0].partition('.')[0]}")
+    return words(f"key.{plain_key(key)}")
 
 
 def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
@@ -81,6 +81,9 @@ class _Teller:
         if skipped := tuple(self.name(r.who) for r in self.remarks if r.kind == "skipped"):
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
         effects, lapsed = self.effects()
+        rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
+        if self.entry.verb == "end" and rolled:
+            return LogLine(self.joined([*self.outcomes(), *effects, *lapsed]), [*self.workings()], then)
         if self.entry.verb == "end" and not self.entry.forced:
             if any(kind == "round" for kind, _ in then):
                 # What a new round does to people belongs under its line.
@@ -89,7 +92,6 @@ class _Teller:
                 effects = []
             return LogLine(self.joined(effects), [], then)
         outcomes = [*self.outcomes(), *effects]
-        rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
         if rolled and rolled[-1].verdict.word == "success" and not effects:
             # The hit was turned or shrugged off, and must not catch the eye as if it had landed.
             outcomes = [[(text, "" if tone == "hit" else tone) for text, tone in part] for part in outcomes]
@@ -150,7 +152,8 @@ class _Teller:
         text = words(key, n=verdict.score or 0, what=what, name=self.name(who), steps=verdict.steps)
         if not (text := text.strip()):
             return []
-        if who not in (None, self.entry.actor) and self.main is None and word != "total":
+        one_of_several = who not in (None, self.entry.actor) and self.main is None and word != "total"
+        if one_of_several or (who and self.entry.verb == "end"):
             text = f"{self.name(who)} {text}"
         spans = [(text, _TONES.get(word, ""))]
         if verdict.score is not None and verdict.against is not None:
@@ -182,7 +185,7 @@ class _Teller:
             replaced = any((lasts is other is Lasts.DERIVED) or (grave and as_grave) for other, as_grave in gained)
             return (
                 replaced
-                or self.entry.verb == "end"
+                or (self.entry.verb == "end" and not any(isinstance(e, Rolled) for e in self.entry.events))
                 or (self.entry.verb == "finish" and lasts is not None and not grave)
             )
         return remark.kind == "hurt" and self.entry.actor is not None

@@ -1,4 +1,4 @@
-"""The wording of the players' view. It is given only what `engine.public` lets through."""
+"""The wording of the players' view. It is given only what `play.players.public` lets through."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.play.players.public import Seen, View
 from tracker.text.log import LogLine, tell
 from tracker.text.map import plain_map, token
-from tracker.text.state import moment
+from tracker.text.state import counters_text, moment
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
 
@@ -53,8 +53,8 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
             "▸" if seen.active else "",
             *([labels.get(seen.id, "")] if labels else []),
             seen.name,
-            f"{seen.figures[0]}/{seen.figures[1]}" if seen.figures else "",
-            f"SP {seen.figures[2]}" if seen.figures and seen.figures[2] else "",
+            f"{seen.hp[0]}/{seen.hp[1]}" if seen.hp else "",
+            counters_text(words, seen.counters),
             state_words(words, seen),
         ]
         for seen in view.order

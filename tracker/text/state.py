@@ -1,5 +1,7 @@
 """The wording of the present state."""
 
+from collections.abc import Mapping
+
 from tracker.engine import turns
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyCombatant, AnyFight, Phase
@@ -20,6 +22,11 @@ def condition_name(words: Words, combatant: AnyCombatant, condition: str) -> str
     """With the rounds that it has left, if it is timed."""
     name, rounds = words(f"condition.{condition}"), combatant.marks.get(condition)
     return words("state.timed", condition=name, n=rounds) if rounds else name
+
+
+def counters_text(words: Words, counters: Mapping[str, int]) -> str:
+    """Those that are not at 0."""
+    return " ".join(f"{words(f'counter.{key}')} {n}" for key, n in counters.items() if n)
 
 
 def listed(rules: AnyRuleset, fight: AnyFight) -> list[str]:
@@ -46,7 +53,7 @@ def state_lines(words: Words, session: Session) -> list[str]:
                 words(f"side.{c.side}"),
                 f"{c.hp_now}/{c.hp}",
                 c.holding or "",
-                words.join(conditions + [words("event.hidden")] * c.hidden),
+                words.join([*conditions, words("event.hidden")] if c.hidden else conditions),
             ]
         )
     return [" · ".join(filter(None, head)), *columns(rows, right=(1, 4))]

@@ -19,11 +19,6 @@ def inert(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(_picture, text)
 
 
-def escaped(characters: re.Pattern[str], text: str) -> str:
-    """With each of those characters as the escape that both JSON and TOML read."""
-    return characters.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
 @lru_cache(maxsize=2048)
 def _cells(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):

@@ -12,7 +12,7 @@ from tests.support import ROOT, session_from
 from tracker.commands.sheet_commands import foes
 from tracker.play.dispatch import play_line
 from tracker.play.players.public import public
-from tracker.storage.library import Library
+from tracker.play.sheet_sources import SheetSources
 
 ENCOUNTER = """
 [[combatant]]
@@ -108,7 +108,7 @@ def test_the_start_shows_who_is_there_and_not_who_they_were():
 @pytest.mark.parametrize("before", ["", FOUGHT])
 def test_the_foes_of_another_file_wait_for_the_start(before):
     session = session_from(ENCOUNTER, before)
-    session.library, shown = Library(), outputs(session)
+    session.library, shown = SheetSources(), outputs(session)
     play_line(session, f'add file="{(ROOT / "saves" / "rooftop.toml").as_posix()}" pc=no side=foes')
     assert outputs(session) == shown
 

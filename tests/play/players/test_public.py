@@ -224,7 +224,7 @@ def test_a_hidden_turn_is_the_gms_and_is_never_next():
 
 def test_only_player_characters_have_figures():
     aya, voss = public(session_from(PERSONAL, "start\ndamage aya,voss 3")).order
-    assert (aya.figures, voss.figures, voss.hurt) == ((17, 20, 2), None, True)
+    assert (aya.hp, aya.counters, voss.hp, voss.counters, voss.hurt) == ((17, 20), {"sp": 2}, None, {}, True)
 
 
 @pytest.mark.parametrize(

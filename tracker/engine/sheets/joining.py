@@ -10,7 +10,7 @@ from tracker.engine.message import Refusal
 from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant, Table, rewrite
-from tracker.engine.state import AnyCombatant, AnyFight, F, Phase
+from tracker.engine.state import AnyCombatant, AnyFight, F, PausedTurn, Phase
 from tracker.engine.words import fold, slug
 
 
@@ -61,8 +61,8 @@ def seat(rules: AnyRuleset, fight: F, newcomer: AnyCombatant, to_act: bool | Non
         ahead = (i for i, id in enumerate(order) if rank > turns.precedence(rules, fight.combatants[id]))
         place = next(ahead, len(order))
         if to_act is not None and fight.active:
-            now = order.index(fight.active)
-            place = max(place, now + 1) if to_act else min(place, now)
+            now = fight.place
+            place = max(place, now + 1) if to_act else min(place, max(now, 0))
         order = (*order[:place], newcomer.id, *order[place:])
     everyone = sorted([*fight.combatants.values(), newcomer], key=lambda c: c.number)
     return replace(fight, order=order, combatants={c.id: c for c in everyone})
@@ -77,12 +77,24 @@ def remove(rules: AnyRuleset, fight: F, ids: Collection[str]) -> Resolution[F]:
         fight,
         combatants={id: c for id, c in fight.combatants.items() if id not in ids},
         order=tuple(id for id in fight.order if id not in ids),
+        paused=_paused_without(fight, ids),
         delayed=tuple(id for id in fight.delayed if id not in ids),
         ground=tuple(replace(dropped, owner="") if dropped.owner in ids else dropped for dropped in fight.ground),
     )
     if fight.active in ids:
-        fight = yield from turns.pass_to(rules, fight, waiting)
+        fight = yield from (turns.resume(rules, fight) if fight.paused else turns.pass_to(rules, fight, waiting))
     return fight
+
+
+def _paused_without(fight: AnyFight, ids: Collection[str]) -> tuple[PausedTurn, ...]:
+    """The first one marks how far the round has got, so it stays even if its owner goes."""
+    if not fight.paused:
+        return ()
+    first, *rest = fight.paused
+    if first.id in ids:
+        earlier = [id for id in fight.order[: fight.place] if id not in ids]
+        first = PausedTurn(id=earlier[-1] if earlier else "", removed=True)
+    return first, *(turn for turn in rest if turn.id not in ids)
 
 
 def renumber(fight: F) -> F:

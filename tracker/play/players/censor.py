@@ -14,13 +14,14 @@ SOMEONE = ""
 
 # What is let through is listed, so a new kind of remark stays secret until it is added here.
 _OF_ANYONE_SEEN = {"gained", "lost", "expired", "holds", "empty-handed", "broke", "moved", "left", "by", "on"}
-_OF_PLAYERS = {"hp", "points"}
+_OF_ANYONE_SEEN |= {"interrupts"}
+_OF_PLAYERS = {"hp", "counter"}
 _OF_THE_ACTION = {"using", "with"}
 _ALWAYS = {"round", "dealt", "helpless"}
 _ARRIVALS = {"joined", "revealed"}
 
 _SILENT = {"end", "note", "roll", "rule", "renumber"}
-_SILENT_UNLESS_SEEN = SHEET_EDITS | {"mark", "unmark", "reverse", "spend", "give"}
+_SILENT_UNLESS_SEEN = SHEET_EDITS | {"mark", "unmark", "reverse"}
 
 
 def censored(session: Session, sighting: Sighting) -> Entry | None:
@@ -44,12 +45,17 @@ class _Censor:
     def entry(self) -> Entry | None:
         whole = self.whole
         events = [told for event in self.events for told in self.event(event)]
+        if whole.verb == "end":  # Rules can hurt and heal as a turn starts or ends.
+            passing = self.passing()
+            felt = [e for e in events if isinstance(e, Remark) and e.kind in (*_OF_PLAYERS, "hurt", "healed")]
+            return self.unattributed([*felt, *passing])
         if not self.in_plain_sight(events):
             return self.unattributed(self.passing())
         if whole.verb in SHEET_EDITS or self.lacks_a_party():
             return self.unattributed([e for e in events if isinstance(e, Remark) and e.kind != "lost"])
         action = self.session.rules.actions.get(whole.verb)
-        verb = "attack" if self.unseen_actor and action and action.damaging else whole.verb  # A bash tells of a shield.
+        # Hide the verb too: `bash` would reveal that the attacker has a shield.
+        verb = "attack" if self.unseen_actor and action and action.damaging else whole.verb
         actor = SOMEONE if self.unseen_actor else whole.actor
         cast = self.cast(events, whole.actor, *self.targets)
         return Entry(verb, whole.round, actor, self.targets, events=tuple(events), cast=cast)
@@ -63,7 +69,14 @@ class _Censor:
         felt = [event for event in events if event not in passing]
         if self.unseen_actor:
             return any(aimed_at if isinstance(event, Rolled) else event.kind != "on" for event in felt)
-        return bool(felt) or self.whole.verb not in _SILENT_UNLESS_SEEN
+        return bool(felt) or not self.seen_only_by_effect()
+
+    def seen_only_by_effect(self) -> bool:
+        rules, verb = self.session.rules, self.whole.verb
+        spends = any(counter.spend_verb == verb for counter in rules.all_counters)
+        return (
+            verb in _SILENT_UNLESS_SEEN or spends or (verb in rules.actions and rules.actions[verb].seen_only_by_effect)
+        )
 
     def lacks_a_party(self) -> bool:
         """Whether someone unseen has a part of their own, as a giver or a taker has. Only a list can be shortened."""

@@ -31,8 +31,10 @@ class Seen(Struct, frozen=True):
     active: bool
     at: Square | None
     facing: str
-    figures: tuple[int, int, int] | None
-    """HP, its maximum and super points, for a player character."""
+    hp: tuple[int, int] | None
+    """The current and the maximum, for a player character."""
+    counters: dict[str, int]
+    """A player character's."""
     id: str = ""
     """What this view's log calls it. Its real id is secret, since that keeps the name it had before a disguise."""
 
@@ -108,7 +110,8 @@ def _seen(session: Session, c: AnyCombatant, alias: str) -> Seen:
         active=c.id == session.fight.active,
         at=c.at,
         facing=c.facing,
-        figures=(c.hp_now, c.hp, session.rules.points(c)) if c.pc else None,
+        hp=(c.hp_now, c.hp) if c.pc else None,
+        counters=session.rules.counters_of(c) if c.pc else {},
         id=alias,
     )
 

@@ -20,8 +20,6 @@ from tracker.history.session import Session
 
 SHEET_EDITS = {"set", "add", "remove"}
 """The players see what came of these, and not that the GM did them."""
-_DONE_OPENLY = {"aid", "treat", "abandon", "admit", "day", "give"}
-"""What can happen to a foe between fights with the players looking on."""
 
 
 class Sighting(Struct, frozen=True):
@@ -59,7 +57,8 @@ class _Interlude:
         """Taking back what the players watched is no preparation either."""
         while entry.reverses:
             entry = self.session.history[entry.reverses - 1]
-        return entry.verb in _DONE_OPENLY or (in_fight(entry) and entry.verb not in SHEET_EDITS)
+        action = self.session.rules.actions.get(entry.verb)
+        return bool(action and action.seen_between_fights) or (in_fight(entry) and entry.verb not in SHEET_EDITS)
 
     def newcomers(self, step: PastEntry) -> tuple[str, ...]:
         was_foe = (id for id in step.members if id in step.before and not step.before[id].of_party)

@@ -66,7 +66,6 @@ GLOSSARY: Glossary = {
     "freeze": ("立ちすくみ",),
     "lead": ("リーダー", "先制判定"),
     "rep": ("代表者",),
-    "sp": ("スーパーポイント",),
     # Answers and conditions
     "none": ("なし",),
     "total": ("完全な不意打ち", "完全"),

@@ -1,4 +1,4 @@
-"""The GM's hand: commands that cost no action and work in any phase, and those that move the turn on."""
+"""The GM's own commands, which cost no action and work in any phase, and the commands that move the turn on."""
 
 from collections.abc import Generator
 from functools import partial
@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.driver import for_each
 from tracker.engine import limits, turns
 from tracker.engine.actions import ANY_TIME, BETWEEN_FIGHTS, Action, Cost
 from tracker.engine.events import remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Number, Option, Quantity, Resolution, Step, Target, Text, options
+from tracker.engine.rolls import for_each_target
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.sheets import joining
 from tracker.engine.state import AnyCombatant, F
@@ -42,10 +42,11 @@ def damage(rules: AnyRuleset, fight: F) -> Resolution[F]:
     type = yield Choice(key="type", options=types, default=UNTYPED, declared=True)
     points = max(0, (yield from _rolled("damage", quantity)))
     yield remark("amount", n=points) if type == UNTYPED else remark("typed-amount", n=points, type=say(f"type.{type}"))
-    for target in targets:
-        hurt = rules.hurt(fight, fight.combatants[target.id], points, None if type == UNTYPED else type)
-        fight = yield from (for_each(target.id, hurt) if len(targets) > 1 else hurt)
-    return fight
+
+    def hurt(fight: F, target: AnyCombatant) -> Resolution[F]:
+        return rules.hurt(fight, target, points, None if type == UNTYPED else type)
+
+    return (yield from for_each_target(fight, targets, hurt))
 
 
 def heal(rules: AnyRuleset, fight: F) -> Resolution[F]:
@@ -91,7 +92,7 @@ def mark(rules: AnyRuleset, fight: F) -> Resolution[F]:
             raise Refusal(reason)
         before = fight.combatants[target.id]
         spelt = _as_marked(before, name)
-        fresh = (*before.fresh_marks, spelt) if rounds and target.id == fight.active else before.fresh_marks
+        fresh = (*before.fresh_marks, spelt) if rounds and target.id == fight.turn_owner else before.fresh_marks
         after = replace(before, marks=before.marks | {spelt: rounds or 0}, fresh_marks=fresh)
         fight = rules.settle(fight, before, after)
     if rounds:
@@ -130,7 +131,9 @@ def note(fight: F) -> Resolution[F]:
 
 
 def delay(rules: AnyRuleset, fight: F) -> Resolution[F]:
-    if not (fight.main and fight.sub):
+    if fight.paused:
+        raise Refusal("delay-interrupting")
+    if not rules.has_whole_turn(fight):
         raise Refusal("delay-spent")
     if not (waiting := fight.waiting):
         raise Refusal("nobody-waiting")
@@ -143,12 +146,12 @@ def delay(rules: AnyRuleset, fight: F) -> Resolution[F]:
 
 
 def table_actions(rules: AnyRuleset) -> list[Action]:
-    hand = partial(Action, phases=ANY_TIME)
+    any_time, counter = partial(Action, phases=ANY_TIME), rules.amend_counter
     return [
-        Action("end", partial(turns.end, rules), Cost.FREE, "space"),
-        Action("delay", partial(delay, rules), Cost.FREE, "y", ("target",)),
+        Action("end", partial(turns.end, rules), Cost.FREE, "space", passes_turn=True),
+        Action("delay", partial(delay, rules), Cost.FREE, "y", ("target",), passes_turn=True),
         Action("finish", partial(turns.finish, rules), key="F"),
-        hand(
+        any_time(
             "damage",
             partial(damage, rules),
             key="-",
@@ -156,19 +159,19 @@ def table_actions(rules: AnyRuleset) -> list[Action]:
             options={"type": "t"},
             rolls=("damage", *rules.injury_rolls),
         ),
-        hand("heal", partial(heal, rules), key="+", args=("targets", "amount"), rolls=("heal",)),
-        hand("mark", partial(mark, rules), key="t", args=("targets", "mark"), options={"rounds": ""}),
-        hand("unmark", partial(unmark, rules), key="T", args=("targets", "mark")),
-        hand("remove", partial(remove, rules), key="delete", args=("targets",)),
-        hand("roll", roll, key="R", args=("what",), rolls=("dice",)),
-        hand("note", note, key="n", args=("text",)),
+        any_time("heal", partial(heal, rules), key="+", args=("targets", "amount"), rolls=("heal",)),
+        any_time("mark", partial(mark, rules), key="t", args=("targets", "mark"), options={"rounds": ""}),
+        any_time("unmark", partial(unmark, rules), key="T", args=("targets", "mark")),
+        any_time("remove", partial(remove, rules), key="delete", args=("targets",), passes_turn=True),
+        any_time("roll", roll, key="R", args=("what",), rolls=("dice",)),
+        any_time("note", note, key="n", args=("text",)),
         Action("renumber", joining.renumber, key="#", phases=BETWEEN_FIGHTS),
-        hand("set", None, args=("targets",), any_keys=True),
-        hand("add", None, args=("name",), options={"file": ""}, any_keys=True),
-        hand("keep", None, key="K", args=("targets",)),
-        hand("rule", None, any_keys=True),
-        hand("amend", None, key="M", options={"sp": ""}, any_keys=True),
-        hand("reverse", None, args=("entry",)),
-        hand("undo", None, key="u ctrl+z"),
-        hand("redo", None, key="U ctrl+y"),
+        any_time("set", None, args=("targets",), any_keys=True),
+        any_time("add", None, args=("name",), options={"file": ""}, any_keys=True),
+        any_time("keep", None, key="K", args=("targets",)),
+        any_time("rule", None, any_keys=True),
+        any_time("amend", None, key="M", options={counter.key: ""} if counter else {}, any_keys=True),
+        any_time("reverse", None, args=("entry",)),
+        any_time("undo", None, key="u ctrl+z"),
+        any_time("redo", None, key="U ctrl+y"),
     ]

@@ -16,13 +16,33 @@ from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
 from tracker.rules.common.weapons import weapon_actions
-from tracker.rules.gurps import attack, defence, injury, manoeuvres, policy, sheet, summary, tactics
+from tracker.rules.gurps import attack, defence, injury, manoeuvres, sheet, summary, tactics
 from tracker.rules.gurps.damage import TYPES, Injury
 from tracker.rules.gurps.glossary import GLOSSARY
 from tracker.rules.gurps.policy import next_command, next_steps
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
 
 _KEEPS_AIM = ("aim", "attack", "step", "face", "end", "delay", "recover", "endure")
+
+
+def turn_begun(c: Character) -> Character:
+    """The defences used since the last turn come back, and the HP lost since then become shock."""
+    if not (c.parries or c.blocked or c.retreated or c.attacked_on_the_move or c.defending_with or c.hp_lost):
+        return c
+    return replace(
+        c,
+        parries=0,
+        blocked=False,
+        retreated=False,
+        attacked_on_the_move=False,
+        defending_with=c.defending_with if c.has("defending") else None,
+        shock=injury.shock_from(c),
+        hp_lost=0,
+    )
+
+
+def turn_over(character: Character) -> Character:
+    return replace(character, shock=0, endured=False)
 
 
 class Gurps(Ruleset[GurpsFight, Character]):
@@ -32,6 +52,9 @@ class Gurps(Ruleset[GurpsFight, Character]):
     glossary = GLOSSARY
     damage_types = tuple(TYPES)
     injury_rolls = injury.INJURY_ROLLS
+    repeated_rolls = ("death",)
+    per_target_keys = injury.INJURY_ROLLS
+    own_labels = ("st", "dx")
     derived_fields = ("hp", "speed", "move", "dodge")
     order_field = "speed"
     quick_fields = ("st", "dx", "iq", "ht", "hp", "dr", "weapon.level", "weapon.damage", "weapon.range")
@@ -71,10 +94,8 @@ class Gurps(Ruleset[GurpsFight, Character]):
             injury.bar_until_able(fight, action.verb)
 
     def pay(self, fight: GurpsFight, action: Action) -> GurpsFight:
-        """A double attack's second blow is paid for already. Whatever comes between an aim and its shot ends it."""
+        """Any action that comes between an aim and its shot ends the aim."""
         actor = fight.actor
-        if action.verb == "attack" and actor.second_attack:
-            return fight
         if actor.aim and action.verb not in _KEEPS_AIM:
             fight = fight.put(replace(actor, aim=None))
         return super().pay(fight, action)
@@ -89,28 +110,15 @@ class Gurps(Ruleset[GurpsFight, Character]):
     def rank(self, combatant: Character) -> tuple[float, ...]:
         return combatant.speed, combatant.dx
 
-    def turn_starts(self, combatant: Character) -> Character:
-        c = combatant
-        if not (c.parries or c.blocked or c.retreated or c.attacked_on_the_move or c.defending_with or c.hp_lost):
-            return combatant
-        return replace(
-            combatant,
-            parries=0,
-            blocked=False,
-            retreated=False,
-            attacked_on_the_move=False,
-            defending_with=combatant.defending_with if combatant.has("defending") else None,
-            shock=injury.shock_from(combatant),
-            hp_lost=0,
-        )
+    def on_turn_start(self, fight: GurpsFight, combatant: Character) -> GurpsFight:
+        after = turn_begun(combatant)
+        return fight if after is combatant else fight.put(after)
 
-    def turn_ends(self, combatant: Character) -> Character:
-        if not (combatant.shock or combatant.endured or combatant.second_attack):
-            return combatant
-        return replace(combatant, shock=0, endured=False, second_attack=False)
+    def on_turn_end(self, fight: GurpsFight, combatant: Character) -> GurpsFight:
+        return fight.put(turn_over(combatant)) if combatant.shock or combatant.endured else fight
 
     def fight_ends(self, fight: GurpsFight) -> GurpsFight:
-        rested = (replace(self.turn_ends(self.turn_starts(c)), aim=None) for c in fight.combatants.values())
+        rested = (replace(turn_over(turn_begun(c)), aim=None) for c in fight.combatants.values())
         return replace(fight, surprise=None).put(*rested)
 
     def leaves(self, fight: GurpsFight, id: str) -> GurpsFight:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.engine import turns
 from tracker.engine.actions import Action, Cost
 from tracker.engine.dice import d6
 from tracker.engine.events import FAILED, remark
@@ -110,7 +111,7 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
     style = yield _style(
         actor.name,
         shot=shot,
-        second=actor.second_attack,
+        second=fight.using_extra,
         prone="prone" in actor.marks,
         stepped=not fight.sub,
         overruled=fight.overruled,
@@ -131,8 +132,8 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
         modifiers.append(Modifier(f"style.{style}", to_hit))
     if style in ALL_OUT:
         actor = actor.mark("all-out")
-    if style == "double" or (actor.second_attack and not fight.overruled):
-        actor = replace(actor, second_attack=style == "double")
+    if style == "double":
+        fight = turns.allow_extra(fight, "attack")
 
     fight = fight.put(aimed_at(actor, target))
     threat = Threat(shot, harm.type, swung=written.base == "sw")

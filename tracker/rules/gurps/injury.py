@@ -18,8 +18,7 @@ from tracker.rules.gurps.sheet import GRAVEST_FIRST, HIGH_PAIN_THRESHOLD, Charac
 
 CERTAIN_DEATH = 5
 """In multiples of the maximum below 0."""
-DEATH_ROLLS = ("death", "death.2", "death.3", "death.4")
-INJURY_ROLLS = (*DEATH_ROLLS, "knockdown")
+INJURY_ROLLS = ("death", "knockdown")
 MUST_RECOVER = ("dazed", "startled", "stunned")
 
 
@@ -60,8 +59,8 @@ def injure(fight: GurpsFight, target: Character, injury: int) -> Resolution[Gurp
         return settle(fight, target, hurt)
 
     reached = [n for n in range(1, CERTAIN_DEATH) if hurt.hp_now <= -n * hurt.hp < target.hp_now]
-    for key in DEATH_ROLLS[: len(reached)]:
-        result = yield success_roll(key, hurt, value(hurt, "ht"), judge=Graded(bad_from=3))
+    for _ in reached:
+        result = yield success_roll("death", hurt, value(hurt, "ht"), judge=Graded(bad_from=3))
         if result is Result.BAD_FAILURE:
             return settle(fight, target, hurt.mark("dead"))
         if result is Result.FAILURE:

@@ -19,7 +19,7 @@ WORTH_A_SHOT = 6
 def next_command(fight: GurpsFight) -> Command:
     """Recover, stay conscious, get up, ready a weapon, close in, attack."""
     actor = fight.actor
-    if not (fight.main or actor.second_attack) or skips_turn(fight, actor):
+    if not (fight.main or "attack" in fight.extra) or skips_turn(fight, actor):
         return END
     if actor.has(*MUST_RECOVER):
         return Command("recover") if fight.main else END

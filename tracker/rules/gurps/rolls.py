@@ -100,4 +100,4 @@ def roll(key: str, character: Character, *modifiers: Modifier) -> Roll:
 
 
 def success_roll(key: str, character: Character, *modifiers: Modifier, judge: Under | None = None) -> Trial:
-    return Trial(key.partition(".")[0], (roll(key, character, *modifiers),), judge or Under())
+    return Trial(key, (roll(key, character, *modifiers),), judge or Under())

@@ -123,7 +123,6 @@ class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
     # In this turn.
     shock: int = 0
     endured: bool = False
-    second_attack: bool = False
 
     aim: Aim | None = None
 

@@ -10,14 +10,14 @@ from tracker.engine.actions import Action, Cost
 from tracker.engine.events import remark
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Resolution
-from tracker.engine.ruleset import Condition, Lasts, Ruleset
+from tracker.engine.ruleset import Condition, Counter, Lasts, Ruleset
 from tracker.engine.state import Phase
 from tracker.rules.common import surprise
 from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
 from tracker.rules.common.weapons import weapon_actions
-from tracker.rules.personal import attack, fate, grapple, movement, policy, recovery, summary, tactics, wounds
+from tracker.rules.personal import attack, fate, grapple, movement, recovery, summary, tactics, wounds
 from tracker.rules.personal.blows import less_defence
 from tracker.rules.personal.glossary import GLOSSARY
 from tracker.rules.personal.policy import next_command, next_steps
@@ -33,7 +33,8 @@ class Personal(Ruleset[PersonalFight, Person]):
     damage_types = tuple(TYPES)
     order_field = "reaction"
     quick_fields = ("hp", "reaction", "evade", "defence", "weapon.hit", "weapon.damage", "weapon.kind", "sp")
-    charge_verb = "spend"
+    counters = (Counter("sp", spend_verb="spend"),)
+    repeated_rolls = per_target_keys = ()
     conditions: ClassVar = {
         **dict.fromkeys(("light-wound", "serious-wound", "holding-on", "choked", "pinned"), Condition(Lasts.DERIVED)),
         "unconscious": Condition(Lasts.DERIVED, grave=True),
@@ -108,9 +109,6 @@ class Personal(Ruleset[PersonalFight, Person]):
 
     def weapon_summary(self, combatant: Person, weapon: PersonalWeapon | None, /) -> Message:
         return self.weapon_summary_in(PersonalFight(), combatant, weapon)
-
-    def points(self, combatant: Person) -> int:
-        return combatant.sp
 
     def inconsistency(self, fight: PersonalFight) -> Message | None:
         ends = [id for hold in fight.holds for id in (hold.holder, hold.held)]

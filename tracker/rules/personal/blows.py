@@ -64,6 +64,9 @@ class HitRoll(Judge, frozen=True):
         word = "miss" if self.outcome(dice, bonuses) is Hit.MISS else "hit"
         return Verdict(word, dice[0] + bonuses[0], sum(dice[1:]) + sum(bonuses[1:]))
 
+    def passed(self, verdict: Verdict) -> tuple[bool, bool]:
+        return verdict.word == "hit", verdict.word == "miss"
+
 
 class CriticalTable(Judge, frozen=True):
     def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Row:

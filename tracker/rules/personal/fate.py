@@ -97,6 +97,8 @@ ACTIONS = [
     Action(
         "give",
         give,
+        seen_between_fights=True,
+        seen_only_by_effect=True,
         key="G",
         args=("from", "to", "amount"),
         phases=ANY_TIME,

@@ -1,6 +1,7 @@
 """Recovery (回復と応急処置): aid, the hour's treatment, near-death, and the days passing."""
 
 from collections.abc import Generator
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -157,12 +158,14 @@ def _anyone_hurt(fight: PersonalFight) -> bool:
     return any(c.hp_now < c.hp and side in (None, c.side) for c in fight.combatants.values())
 
 
+_care = partial(Action, seen_between_fights=True)
+
 ACTIONS = [
-    Action(
+    _care(
         "aid", aid, Cost.MAIN, "i", ("patient",), {"by": "b"}, ("check", "heal"), phases=ANY_TIME, shown=_anyone_hurt
     ),
-    Action("treat", treat, args=("patient",), options={"by": "b"}, rolls=("check",), phases=BETWEEN_FIGHTS),
-    Action("abandon", abandon, args=("patient",), phases=BETWEEN_FIGHTS),
-    Action("admit", admit, args=("patient",), phases=BETWEEN_FIGHTS),
-    Action("day", day, key="Z", phases=BETWEEN_FIGHTS, shown=_anyone_hurt),
+    _care("treat", treat, args=("patient",), options={"by": "b"}, rolls=("check",), phases=BETWEEN_FIGHTS),
+    _care("abandon", abandon, args=("patient",), phases=BETWEEN_FIGHTS),
+    _care("admit", admit, args=("patient",), phases=BETWEEN_FIGHTS),
+    _care("day", day, key="Z", phases=BETWEEN_FIGHTS, shown=_anyone_hurt),
 ]

@@ -19,13 +19,12 @@ from tracker.engine.events import Entry
 from tracker.engine.message import Message, Refusal, because, excerpt
 from tracker.engine.sheets.tables import Path
 from tracker.engine.state import AnyCombatant, AnyFight
-from tracker.engine.words import unknown
+from tracker.engine.words import escaped, unknown
 from tracker.history import validity
 from tracker.history.session import DiceMode, Draft, Session
 from tracker.storage.errors import BadFile, bad_file, located
 from tracker.storage.toml.documents import Document
 from tracker.storage.toml.formatting import table_text
-from tracker.text.terminal import escaped
 
 FORMAT = 1
 LOG_HEADER = "\n[log]\n"

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomli_w
 
-from tracker.text.terminal import escaped
+from tracker.engine.words import escaped
 
 # tomli-w leaves these as they are, and a terminal that is shown the file would act on them.
 _OBEYED = re.compile("[\x80-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")

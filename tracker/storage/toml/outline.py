@@ -13,10 +13,10 @@ from tracker.storage.nesting import TOO_DEEP
 from tracker.storage.toml import tokens as token
 from tracker.storage.toml.headers import LISTS, table_word
 from tracker.storage.toml.tokens import PastLimit, Tokens, quote
-from tracker.text.terminal import inert
 
 MOST_FAULTS = 50
 _REST_OF_LINE = re.compile(".*")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _ODD_SPACE_OR_COMMENT = re.compile(r"[#＃](.*)|[^ \t\n]")
 
 
@@ -26,7 +26,7 @@ def _key_text(key: str) -> str:
 
 def _strict_gap(gap: str) -> str:
     """What lies between two statements, with TOML's own spaces and comment marks."""
-    return _ODD_SPACE_OR_COMMENT.sub(lambda found: " " if found[1] is None else f"#{inert(found[1])}", gap)
+    return _ODD_SPACE_OR_COMMENT.sub(lambda found: " " if found[1] is None else "#" + _CONTROL.sub(" ", found[1]), gap)
 
 
 def _means_the_same(typed: str, strict: str) -> bool:

@@ -6,9 +6,8 @@ import tomli
 
 from tracker.engine import limits
 from tracker.engine.message import Refusal, excerpt
-from tracker.engine.words import narrow
+from tracker.engine.words import escaped, narrow
 from tracker.storage.nesting import DIGITS, HUGE_NUMBER
-from tracker.text.terminal import escaped
 
 _GAP = r"(?:[^\S\n]|[\u200b\u2060\ufeff])*+"
 _DOUBLE, _SINGLE = '"“”„＂', "'‘’＇"

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tracker.commands import sheet_commands
 from tracker.engine.actions import Action, Command, Cost, Shortcut
 from tracker.engine.fields import fields_of
 from tracker.engine.message import Refusal
@@ -110,7 +109,7 @@ def _edit(page: "FightPage") -> None:
     game, combatant = page.game, _subject(page)
 
     def apply(table: Table) -> None:
-        game.do(lambda: sheet_commands.change_sheet(game.session, combatant.id, table))
+        game.do(lambda: game.controller.change_sheet(combatant.id, table))
 
     page.desk.open(sheet_editor(page.desk, game.rules, whole_sheet(combatant), apply, joined=combatant))
 

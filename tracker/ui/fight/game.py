@@ -4,18 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tracker.engine.actions import Command
-from tracker.engine.events import Remark
 from tracker.engine.message import Refusal, say
 from tracker.engine.state import AnyFight
 from tracker.history.session import DiceMode, Reply, Session
-from tracker.play import autoplay
-from tracker.play.dialogue import Dialogue
-from tracker.play.dispatch import play
-from tracker.play.players.public import giveaways
+from tracker.play.controller import Controller
+from tracker.play.sheet_sources import SheetSources
 from tracker.storage.disk.paths import same_file
 from tracker.storage.disk.writing import is_read_only
 from tracker.storage.errors import BadFile
-from tracker.storage.library import Library
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.autosave import Autosave
 from tracker.storage.sessions.store import Store
@@ -28,8 +24,8 @@ from tracker.ui.pages.reading import tell_left_out
 class Game:
     def __init__(self, desk: Desk, session: Session, store: Store, near: Path | None) -> None:
         self.desk, self.session, self.rules = desk, session, session.rules
-        self.library = session.library = Library(desk.words.language, near)
-        self.dialogue = Dialogue(session)
+        self.controller = Controller(session, SheetSources(desk.words.language, near))
+        self.library, self.dialogue = self.controller.sources, self.controller.dialogue
         self.autosave = Autosave(store, session, lambda: desk.wake())
         self._unsent = False
         saved.remember(store.path)
@@ -53,14 +49,14 @@ class Game:
         """
         draft, path = self.session.draft, self.autosave.store.path
         try:
-            self.dialogue.resume()
+            self.controller.resume()
         except Refusal as refusal:
             self.desk.warn(say("notice.draft-dropped", cause=refusal.message))
         recap = [entry for entry in self.session.history[-12:] if entry.verb != "end"][-2:]
         for index, entry in enumerate(recap):
             told = summary(self.words, self.rules, entry)
             self.desk.say(self.words("notice.then" if index else "notice.resumed", last=told), "accent")
-        self.desk.warn(*giveaways(self.fight))
+        self.desk.warn(*self.controller.take_warnings())
         if not on_disk or self.session.draft != draft:
             self.save()
         elif is_read_only(path):
@@ -69,49 +65,39 @@ class Game:
             saved.mark_played(path)
 
     def do(self, step: Callable[[], Reply | None]) -> None:
-        """Take a step, and whatever follows from it by itself."""
-        before = self.fight
+        """Take one of the controller's steps, tell the GM what the log does not, and save."""
         try:
-            reply = step()
-            if self.session.draft is None:
-                self.dialogue.cancel()
-            if reply:
-                self._follow(reply, before)
+            if reply := step():
+                self._tell(reply)
         finally:
-            self.desk.warn(*self.library.take_warnings())
+            self.desk.warn(*self.controller.take_warnings())
             self.save()
 
-    def _follow(self, reply: Reply, before: AnyFight) -> None:
+    def _tell(self, reply: Reply) -> None:
         words = self.words
-        events = (event for _, entry in reply.entries for event in entry.events)
         if reply.how != "done":
             number, entry = reply.entries[0]
             self.desk.say(words(f"reply.{reply.how}", n=number, what=summary(words, self.rules, entry)), "accent")
-        elif any(isinstance(event, Remark) and event.kind == "turn" for event in events):
-            autoplay.open_turns(self.session, self.dialogue.rolls_real_dice)
-        if reply.entries and reply.entries[-1][1].verb == "add":
+        if any(entry.verb == "add" for _, entry in reply.entries):
             tell_left_out(self.desk, reply.notes, self.rules.name)
         else:
             for note in reply.notes:
                 self.desk.say(words.say(note), "accent")
-        if warnings := giveaways(self.fight):
-            known = giveaways(before)
-            self.desk.warn(*(warning for warning in warnings if warning not in known))
 
     def begin(self, command: Command, *, brief: bool = False) -> None:
-        self.do(lambda: self.dialogue.begin(command, brief=brief))
+        self.do(lambda: self.controller.begin(command, brief=brief))
 
     def play(self, command: Command) -> None:
-        self.do(lambda: play(self.session, command))
+        self.do(lambda: self.controller.play(command))
 
     def play_turn(self) -> None:
-        self.do(lambda: autoplay.play_turn(self.session))
+        self.do(self.controller.play_turn)
 
     def next_dice_mode(self) -> None:
         modes = list(DiceMode)
-        self.session.dice = modes[(modes.index(self.session.dice) + 1) % len(modes)]
-        self.desk.say(self.words(f"notice.dice-{self.session.dice}"), "accent")
-        self.do(self.dialogue.resume)
+        mode = modes[(modes.index(self.session.dice) + 1) % len(modes)]
+        self.desk.say(self.words(f"notice.dice-{mode}"), "accent")
+        self.do(lambda: self.controller.set_dice(mode))
 
     def toggle_totals(self) -> None:
         self.session.totals = not self.session.totals

@@ -12,7 +12,6 @@ from tracker.engine.actions import Command
 from tracker.engine.message import Message, Refusal
 from tracker.engine.sheets.tables import NewCombatant
 from tracker.history.session import Reply
-from tracker.play.dispatch import play_together
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import encounter_text, sheets_of
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def add_combatants(page: "FightPage", newcomers: Sequence[NewCombatant]) -> None:
-    page.game.do(lambda: sheet_commands.add_combatants(page.game.session, newcomers))
+    page.game.do(lambda: page.game.controller.add_combatants(newcomers))
 
 
 def add(page: "FightPage") -> None:
@@ -52,7 +51,9 @@ def add_file(page: "FightPage", *, clearing: bool = False) -> None:
 
     def bring(path: Path) -> Reply:
         command = Command("add", {"file": str(path)})
-        reply = play_together(game.session, [*(sheet_commands.clearing_foes(game.fight) if clearing else ()), command])
+        reply = game.controller.play_together(
+            [*(sheet_commands.clearing_foes(game.fight) if clearing else ()), command]
+        )
         notes.extend(reply.notes)
         return replace(reply, notes=())
 

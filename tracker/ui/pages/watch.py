@@ -14,6 +14,7 @@ from tracker.storage.disk.paths import stamp as stamp_of
 from tracker.storage.sessions import saved
 from tracker.text import players
 from tracker.text.map import CELL, EMPTY, extent, token, window
+from tracker.text.state import counters_text
 from tracker.ui import figures
 from tracker.ui import lines as layout
 from tracker.ui.desk import Desk
@@ -121,9 +122,9 @@ class WatchPage(Page):
             "danger bold" if seen.down else "warning" if seen.conditions or seen.hurt else "dim",
         )
         indent = layout.width_of(head)
-        if seen.figures:
-            hp, most, points = seen.figures
-            figures_text = f" {f'{hp}/{most}':>5}" + (f" SP {points}" if points else "     ")
+        if seen.hp:
+            hp, most = seen.hp
+            figures_text = f" {f'{hp}/{most}':>5}" + f" {counters_text(self.words, seen.counters):<4}"
             lines = [
                 [*head, *figures.hp_bar(hp, most, max(0, width - indent - len(figures_text) - 1)), Span(figures_text)]
             ]

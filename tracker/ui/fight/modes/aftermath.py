@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
 from tracker.engine.state import AnyCombatant
-from tracker.text.forecasts import percent
+from tracker.text.forecasts import chance_text
 from tracker.ui import figures
 from tracker.ui.fight import paperwork
 from tracker.ui.fight.modes.choosing import Choosing
@@ -157,7 +157,7 @@ class Aftermath(Choosing):
             yield [span(f" {self.words('bar.nothing-more')}", "dim")]
         for index, step in enumerate(item.steps):
             odds = self.page.odds.get(step.command) if step.command and self.page.desk.settings.odds else None
-            label = step.label + (f" {percent(odds.success)}" if odds and odds.rolled else "")
+            label = step.label + (f" {chance_text(odds, odds.success)}" if odds and odds.rolled else "")
             tone = "accent badge" if index == chosen else "dim" if index or not item.urgent else ""
             yield [span(f" {label} ", tone, partial(self._take, item, index))]
 

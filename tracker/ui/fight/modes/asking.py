@@ -75,13 +75,13 @@ class Asking(Mode):
         return odds if odds and odds.rolled else None
 
     def answer(self, text: str) -> None:
-        self.game.do(lambda: self.game.dialogue.answer(text))
+        self.game.do(lambda: self.game.controller.answer(text))
 
     def press(self, key: Key) -> bool:
         if self.take(key) or dispatch(self.bindings(), key):
             return True
         if key.name in ("escape", "backspace"):
-            self.game.do(self.game.dialogue.back)
+            self.game.do(self.game.controller.back)
             return True
         if key.name == "space":
             raise Refusal("answer-first")

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from tracker.forecast.odds import Odds
-from tracker.text.forecasts import grouped, percent
+from tracker.text.forecasts import chance_text, grouped
 from tracker.ui.lines import Line, Span
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -38,5 +38,5 @@ def chart(odds: Odds, width: int, height: int) -> list[Line]:
     if eighths.get("0", 0) > 8 * rows:
         lines[0][0] = Span(" " + "▲" * (cells - 1), "dim")
     lines.append([Span(f" {label:^{cells - 1}}", "bold") for label in classes])
-    lines.append([Span(f" {percent(chance):^{cells - 1}}", "dim") for chance in classes.values()])
+    lines.append([Span(f" {chance_text(odds, chance):^{cells - 1}}", "dim") for chance in classes.values()])
     return [[Span(" "), *line] for line in lines]

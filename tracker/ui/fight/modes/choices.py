@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from tracker.engine.questions import Choice, Option, options
-from tracker.text.forecasts import percent
+from tracker.text.forecasts import chance_text
 from tracker.ui.field import moved
 from tracker.ui.fight.modes.asking import Asking
 from tracker.ui.keys import Key
@@ -66,7 +66,7 @@ class ChoicePrompt(Asking):
         ]
         # A defender's choice: what it has to gain is that the action fails.
         if self.asked.who and option.detail and (odds := self.odds(option.value, first=index == self.index)):
-            line.append(span(f"  {words('odds.success', chance=percent(1 - odds.success))}", "good bold"))
+            line.append(span(f"  {words('odds.success', chance=chance_text(odds, 1 - odds.success))}", "good bold"))
         return row(line, width, index == self.index, partial(self.answer, option.value))
 
     def hints(self) -> list[Line]:

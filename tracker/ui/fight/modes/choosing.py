@@ -5,7 +5,7 @@ from tracker.engine.actions import Command, Cost
 from tracker.engine.message import Refusal
 from tracker.engine.state import Phase
 from tracker.play.dialogue import preview
-from tracker.text.forecasts import percent
+from tracker.text.forecasts import chance_text
 from tracker.ui.field import moved
 from tracker.ui.fight import paperwork
 from tracker.ui.fight.commands import Offer
@@ -19,7 +19,11 @@ from tracker.ui.page import offered
 def pips(mode: Mode) -> list[Line]:
     """What is left of the turn."""
     left = zip(("bar.main", "bar.sub"), turns.left(mode.game.rules, mode.fight), strict=True)
-    return [[span(f"{mode.words(key)} {'●' if n else '○'}", "good bold" if n else "dim")] for key, n in left]
+    budget = mode.game.rules.budget
+    marks = [
+        (key, n, "●" * n + "○" * (most - n)) for (key, n), most in zip(left, (budget.main, budget.sub), strict=True)
+    ]
+    return [[span(f"{mode.words(key)} {text}", "good bold" if n else "dim")] for key, n, text in marks]
 
 
 class Choosing(Mode):
@@ -60,7 +64,7 @@ class Choosing(Mode):
         tried = preview(self.game.session, command)
         # An action that rolls at once has no question to show its odds on.
         odds = self.page.odds.get(command) if tried.trial and self.page.desk.settings.odds else None
-        chance = f" {percent(odds.success)}" if odds and odds.success != 1 else ""
+        chance = f" {chance_text(odds, odds.success)}" if odds and odds.success != 1 else ""
         return offered(offer.binding, allowed=tried.refusal is None, extra=chance)
 
     def draw(self, width: int, rows: int) -> list[Line]:

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from tracker.commands import grammar
-from tracker.commands.completion import completions
 from tracker.engine.message import Refusal
+from tracker.play.completion import completions
 from tracker.ui.field import TextField
 from tracker.ui.fight.modes.mode import Mode
 from tracker.ui.keys import Key

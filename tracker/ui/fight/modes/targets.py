@@ -14,6 +14,7 @@ from tracker.engine.trials import Trial, total
 from tracker.play.dialogue import preview
 from tracker.text.forecasts import odds_figures
 from tracker.text.log import modifiers_text
+from tracker.text.state import counters_text
 from tracker.text.wording import number
 from tracker.ui import figures
 from tracker.ui.field import moved
@@ -178,8 +179,8 @@ class TargetPrompt(Asking):
             return [span(words.say(tried.refusal), "dim")]
         state = [[Span(f"{c.hp_now}/{c.hp}")], *figures.conditions(words, self.game.rules, fight, c)]
         if self.asked.several or self.asked.minor or not self.action.rolls:
-            points = self.game.rules.points(c)
-            return flow([*state[:1], *[[Span(f"SP {points}")]] * bool(points), *state[1:]], 500)[0]
+            counters = counters_text(words, self.game.rules.counters_of(c))
+            return flow([*state[:1], *([[span(counters)]] if counters else []), *state[1:]], 500)[0]
         line: Line = []
         if self.page.desk.settings.odds:
             odds, damaging = self.odds(c.handle, first=selected), self.action.damaging

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tracker.commands.completion import possible_answers
 from tracker.commands.driver import typed_roll_for
 from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine import limits
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice, Number, Question, Switch, Target
+from tracker.play.completion import possible_answers
 from tracker.play.dialogue import preview
 from tracker.text.log import key_name
 from tracker.ui.field import TextField, type_number
@@ -66,7 +66,7 @@ class Toggles:
 
     def _declare(self, key: str, text: str | None) -> None:
         game = self.prompt.game
-        game.do(lambda: game.dialogue.declare(key, text))
+        game.do(lambda: game.controller.declare(key, text))
 
     def _modify(self, step: int) -> None:
         assert self.modified

@@ -86,7 +86,7 @@ def _question(session: Session, command: Command, key: str) -> Question | None:
     answers = {"amount": "1"} | command.answers | {key: ASK}
     driver = Driver(rules.glossary, session.stream, answers, lambda _: False)
     try:
-        driver.run(turns.perform(rules, session.fight, rules.actions[command.verb], command.forced))
+        driver.run(turns.resolve(rules, session.fight, command))
     except Open as stop:
         return stop.asked if isinstance(stop.asked, Question) else None
     return None

@@ -1,0 +1,5 @@
+"""Importers that a ruleset brings."""
+
+
+class Importer:
+    """A reader of another tool's format."""

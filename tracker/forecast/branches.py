@@ -1,0 +1,187 @@
+"""The ways that a command can come out: all of them, each with its exact chance, or else a sample.
+
+A rule is a generator, which cannot be copied. So each branch plays it again from its start, with a script of outcomes.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from math import prod
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.commands.driver import bonuses_of, typed_roll_for
+from tracker.engine import turns
+from tracker.engine.actions import Command
+from tracker.engine.dice import Dice, ways
+from tracker.engine.events import FAILED, Remark
+from tracker.engine.questions import Checkpoint, Question
+from tracker.engine.rolls import targets_named
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight
+from tracker.engine.trials import Judge, Trial
+from tracker.forecast.fast_dice import roll_total, seeded
+
+MOST_RUNS = 20_000
+"""How often a rule may be played for exact odds, and how many totals one trial's dice may have between them."""
+SAMPLES = 4_000
+
+Weights = tuple[tuple[Hashable, Fraction], ...]
+
+
+class TooManyBranches(Exception):
+    pass
+
+
+class Branch(Struct, frozen=True):
+    chance: Fraction
+    after: AnyFight
+    targets: tuple[str, ...]
+    failures: frozenset[str | None]
+    """The targets for whom the command failed. None stands for the command as a whole."""
+    rolled: bool
+    """Whether any dice had a say."""
+
+
+class _Run:
+    """One play of the rule. It answers the questions itself, and stops at each trial and checkpoint."""
+
+    def __init__(self, rules: AnyRuleset, fight: AnyFight, command: Command) -> None:
+        self._glossary, self._answers = rules.glossary, command.answers
+        self._resolution = turns.resolve(rules, fight, command)
+        self.after = fight
+        self.targets: list[str] = []
+        self.failures: set[str | None] = set()
+
+    def next(self, answer: object = None) -> Trial | Checkpoint | None:
+        """None once the rule has finished."""
+        try:
+            while not isinstance(step := self._resolution.send(answer), Trial | Checkpoint):
+                answer = (
+                    step.answer(step.given_in(self._answers), self._glossary) if isinstance(step, Question) else None
+                )
+                self.targets += targets_named(step, answer)
+                if isinstance(step, Remark) and step.kind == FAILED.kind:
+                    self.failures.add(step.who)
+        except StopIteration as stop:
+            self.after = stop.value
+            return None
+        return step
+
+    def branch(self, chance: Fraction) -> Branch:
+        targets = tuple(dict.fromkeys(self.targets))
+        return Branch(chance, self.after, targets, frozenset(self.failures), chance != 1 or bool(self.failures))
+
+
+def _dice_and_bonuses(trial: Trial, command: Command) -> tuple[tuple[Dice | int, ...], tuple[float, ...]]:
+    """A roll that has been typed is a number among the dice."""
+    typed = [typed_roll_for(command.answers, roll.key) for roll in trial.rolls]
+    bonuses = bonuses_of(trial, typed)
+    return tuple(t.shown(roll) if t.numbers else roll.dice for roll, t in zip(trial.rolls, typed, strict=True)), bonuses
+
+
+@lru_cache(maxsize=4096)
+def _weights(judge: Judge, dice: tuple[Dice | int, ...], bonuses: tuple[float, ...]) -> Weights:
+    """The chance of each outcome."""
+    if prod(each.most - each.least + 1 for each in dice if isinstance(each, Dice)) > MOST_RUNS:
+        raise TooManyBranches
+    spreads = [ways(each) if isinstance(each, Dice) else {each: 1} for each in dice]
+    counts: dict[Hashable, int] = {}
+    for totals, ways_of_each in zip(product(*spreads), product(*(s.values() for s in spreads)), strict=True):
+        outcome = judge.outcome(totals, bonuses)
+        counts[outcome] = counts.get(outcome, 0) + prod(ways_of_each)
+    every = sum(counts.values())
+    return tuple((outcome, Fraction(count, every)) for outcome, count in counts.items())
+
+
+class _Script(Struct, frozen=True):
+    """The start of some branches."""
+
+    chance: Fraction
+    outcomes: Sequence[Hashable] = ()
+    checkpoints: int = 0
+    """How many checkpoints it has already been held at, or has passed."""
+
+
+class _Search:
+    """A script that reaches a new checkpoint is held until all others have got that far. Equal ones go on as one."""
+
+    def __init__(self, rules: AnyRuleset, fight: AnyFight, command: Command) -> None:
+        self.rules, self.fight, self.command = rules, fight, command
+        self.ready = [_Script(Fraction(1))]
+        self.held: dict[tuple[int, ...], dict[Hashable, _Script]] = {}
+        """By how many parts are done in each series under way, the outermost first; then by what makes them equal."""
+        self.has_typed_rolls = any(map(rules.actions[command.verb].is_roll, command.answers))
+
+    def branches(self) -> Iterator[Branch | None]:
+        runs = 0
+        while self.ready or self.held:
+            self.ready = self.ready or list(self.held.pop(min(self.held)).values())
+            if (runs := runs + 1) + len(self.ready) > MOST_RUNS:
+                raise TooManyBranches
+            yield self.follow(self.ready.pop())
+
+    def follow(self, script: _Script) -> Branch | None:
+        """Past the script's end, take each trial's first outcome and leave the others for later. None if it is held."""
+        run, chance, checkpoints = _Run(self.rules, self.fight, self.command), script.chance, 0
+        taken: list[Hashable] = []
+        keys: set[str] = set()
+        progress: dict[object, int] = {}
+        origins: dict[object, Hashable] = {}
+        answer: Hashable = None
+        while (step := run.next(answer)) is not None:
+            if isinstance(step, Checkpoint):
+                answer, checkpoints = None, checkpoints + 1
+                progress[step.series] = step.done
+                # Only scripts that began a series alike can merge, since the rule may remember what came before it.
+                origin = origins.setdefault(step.series, (checkpoints, *taken))
+                if step.done and checkpoints > script.checkpoints:
+                    same = origin, self.state(step.fight), frozenset(run.failures), (*run.targets,), frozenset(keys)
+                    self.hold((*progress.values(),), same, _Script(chance, taken, checkpoints))
+                    return None
+                if step.done == step.parts:
+                    del progress[step.series]
+                continue
+            if self.has_typed_rolls:  # Which of them come next depends on which have been used.
+                keys.update(roll.key for roll in step.rolls)
+            if len(taken) < len(script.outcomes):
+                answer = script.outcomes[len(taken)]
+            else:
+                (answer, weight), *others = _weights(step.judge, *_dice_and_bonuses(step, self.command))
+                self.ready += [_Script(chance * other, (*taken, outcome), checkpoints) for outcome, other in others]
+                chance *= weight
+            taken.append(answer)
+        return run.branch(chance)
+
+    def hold(self, place: tuple[int, ...], same: Hashable, script: _Script) -> None:
+        held = self.held.setdefault(place, {})
+        held[same] = replace(held[same], chance=held[same].chance + script.chance) if same in held else script
+
+    def state(self, fight: AnyFight) -> bytes:
+        """Equal for equal states. Those whom the command has not changed are left out, to keep it short."""
+        start = self.fight.combatants
+        changed = [c for id, c in fight.combatants.items() if c is not start.get(id) and c != start.get(id)]
+        gone = sorted(start.keys() - fight.combatants.keys())
+        return msgspec.json.encode((replace(fight, combatants={}), changed, gone))
+
+
+def every_branch(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch | None]:
+    """None is a run that ended in no branch yet. Raises `TooManyBranches`, and the command's own `Refusal`."""
+    return _Search(rules, fight, command).branches()
+
+
+def sampled_branches(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch]:
+    """The dice are always the same, so that the figures do not waver from one look to the next."""
+    chance = seeded("odds")
+    for _ in range(SAMPLES):
+        run, answer = _Run(rules, fight, command), None
+        while (step := run.next(answer)) is not None:
+            answer = None
+            if isinstance(step, Trial):
+                dice, bonuses = _dice_and_bonuses(step, command)
+                totals = [roll_total(each, chance) if isinstance(each, Dice) else each for each in dice]
+                answer = step.judge.outcome(totals, bonuses)
+        yield run.branch(Fraction(1, SAMPLES))

@@ -1,0 +1,135 @@
+"""A session in play, with no screen. The app and `tracker run` both play through this, and saving is left to them."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tracker.commands import sheet_commands
+from tracker.engine.actions import Command
+from tracker.engine.events import Remark
+from tracker.engine.message import Message, Refusal
+from tracker.engine.questions import Choice, Question, Switch
+from tracker.engine.sheets.tables import NewCombatant, Table
+from tracker.engine.trials import Roll, plain_key
+from tracker.history.session import DiceMode, Reply, Session
+from tracker.play import autoplay, dispatch
+from tracker.play.completion import possible_answers
+from tracker.play.dialogue import Dialogue
+from tracker.play.players.public import giveaways
+from tracker.play.sheet_sources import SheetSources
+
+
+class PlayerQuestion(Struct, frozen=True):
+    """The open question as its player may see it. It holds nothing of anyone else's sheet, not even an id."""
+
+    key: str
+    dice: str | None = None
+    """What to roll, if it is a roll."""
+    answers: Sequence[str] = ()
+    """What may be answered, if it is a choice."""
+
+
+class Controller:
+    """Each method that plays returns the reply, or None while a question is open. A `Refusal` changes nothing."""
+
+    def __init__(self, session: Session, sources: SheetSources | None = None, *, opens_turns: bool = True) -> None:
+        """With `opens_turns`, the compulsory roll that a turn opens with is made at once, unless the table rolls it."""
+        self.session = session
+        self.sources = session.library = sources or SheetSources()
+        self.dialogue = Dialogue(session)
+        self._opens_turns = opens_turns
+        self._giveaways: list[Message] = []
+
+    # Whole commands. Whatever they leave unanswered is rolled, or takes its default.
+
+    def play(self, command: Command) -> Reply:
+        return self._completed(dispatch.play(self.session, command))
+
+    def play_line(self, line: str) -> Reply | None:
+        """None for a line that is blank or a comment."""
+        return self._if_completed(dispatch.play_line(self.session, line))
+
+    def play_together(self, commands: Sequence[Command]) -> Reply:
+        return self._completed(dispatch.play_together(self.session, commands))
+
+    def play_turn(self) -> Reply:
+        return self._completed(autoplay.play_turn(self.session))
+
+    def add_combatants(self, newcomers: Sequence[NewCombatant]) -> Reply:
+        edited = sheet_commands.add_combatants(self.session.rules, self.session.fight, newcomers)
+        return self._completed(dispatch.commit_edit(self.session, Command("add"), edited))
+
+    def change_sheet(self, id: str, table: Table) -> Reply:
+        edited = sheet_commands.change_sheet(self.session.rules, self.session.fight, id, table)
+        return self._completed(dispatch.commit_edit(self.session, Command("set"), edited))
+
+    # One question at a time
+
+    @property
+    def question(self) -> Question | Roll | None:
+        """What is being asked. Its `who` is the combatant whose dice or choice it is; the GM may answer any."""
+        return self.dialogue.open.asked if self.dialogue.open else None
+
+    def begin(self, command: Command, *, brief: bool = False) -> Reply | None:
+        """With `brief`, a choice that has a default takes it, as it does in a typed command."""
+        return self._if_completed(self.dialogue.begin(command, brief=brief))
+
+    def resume(self) -> Reply | None:
+        """Open the question that was open when the session was saved."""
+        return self._if_completed(self.dialogue.resume())
+
+    def answer(self, text: str) -> Reply | None:
+        if self.question is None:
+            raise Refusal("nothing-asked")
+        return self._if_completed(self.dialogue.answer(text))
+
+    def declare(self, key: str, text: str | None) -> Reply | None:
+        """Set one of the open action's options, or with None clear it."""
+        return self._if_completed(self.dialogue.declare(key, text))
+
+    def back(self) -> None:
+        self.dialogue.back()
+
+    def set_dice(self, mode: DiceMode) -> Reply | None:
+        """An open roll that is now the tracker's is made at once."""
+        self.session.dice = mode
+        return self.resume()
+
+    # A player's own questions
+
+    def question_for(self, player: str) -> PlayerQuestion | None:
+        """The open question, if it is this player character's."""
+        asked, combatant = self.question, self.session.fight.combatants.get(player)
+        if asked is None or asked.who != player or not (combatant and combatant.pc):
+            return None
+        if isinstance(asked, Roll):
+            return PlayerQuestion(plain_key(asked.key), dice=str(asked.dice))
+        if isinstance(asked, Choice | Switch):
+            return PlayerQuestion(plain_key(asked.key), answers=possible_answers(asked))
+        return None
+
+    def answer_for(self, player: str, text: str) -> None:
+        """A player's answer to their own question. They get no reply, since that holds the GM's secrets."""
+        if self.question_for(player) is None:
+            raise Refusal("nothing-asked")
+        self.answer(text)
+
+    # After each step
+
+    def take_warnings(self) -> list[Message]:
+        """Those that have come up since this was last called."""
+        known, self._giveaways = self._giveaways, giveaways(self.session.fight)
+        return [*self.sources.take_warnings(), *(warning for warning in self._giveaways if warning not in known)]
+
+    def _if_completed(self, reply: Reply | None) -> Reply | None:
+        return self._completed(reply) if reply else None
+
+    def _completed(self, reply: Reply) -> Reply:
+        self.dialogue.cancel()
+        events = (event for _, entry in reply.entries for event in entry.events)
+        new_turn = reply.how == "done" and any(isinstance(e, Remark) and e.kind == "turn" for e in events)
+        if not (new_turn and self._opens_turns):
+            return reply
+        opening = autoplay.open_turns(self.session, self.dialogue.rolls_real_dice)
+        return replace(reply, entries=[*reply.entries, *opening.entries])
