@@ -133,7 +133,7 @@ def note(fight: F) -> Resolution[F]:
 def delay(rules: AnyRuleset, fight: F) -> Resolution[F]:
     if fight.paused:
         raise Refusal("delay-interrupting")
-    if not rules.has_whole_turn(fight):
+    if fight.extra or not rules.has_whole_turn(fight):
         raise Refusal("delay-spent")
     if not (waiting := fight.waiting):
         raise Refusal("nobody-waiting")
