@@ -16,4 +16,4 @@ def gm(tmp_path, monkeypatch):
 
     yield open_app
     for each in opened:
-        each.desk.close_all()
+        each.stop()

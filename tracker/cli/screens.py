@@ -1,4 +1,4 @@
-"""The app, and what it takes to run a page on the terminal."""
+"""The app, and what it takes to run a screen on the terminal."""
 
 import gc
 import sys
@@ -10,22 +10,22 @@ from tracker.engine.message import Refusal, say
 from tracker.play.opening import opened
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.state import AppState
 
 
-def run_on_terminal(desk: "Desk", console: Console) -> int:
+def run_on_terminal(state: "AppState", console: Console) -> int:
     from tracker.ui.app import TrackerApp
     from tracker.ui.windows import when_console_closes
 
-    app = TrackerApp(desk)
+    app = TrackerApp(state)
     gc.freeze()  # A long history is never garbage, and walking it would now and then hold up a key.
     try:
         with when_console_closes(app.save_and_exit):
             app.run()
     finally:
-        desk.close_all()
-        console.words = desk.words
-        console.warn(*desk.parting)
+        state.close_all()
+        console.words = state.words
+        console.warn(*state.exit_messages)
     return 1 if app.faulted else 0
 
 
@@ -47,11 +47,11 @@ def need_terminal() -> None:
 def app(arguments: Namespace, console: Console) -> int:
     if arguments.save and not arguments.file:
         arguments.parser.error(console.words("option.save-needs-file"))
-    from tracker.ui.desk import Desk
-    from tracker.ui.opening import Opener
+    from tracker.ui.state import AppState
+    from tracker.ui.screens.opening import Opener
 
-    desk = Desk(arguments.lang, arguments.theme)
-    opener = Opener(desk, arguments.seed, arguments.dice)
+    state = AppState(arguments.lang, arguments.theme)
+    opener = Opener(state, arguments.seed, arguments.dice)
     if arguments.file and not _has_terminal():
         opened(arguments.file)  # What is wrong with the file matters more.
     need_terminal()
@@ -59,4 +59,4 @@ def app(arguments: Namespace, console: Console) -> int:
         opener.open(arguments.file, arguments.save, force=arguments.force)
     else:
         opener.home()
-    return run_on_terminal(desk, console)
+    return run_on_terminal(state, console)

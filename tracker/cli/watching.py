@@ -17,12 +17,12 @@ def watch(arguments: Namespace, console: Console) -> int:
         session = session_of(arguments.session or last_started(), arguments, console)
         console.lines(view_lines(console.words, session.rules, public(session, LOG_ENTRIES)))
         return 0
-    from tracker.ui.desk import Desk
-    from tracker.ui.pages.watch import WatchPage
+    from tracker.ui.state import AppState
+    from tracker.ui.screens.watch import WatchScreen
 
     if arguments.session:
         saved.load(arguments.session)
     need_terminal()
-    desk = Desk(arguments.lang, arguments.theme, only_reads=True)
-    desk.open(WatchPage(desk, arguments.session))
-    return run_on_terminal(desk, console)
+    state = AppState(arguments.lang, arguments.theme, only_reads=True)
+    state.open(WatchScreen(state, arguments.session))
+    return run_on_terminal(state, console)

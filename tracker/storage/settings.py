@@ -1,4 +1,4 @@
-"""The settings file: the theme, the language, whether odds show, and remapped keys."""
+"""The settings file: the theme, the language, whether odds show, ASCII glyphs, and remapped keys."""
 
 import os
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class _Keys(Kind):
         return {name: [*map(scalar, items(keys) if isinstance(keys, list) else [keys])] for name, keys in raw.items()}
 
 
-_KINDS = {"theme": Name(), "lang": Word(among={"en": (), "ja": ()}), "odds": Flag(), "keys": _Keys()}
+_KINDS = {"theme": Name(), "lang": Word(among={"en": (), "ja": ()}), "odds": Flag(), "ascii": Flag(), "keys": _Keys()}
 _OTHER_WORDS = {"lang": ("language",)}
 
 
@@ -29,6 +29,7 @@ class Settings:
     theme: str = "dark"
     lang: str | None = None
     odds: bool = True
+    ascii: bool = False
     keys: dict[str, list[str]] = field(default_factory=dict)
     warning: Message | None = None
     """Set if the file is broken. The defaults then hold, and the file is left alone."""

@@ -1,154 +1,101 @@
-"""The Textual app. It hands every key straight to the desk, and paints what the desk then shows."""
+"""The Textual app. It hands every key to the router, repaints, and only then does the work that can wait."""
 
 import asyncio
 import signal
-import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from textual import events
-from textual.app import App, ComposeResult, SystemCommand
+from textual.app import App
+from textual.filter import LineFilter
+from textual.geometry import Offset
 from textual.message import Message
-from textual.screen import Screen
-from textual.theme import Theme
 
-from tracker.storage.themes import Palette
-from tracker.ui.canvas import Canvas
-from tracker.ui.desk import Desk
-from tracker.ui.escape import keep_escape_apart
-from tracker.ui.keys import Binding, key_from
+from tracker.ui.editing import TextWidget
+from tracker.ui.keys import key_from
+from tracker.ui.looks import AsciiGlyphs, textual_theme
+from tracker.ui.router import KeyRouter
+from tracker.ui.screens.base import BaseScreen
+from tracker.ui.state import AppState
+from tracker.ui.terminal_input import keep_escape_apart
+from tracker.ui.widgets.lines import Lines
 
-_PALETTE_SETTLES = 0.3
-"""Seconds that the command palette may need to find what was typed, or to close."""
 _FRAME_LEAVES = 0.002
 """Seconds left to Textual's writer thread after a paint. Work begun at once would keep the interpreter from it."""
-
-
-def textual_theme(name: str, palette: Palette) -> Theme:
-    return Theme(
-        name=name,
-        dark=palette.dark,
-        primary=palette.party,
-        accent=palette.accent,
-        foreground=palette.text,
-        background=palette.background,
-        surface=palette.surface,
-        panel=palette.surface,
-        variables={"block-cursor-background": palette.selection, "block-cursor-foreground": palette.text},
-    )
+_ASCII_GLYPHS = AsciiGlyphs()
 
 
 class Wake(Message):
-    """The desk has changed."""
+    """The state has changed."""
 
 
-class TrackerApp(App[None]):
+class TrackerApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "tracker"
-    AUTO_FOCUS = "Input"
+    AUTO_FOCUS = None
+    ENABLE_COMMAND_PALETTE = False  # It searches in the background, so keys typed ahead would outrun it.
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: AppState) -> None:
+        self.state = state
         super().__init__()
-        self.desk = desk
-        self.canvas = Canvas(desk)
+        self.router = KeyRouter(self, state)
         self.faulted = False
+        self.animation_level = "none"
         self._waking = False
-        self._held: list[events.Event] | None = None
-        self._last_typed = 0.0
-        desk.wake = self._wake
-        self._follow_theme()
+        self._ascii = state.settings.ascii
+        state.wake = self._wake
+        self._follow_settings()
         keep_escape_apart()
 
-    def compose(self) -> ComposeResult:
-        yield self.canvas
-
-    def on_mount(self) -> None:
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+    async def on_mount(self) -> None:
+        for name in () if self.is_headless else ("SIGTERM", "SIGHUP", "SIGINT"):
             # Windows has neither SIGHUP nor signal handlers on the loop.
             with suppress(AttributeError, NotImplementedError, RuntimeError):
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
-        self.call_after_refresh(self._work)
+        await self.router.follow_screens()
+        self._wake()
 
     def save_and_exit(self) -> None:
         """From another thread. It returns once the session is saved, without waiting for a terminal that has gone."""
 
         def close() -> None:
-            self.desk.finished = True
-            self.desk.close_all()
+            self.state.finished = True
+            self.state.close_all()
             self.exit()
 
         with suppress(RuntimeError):  # The app has not started yet, or is closing by itself.
             self.call_from_thread(close)
 
-    def _follow_theme(self) -> None:
-        name = f"tracker-{self.desk.theme}"
-        if self.theme != name:
-            self.register_theme(textual_theme(name, self.desk.palette))
-            self.theme = name
-
-    # Keys
+    # Input
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+        if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
-        elif self._held is not None:
-            self._held.append(event)
-        elif len(self.screen_stack) > 1:
-            await self._to_palette(event)
-        else:
-            if isinstance(event, events.Paste):
-                self.desk.paste(event.text)
-            else:
-                self.desk.press(key_from(event.key, event.character))
-            if self.desk.palette_wanted:
-                await self._open_palette()
-            self._wake()
-
-    async def _open_palette(self) -> None:
-        from textual.command import CommandPalette
-
-        self.desk.palette_wanted = False
-        await self.push_screen(CommandPalette(placeholder=self.desk.words("title.palette"), id="--command-palette"))
-        self._hold_keys()
-
-    async def _to_palette(self, event: events.Key | events.Paste) -> None:
-        """The palette works at its own pace, so keys typed ahead wait for it to catch up."""
-        closing = isinstance(event, events.Key) and event.key in ("enter", "escape")
-        if closing and time.monotonic() - self._last_typed < _PALETTE_SETTLES:
-            self._hold_keys(event)
             return
-        await super().on_event(event)
-        if closing:
-            self._hold_keys()
+        self.app_focus = True  # This gives the focus back to the field that had it when the window lost it.
+        if isinstance(event, events.Paste):
+            await self.router.paste(event.text)
         else:
-            self._last_typed = time.monotonic()
+            await self.router.press(key_from(event.key, event.character))
 
-    def _hold_keys(self, *held: events.Event) -> None:
-        self._held = list(held)
-        self.set_timer(_PALETTE_SETTLES, self._release_keys)
+    # The second of two quick clicks may be for a screen that the first has closed.
 
-    async def _release_keys(self) -> None:
-        held, self._held = self._held or [], None
-        for event in held:
-            await self.on_event(event)
+    async def on_lines_clicked(self, click: Lines.Clicked) -> None:
+        if click.screen is self.screen:
+            await self.router.click(click.kind, click.value)
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for binding in self.desk.bindings():
-            if binding.usable and binding.name != "palette":
-                title = f"{binding.label}  ({binding.shown_key})" if binding.keys else binding.label
-                yield SystemCommand(title, binding.name, partial(self._run_command, binding))
+    async def on_base_screen_perform(self, message: BaseScreen.Perform) -> None:
+        if message.screen is self.screen:
+            await self.router.perform(message.act)
 
-    def _run_command(self, binding: Binding) -> None:
-        self.desk.attempt(binding.run)
-        self._wake()
+    @property
+    def cursor_position(self) -> Offset:
+        """An input method shows what is being composed here. Textual's own note of it goes stale as a field moves."""
+        return self.focused.cursor_screen_offset if isinstance(self.focused, TextWidget) else Offset(0, 0)
 
-    async def action_quit(self) -> None:
-        """Textual's own Ctrl+Q, as pressed in the palette."""
-        if len(self.screen_stack) > 1:
-            await self.pop_screen()
-        self.desk.attempt(self.desk.quit)
-        self._wake()
+    @cursor_position.setter
+    def cursor_position(self, _: Offset) -> None:
+        pass
 
     # Painting
 
@@ -159,24 +106,37 @@ class TrackerApp(App[None]):
             if not self.post_message(Wake()):
                 self._waking = False
 
-    async def on_wake(self) -> None:
+    def on_wake(self) -> None:
         self._waking = False
-        if self.desk.finished:
+        if self.state.finished:
             self.exit()
             return
-        if self.desk.palette_wanted:
-            await self._open_palette()
-        self._follow_theme()
-        self.canvas.redraw()
-        self.canvas.call_after_refresh(asyncio.get_running_loop().call_later, _FRAME_LEAVES, self._work)
+        self._follow_settings()
+        visible = [screen for screen in self.screen_stack if isinstance(screen, BaseScreen) and screen.is_current]
+        for screen in visible:
+            screen.repaint()
+        self.screen.call_after_refresh(asyncio.get_running_loop().call_later, _FRAME_LEAVES, self._work)
 
     def _work(self) -> None:
-        if self.desk.work():
+        if self.state.work():
             self._wake()
+
+    def _follow_settings(self) -> None:
+        name = f"tracker-{self.state.theme}"
+        if self.theme != name:
+            self.register_theme(textual_theme(name, self.state.palette))
+            self.theme = name
+        if self._ascii != self.state.settings.ascii:
+            self._ascii = self.state.settings.ascii
+            self.refresh_css(animate=False)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Themes give true colours, so of Textual's own filters only that for `NO_COLOR` has anything to do."""
+        return [*(super().get_line_filters() if self.no_color else ()), *([_ASCII_GLYPHS] if self._ascii else ())]
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print a traceback. The GM gets the terminal back and the name of a report."""
         if not self.faulted:
             self.faulted = True
-            self.desk.report(error)
+            self.state.report_fault(error)
         self._close_messages_no_wait()

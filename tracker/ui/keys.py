@@ -12,9 +12,11 @@ DEFAULTS = {
     # Everywhere
     "help": "? f1",
     "quit": "q ctrl+q ctrl+c",
-    "palette": "ctrl+p",
+    "menu": ". f2",
+    "palette": "ctrl+p f3",
     "language": "ctrl+l",
     "theme": "ctrl+k",
+    "glyphs": "",
     # In a session, beside the keys that the ruleset's actions declare
     "command": ":",
     "overrule": "!",
@@ -41,6 +43,7 @@ DEFAULTS = {
     "log-reverse": "r",
     "log-search": "/",
     "log-filter": "tab",
+    "log-copy": "c",
     "home-new": "n",
     "home-open": "o",
     "home-rename": "r",
@@ -64,6 +67,7 @@ _FROM_IME = {
     "ー": "-",
     "−": "-",
     "、": ",",
+    "。": ".",
     "・": "/",
     "あ": "a",
     "い": "i",
@@ -101,23 +105,27 @@ def key_label(name: str) -> str:
     return _LABELS.get(name) or "+".join(part.capitalize() for part in name.split("+"))
 
 
-class Binding(NamedTuple):
+class KeyCommand(NamedTuple):
+    """Something that a key, the menu, the palette or a click on its hint can do."""
+
     name: str
     keys: tuple[str, ...]
     label: str
     run: Callable[[], object]
     usable: bool = True
-    """One that is not still has its key, which says why."""
+    """One that is not is left out of the menu, but still has its key, which says why."""
+    group: str = "screen"
+    """Its heading in the menu, under `group.` in the catalogue."""
 
     @property
     def shown_key(self) -> str:
         return key_label(self.keys[0]) if self.keys else ""
 
 
-def dispatch(bindings: Iterable[Binding], key: Key) -> bool:
-    for binding in bindings:
-        if key.name in binding.keys:
-            binding.run()
+def dispatch(commands: Iterable[KeyCommand], key: Key) -> bool:
+    for command in commands:
+        if key.name in command.keys:
+            command.run()
             return True
     return False
 

@@ -18,7 +18,7 @@ if sys.platform == "win32":
 
 @contextmanager
 def when_console_closes(save: Callable[[], object]) -> Iterator[None]:
-    """TypedRoll `save` on closing the window, logging off or Ctrl+Break. On other systems this does nothing.
+    """Call `save` on closing the window, logging off or Ctrl+Break. On other systems this does nothing.
 
     Windows calls it on a thread of its own, and may end the process as soon as it returns.
     """

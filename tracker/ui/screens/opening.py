@@ -1,4 +1,4 @@
-"""From a file, or an encounter just made, to its page."""
+"""From a file, or an encounter just made, to its screen."""
 
 from pathlib import Path
 
@@ -9,18 +9,17 @@ from tracker.storage import home
 from tracker.storage.encounters import Encounter
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
-from tracker.ui.desk import Desk
-from tracker.ui.fight.game import Game
-from tracker.ui.fight.page import FightPage
-from tracker.ui.pages.dialogs import Menu
-from tracker.ui.pages.reading import tell_left_out
+from tracker.ui.game import Game
+from tracker.ui.screens.dialogs import Menu
+from tracker.ui.screens.fight import FightScreen
+from tracker.ui.state import AppState
 
 
 class Opener:
     """Opens files with the options that the program was started with."""
 
-    def __init__(self, desk: Desk, seed: int | None = None, dice: str | None = None) -> None:
-        self.desk, self.seed, self.dice = desk, seed, dice
+    def __init__(self, state: AppState, seed: int | None = None, dice: str | None = None) -> None:
+        self.state, self.seed, self.dice = state, seed, dice
 
     def open(self, path: Path, out: Path | None = None, *, force: bool = False) -> None:
         """A session resumes; anything else starts a new one. Raises `BadFile`, unless there is a backup to offer."""
@@ -40,28 +39,28 @@ class Opener:
         self._play(encounter, Store(saved.new_path(encounter.title)), None)
 
     def _play(self, found: Session | Encounter, store: Store, near: Path | None, *, on_disk: bool = False) -> None:
-        page = FightPage(self.desk, Game(self.desk, as_session(found, self.seed, self.dice), store, near), self)
-        self.desk.replace_all(page)
-        page.game.take_up(on_disk=on_disk)
+        game = Game(self.state, as_session(found, self.seed, self.dice), store, near)
+        self.state.replace_all(FightScreen(self.state, game, self.home))
+        game.take_up(on_disk=on_disk)
         if isinstance(found, Encounter):
-            tell_left_out(self.desk, found.warnings, found.rules.name)
+            self.state.tell_left_out(found.warnings, found.rules.name)
 
     def _offer_backup(self, path: Path, messages: list[Message], out: Path | None, force: bool) -> None:
-        words = self.desk.words
+        words = self.state.words
 
         def recover() -> None:
             done = saved.recover(path)
             self.open(path, out, force=force)
-            self.desk.warn(done)
+            self.state.warn(done)
 
-        if not self.desk.pages:
+        if not self.state.screens:
             self.home()
         title, use = ("title.damaged", "menu.use-backup") if path.exists() else ("title.missing", "menu.restore-backup")
         options = [(words(use), recover), (words("menu.leave-file"), lambda: None)]
-        self.desk.open(Menu(self.desk, words(title), options, "\n".join(map(words.say, messages))))
+        self.state.open(Menu(self.state, words(title), options, "\n".join(map(words.say, messages))))
 
     def home(self) -> None:
-        from tracker.ui.pages.home import HomePage
+        from tracker.ui.screens.home import HomeScreen
 
-        self.desk.close_all()  # The session is saved before the list is made.
-        self.desk.open(HomePage(self.desk, self))
+        self.state.close_all()  # The session is saved before the list is made.
+        self.state.open(HomeScreen(self.state, self.open, self.begin))

@@ -17,16 +17,15 @@ from tracker.storage.sessions.autosave import Autosave
 from tracker.storage.sessions.store import Store
 from tracker.text.log import summary
 from tracker.text.wording import Words
-from tracker.ui.desk import Desk
-from tracker.ui.pages.reading import tell_left_out
+from tracker.ui.state import AppState
 
 
 class Game:
-    def __init__(self, desk: Desk, session: Session, store: Store, near: Path | None) -> None:
-        self.desk, self.session, self.rules = desk, session, session.rules
-        self.controller = Controller(session, SheetSources(desk.words.language, near))
+    def __init__(self, state: AppState, session: Session, store: Store, near: Path | None) -> None:
+        self.state, self.session, self.rules = state, session, session.rules
+        self.controller = Controller(session, SheetSources(state.words.language, near))
         self.library, self.dialogue = self.controller.sources, self.controller.dialogue
-        self.autosave = Autosave(store, session, lambda: desk.wake())
+        self.autosave = Autosave(store, session, lambda: state.wake())
         self._unsent = False
         saved.remember(store.path)
 
@@ -36,7 +35,7 @@ class Game:
 
     @property
     def words(self) -> Words:
-        return self.desk.words.of(self.rules.name)
+        return self.state.words.of(self.rules.name)
 
     @property
     def saved(self) -> bool:
@@ -51,16 +50,16 @@ class Game:
         try:
             self.controller.resume()
         except Refusal as refusal:
-            self.desk.warn(say("notice.draft-dropped", cause=refusal.message))
+            self.state.warn(say("notice.draft-dropped", cause=refusal.message))
         recap = [entry for entry in self.session.history[-12:] if entry.verb != "end"][-2:]
         for index, entry in enumerate(recap):
             told = summary(self.words, self.rules, entry)
-            self.desk.say(self.words("notice.then" if index else "notice.resumed", last=told), "accent")
-        self.desk.warn(*self.controller.take_warnings())
+            self.state.say(self.words("notice.then" if index else "notice.resumed", last=told), "news")
+        self.state.warn(*self.controller.take_warnings())
         if not on_disk or self.session.draft != draft:
             self.save()
         elif is_read_only(path):
-            self.desk.warn(say("notice.read-only", file=path.name))
+            self.state.warn(say("notice.read-only", file=path.name))
         else:
             saved.mark_played(path)
 
@@ -70,19 +69,19 @@ class Game:
             if reply := step():
                 self._tell(reply)
         finally:
-            self.desk.warn(*self.controller.take_warnings())
+            self.state.warn(*self.controller.take_warnings())
             self.save()
 
     def _tell(self, reply: Reply) -> None:
         words = self.words
         if reply.how != "done":
             number, entry = reply.entries[0]
-            self.desk.say(words(f"reply.{reply.how}", n=number, what=summary(words, self.rules, entry)), "accent")
+            self.state.say(words(f"reply.{reply.how}", n=number, what=summary(words, self.rules, entry)), "news")
         if any(entry.verb == "add" for _, entry in reply.entries):
-            tell_left_out(self.desk, reply.notes, self.rules.name)
+            self.state.tell_left_out(reply.notes, self.rules.name)
         else:
             for note in reply.notes:
-                self.desk.say(words.say(note), "accent")
+                self.state.say(words.say(note), "news")
 
     def begin(self, command: Command, *, brief: bool = False) -> None:
         self.do(lambda: self.controller.begin(command, brief=brief))
@@ -96,12 +95,12 @@ class Game:
     def next_dice_mode(self) -> None:
         modes = list(DiceMode)
         mode = modes[(modes.index(self.session.dice) + 1) % len(modes)]
-        self.desk.say(self.words(f"notice.dice-{mode}"), "accent")
+        self.state.say(self.words(f"notice.dice-{mode}"), "news")
         self.do(lambda: self.controller.set_dice(mode))
 
     def toggle_totals(self) -> None:
         self.session.totals = not self.session.totals
-        self.desk.say(self.words("notice.totals" if self.session.totals else "notice.bare-dice"), "accent")
+        self.state.say(self.words("notice.totals" if self.session.totals else "notice.bare-dice"), "news")
         self.save()
 
     # Saving
@@ -131,12 +130,12 @@ class Game:
             store.close()
             raise
         self.autosave.close(saved_elsewhere=True)
-        self.autosave = Autosave(store, self.session, lambda: self.desk.wake())
+        self.autosave = Autosave(store, self.session, lambda: self.state.wake())
         saved.remember(path)
 
     def close(self) -> None:
         if not self.flush():
-            self.desk.parting.append(say("notice.not-saved", cause=self.autosave.failure or ""))
+            self.state.exit_messages.append(say("notice.not-saved", cause=self.autosave.failure or ""))
             if copy := self.autosave.rescued:
-                self.desk.parting.append(say("backup.rescued", file=str(copy)))
+                self.state.exit_messages.append(say("backup.rescued", file=str(copy)))
         self.autosave.close()

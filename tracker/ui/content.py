@@ -1,0 +1,136 @@
+"""Making Textual's `Content` from plain text, and fitting it to a width. No text is ever read as markup."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from rich.cells import cell_len, set_cell_size
+from textual.content import Content, Span
+from textual.style import Style
+
+from tracker.text.terminal import inert
+
+# Styles, in the stylesheet's own notation. A badge is reversed, so that it stands out with no colour at all.
+DIM = "$muted"
+KEY = "bold $accent"
+BADGE = "bold reverse"
+SELECTED = "on $selection"
+
+BLANK = Content("")
+
+# A line may break after a space, and between wide characters unless the second is a closing mark.
+_WORD = re.compile(r"[^ \u2e80-\uffff]+[、。）」：]* *|[（「]?[\u2e80-\uffff][、。）」：ーっゃゅょッャュョ]* *| +")
+
+
+def text(plain: str, style: str = "") -> Content:
+    """One line of anyone's text, with control characters made harmless."""
+    plain = inert(plain)
+    return Content(plain, [Span(0, len(plain), style)] if style and plain else None, strip_control_codes=False)
+
+
+def join(*parts: Content | str, gap: str = "") -> Content:
+    """Side by side. Empty parts get no gap."""
+    plain, spans = "", []
+    for part in filter(None, parts):
+        plain += gap if plain else ""
+        if isinstance(part, str):
+            plain += inert(part)
+        else:
+            at = len(plain)
+            spans += [Span(start + at, end + at, style) for start, end, style in part.spans]
+            plain += part.plain
+    return Content(plain, spans, strip_control_codes=False)
+
+
+def under(content: Content, style: Style | str) -> Content:
+    """With a style beneath its own ones."""
+    return Content(content.plain, [Span(0, len(content), style), *content.spans], strip_control_codes=False)
+
+
+@lru_cache(maxsize=4096)
+def _link_style(kind: str, value: Any) -> Style:
+    return Style.from_meta({"link": (kind, value)})
+
+
+def link(content: Content, kind: str, value: Any = None) -> Content:
+    """In a `Lines` widget this lights up under the pointer, and a click reaches the screen's `clicked(kind, value)`."""
+    return under(content, _link_style(kind, value))
+
+
+def cell(plain: str, width: int, *, right: bool = False) -> str:
+    """Text in exactly that many cells."""
+    plain = inert(plain)
+    if (spare := width - cell_len(plain)) < 0:
+        return set_cell_size(plain, width - 1) + "…" if width > 0 else ""
+    return " " * spare + plain if right else plain + " " * spare
+
+
+def name_cell(name: str, width: int) -> str:
+    """A name cut in the middle if need be, since its last letter may be all that tells it from another."""
+    name = inert(name)
+    if cell_len(name) <= width or width < 6:
+        return cell(name, width)
+    tail = name[-2:] if cell_len(name[-2:]) <= 3 else name[-1]
+    return cell(set_cell_size(name, width - 1 - cell_len(tail)).rstrip() + "…" + tail, width)
+
+
+def fit(content: Content, width: int) -> Content:
+    """Exactly that many cells: padded, or cut with an ellipsis."""
+    if (spare := width - content.cell_length) >= 0:
+        return Content(content.plain + " " * spare, list(content.spans), width, strip_control_codes=False)
+    return content.truncate(width, ellipsis=True) if width > 0 else BLANK
+
+
+def apart(left: Content, right: Content, width: int) -> Content:
+    """One part at each end. The left one gives way."""
+    return join(fit(left, width - right.cell_length), right)
+
+
+def wrap(content: Content, width: int, indent: int = 0) -> list[Content]:
+    """Textual breaks lines only at spaces, which Japanese does not have. Lines after the first are indented."""
+    if content.cell_length <= width or width < indent + 4:
+        return [content]
+    # A badge, or something as short as `5 damage`, stays whole.
+    short = (span for span in content.spans if span.end - span.start <= 12)
+    unbroken = {place for span in short for place in range(span.start + 1, span.end)}
+    words: list[tuple[int, str]] = []
+    for found in _WORD.finditer(content.plain):
+        if found.start() in unbroken or (words and found[0].rstrip() in (",", ".", ":")):
+            words[-1] = words[-1][0], words[-1][1] + found[0]
+        else:
+            words.append((found.start(), found[0]))
+    breaks, used = [], 0
+    for start, word in words:
+        for place, part in enumerate(word if cell_len(word) > width - indent else [word], start):
+            if used > indent and used + cell_len(part.rstrip()) > width:
+                breaks.append(place)
+                used = indent
+            used += cell_len(part)
+    first, *rest = content.divide(breaks)
+    lines = [first, *(join(" " * indent, line) for line in rest)]
+    return [line.rstrip() if line.cell_length > width else line for line in lines]
+
+
+def paragraphs(plain: str, width: int, style: str = "") -> list[Content]:
+    return [line for part in plain.split("\n") for line in wrap(text(part, style), width)]
+
+
+def flow(pieces: Iterable[Content], width: int, gap: str = "  ", indent: int = 0) -> list[Content]:
+    """Pieces side by side, on as many lines as they need. A piece is split only if it is longer than a line."""
+    lines: list[list[Content]] = []
+    used = 0
+    for piece in filter(None, pieces):
+        if lines and used + len(gap) + piece.cell_length <= width:
+            lines[-1] += [text(gap, DIM if gap.strip() else ""), piece]
+            used += len(gap) + piece.cell_length
+        else:
+            lines += [[line] for line in wrap(join(" " * indent, piece) if lines else piece, width, indent)]
+            used = lines[-1][0].cell_length
+    return [join(*line) for line in lines]
+
+
+def row(content: Content, width: int, selected: bool) -> Content:
+    """One of a list's rows. The selected one has a mark as well as a colour."""
+    line = fit(join(text("▸ " if selected else "  ", KEY), content), width)
+    return under(line, SELECTED) if selected else line

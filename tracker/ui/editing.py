@@ -1,0 +1,63 @@
+"""Feeding a key to one of Textual's own widgets at once, and not through its queue of messages."""
+
+from collections.abc import Sequence
+from functools import cache
+from inspect import iscoroutinefunction
+
+from textual import actions
+from textual.actions import SkipAction
+from textual.binding import Binding
+from textual.widget import Widget
+from textual.widgets import Input, TextArea
+
+from tracker.engine import limits
+from tracker.ui.keys import Key
+
+TextWidget = Input | TextArea
+
+OPTION_KEYS = {"alt+b": "ctrl+left", "alt+f": "ctrl+right", "alt+backspace": "ctrl+w"}
+"""What a Mac sends for Option with an arrow or Backspace, and the keys that edit by words in the same way."""
+_SAME_AS = OPTION_KEYS | {"alt+left": "ctrl+left", "alt+right": "ctrl+right", "ctrl+backspace": "ctrl+w"}
+_BASIC_EDITING = {"backspace", "delete", "left", "right", "home", "end", "ctrl+w", "ctrl+u"}
+_ONLY_POST_A_MESSAGE = {"submit", "select", "select_cursor"}
+
+
+def belongs_to_text(widget: Widget | None, key: Key) -> bool:
+    """Whether a field has the key even if a command has it too."""
+    return isinstance(widget, TextWidget) and bool(key.character or key.name in _BASIC_EDITING)
+
+
+@cache
+def _actions(kind: type[Widget]) -> dict[str, tuple[str, Sequence[object]]]:
+    """The widget's own key bindings, each as a method's name and its arguments."""
+    found = {}
+    for base in reversed(kind.__mro__):
+        for binding in Binding.make_bindings(vars(base).get("BINDINGS", ())):
+            _, name, arguments = actions.parse(binding.action)
+            if name not in _ONLY_POST_A_MESSAGE and not iscoroutinefunction(getattr(kind, f"action_{name}", None)):
+                found[binding.key] = f"action_{name}", arguments
+    return found
+
+
+def feed(widget: Widget, key: Key) -> bool:
+    """Whether the widget had a use for the key. Enter is the screen's to take, except in a `TextArea`."""
+    if isinstance(widget, TextWidget) and (key.character or (key.name == "enter" and isinstance(widget, TextArea))):
+        insert(widget, key.character or "\n")
+        return True
+    method, arguments = _actions(type(widget)).get(_SAME_AS.get(key.name, key.name), ("", ()))
+    if not hasattr(widget, method):
+        return False
+    try:
+        getattr(widget, method)(*arguments)
+    except SkipAction:
+        return isinstance(widget, TextWidget)
+    return True
+
+
+def insert(widget: TextWidget, text: str) -> None:
+    """In place of whatever is selected."""
+    if isinstance(widget, TextArea):
+        widget.move_cursor(widget.replace(text, *widget.selection, maintain_selection_offset=False).end_location)
+    else:
+        room = limits.LINE_LENGTH - len(widget.value) + len(widget.selected_text)
+        widget.replace(text[: max(0, room)].replace("\n", " ").replace("\t", " "), *widget.selection)

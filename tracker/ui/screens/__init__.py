@@ -1,0 +1,1 @@
+"""The screens and dialogs. Each is built on `base.BaseScreen`, and `opening` leads from one to the next."""

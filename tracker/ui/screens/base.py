@@ -1,0 +1,132 @@
+"""What every screen has: a title row, a hint row, and the methods that the router calls."""
+
+from collections.abc import Callable
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widget import Widget
+
+from tracker.text.wording import Words
+from tracker.ui import editing
+from tracker.ui.content import BLANK
+from tracker.ui.hints import command_hint, key_hint
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.state import AppState
+from tracker.ui.widgets.bars import HintBar, TitleBar
+
+Section = tuple[str, list[str | tuple[str, str]]]
+"""A heading in the help, over paragraphs and (key, meaning) pairs."""
+
+
+class BaseScreen(Screen[None], inherit_bindings=False):
+    ruleset: str | None = None
+    """Whose wording the screen uses."""
+
+    asks_before_leaving = False
+    """Whether the screen is itself the question of what to do with something unsaved."""
+
+    class Perform(Message):
+        def __init__(self, screen: "BaseScreen", act: Callable[[], object]) -> None:
+            super().__init__()
+            self.screen, self.act = screen, act
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self.state = state
+
+    @property
+    def words(self) -> Words:
+        return self.state.words.of(self.ruleset)
+
+    def close(self) -> None:
+        self.state.close(self)
+
+    # Widgets
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar()
+        yield from self.compose_body()
+        yield HintBar()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def prepare(self) -> None:
+        """Fill the widgets and set the focus. They are mounted, and no key has arrived yet."""
+
+    def repaint(self) -> None:
+        for bar in self.query_children(TitleBar):
+            bar.show_title(self.heading(), self.status())
+        on_top = self.state.screens[-1:] == [self]
+        self.query_one(HintBar).show_hints(self.state.notices if on_top else [], self.hints())
+        self.show()
+
+    def show(self) -> None:
+        """Give the widgets what they show, in the language now in force. It is called once after a run of keys."""
+
+    def heading(self) -> Content:
+        return BLANK
+
+    def status(self) -> Content:
+        """At the right of the title row."""
+        return BLANK
+
+    def hints(self) -> list[Content]:
+        return []
+
+    def hint(self, keys: str, label: str) -> Content:
+        return key_hint(self.words, keys, label)
+
+    def command_hints(self, *names: str) -> list[Content]:
+        """For the screen's own commands, or those that work everywhere, such as `help`."""
+        own = {command.name: command for command in self.commands()}
+        return [command_hint(own.get(name) or self.state.bind(name, lambda: None)) for name in names]
+
+    # Input
+
+    def press(self, key: Key) -> bool:
+        """Whether the key was taken. One that is not goes to `commands`, or to the widget that has the focus."""
+        return False
+
+    def commands(self) -> list[KeyCommand]:
+        return []
+
+    def allows(self, command: KeyCommand) -> bool:
+        """The menu dims a command that would be refused."""
+        return True
+
+    def edited(self, widget: Widget) -> None:
+        """The router has just fed a key or a paste to the widget, whose text or cursor may have changed."""
+
+    def paste(self, text: str) -> None:
+        if isinstance(widget := self.focused, editing.TextWidget):
+            editing.insert(widget, text.strip())
+            self.edited(widget)
+        else:
+            self.state.say(self.words("notice.no-paste"), "warning")
+
+    def clicked(self, kind: str, value: Any) -> None:
+        """A click on a `content.link`."""
+
+    def perform(self, act: Callable[[], object]) -> None:
+        """For a handler of a stock widget's mouse message: have the router do this, as it would for a key."""
+        self.app.post_message(self.Perform(self, act))
+
+    def help(self) -> list[Section]:
+        return []
+
+    # Its life
+
+    def work(self) -> bool:
+        """Do a moment of whatever can wait until the screen is painted. True if there is more, or news to show."""
+        return False
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        """Call `leave`, now or once the GM has dealt with what is unsaved."""
+        leave()
+
+    def release(self) -> None:
+        """Let go of files and threads. The widgets may be gone already."""

@@ -1,0 +1,1 @@
+"""Widgets. Each is given what it shows, and reports a click with a message."""
