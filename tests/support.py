@@ -3,9 +3,13 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 from tracker.play.dispatch import play_line
+from tracker.rules import installed as installed_rulesets
 from tracker.storage.encounters import read_encounter
 from tracker.storage.toml.documents import parse_document
 
@@ -35,3 +39,28 @@ def tracker(*arguments, stdin="", cwd=None, **environment):
     done.stdout, done.stderr = (output.decode().replace("\r\n", "\n") for output in (done.stdout, done.stderr))
     assert "Traceback" not in done.stderr
     return done
+
+
+@contextmanager
+def installed(folder, package="tavern-rules", **rulesets):
+    """Make the modules in a folder look installed, to this process and to those that it starts.
+
+    Each keyword is an entry point: `installed(tmp_path, tavern="tavern:RULESET")`. It writes into the folder, so
+    copy a ruleset that is in the repository to `tmp_path` first.
+    """
+    info = folder / f"{package.replace('-', '_')}-1.0.dist-info"
+    info.mkdir(parents=True, exist_ok=True)
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {package}\nVersion: 1.0\n", encoding="utf-8")
+    points = "".join(f"{name} = {value}\n" for name, value in rulesets.items())
+    (info / "entry_points.txt").write_text(f"[tracker.rulesets]\n{points}", encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        installed_rulesets.forget()
+        try:
+            yield
+        finally:
+            installed_rulesets.forget()
+            for name, module in list(sys.modules.items()):
+                if Path(getattr(module, "__file__", None) or "").is_relative_to(folder):
+                    del sys.modules[name]

@@ -1,14 +1,14 @@
 """The program's calls and their options."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tracker import __version__
+from tracker import rules as rulesets
 from tracker.engine.message import Refusal
 from tracker.engine.words import fold, read_whole
 from tracker.history.session import DiceMode
-from tracker.rules import RULESETS
 from tracker.storage.settings import load_settings
 from tracker.text.terminal import columns
 from tracker.text.wording import LANGUAGES, Words, system_language
@@ -29,6 +29,13 @@ CALLS = {
 
 MOST_FIGHTS = 1_000_000
 _WITH_VALUE = ("--seed", "--lang", "--dice", "--theme", "--save")
+
+
+class _RulesetNames:
+    """The choices of `--ruleset`. Finding the installed ones is slow, so it waits until the option is used."""
+
+    def __iter__(self) -> Iterator[str]:
+        return map(fold, rulesets.names())
 
 
 def _whole(words: Words, least: int, most: int) -> Callable[[str], int]:
@@ -87,7 +94,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     add("watch", "--once", action="store_true")
     add("export", "--format", type=fold, choices=("md", "html", "txt"))
     add("export", "--players", action="store_true")
-    add("import", "--ruleset", metavar="NAME", type=fold, choices=RULESETS)
+    add("import", "--ruleset", metavar="NAME", type=fold, choices=_RulesetNames())
     add("import", "--side", metavar="SIDE")
     add("import", "--pc", action="store_true")
     add("export import", "-o", "--output", metavar="OUT", type=Path)

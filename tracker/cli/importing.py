@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from tracker import rules as rulesets
 from tracker.cli.console import Console
 from tracker.engine.fields import Name
 from tracker.engine.message import Refusal, say
@@ -15,7 +16,8 @@ def import_files(arguments: Namespace, console: Console) -> int:
         side = "" if arguments.side is None else Name().read(arguments.side)
     except Refusal as refusal:
         arguments.parser.error(f"--side: {console.words.say(refusal.message)}")
-    encounter = merge_files(arguments.files, arguments.ruleset, side, pc=arguments.pc)
+    ruleset = arguments.ruleset and rulesets.ruleset(arguments.ruleset).name
+    encounter = merge_files(arguments.files, ruleset, side, pc=arguments.pc)
     rules = encounter.rules
     sheets = [newcomer_sheet(rules, newcomer) for newcomer in encounter.newcomers]
     text = encounter_text(rules, encounter.title, sheets, encounter.rulings, encounter.notes)

@@ -159,7 +159,7 @@ def _stray(key: str) -> Message:
     """Why a key cannot be at the top level."""
     if table_word(key) == "weapon":
         return because("weapon-header")
-    if any(find_field(sheet_fields(rulesets.ruleset(name)), key) for name in rulesets.RULESETS):
+    if any(find_field(sheet_fields(rules), key) for rules in rulesets.usable()):
         return because("needs-header", key=excerpt(key))
     return unknown("key", key, KEYS, KEYS)
 
@@ -177,13 +177,13 @@ def _called(rules: AnyRuleset, table: object, index: int) -> str:
 
 def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
     """If a sheet that these rules refuse is a good one under others, a message that says so."""
-    for name in rulesets.RULESETS:
-        if name != rules.name:
+    for other in rulesets.usable():
+        if other is not rules:
             try:
-                read_sheet(rulesets.ruleset(name), table)
+                read_sheet(other, table)
             except BadSheet:
                 continue
-            return because("other-ruleset", other=name, ruleset=rules.name, good=say("example.sheet"))
+            return because("other-ruleset", other=other.name, ruleset=rules.name, good=say("example.sheet"))
     return None
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from tracker.engine import limits
+from tracker.engine.files.folders import stock_files
 from tracker.engine.message import Message, Refusal, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant, Table, read_sheet
@@ -17,8 +18,6 @@ from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
 from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.toml.documents import Document, parse_document, read_document
 from tracker.storage.toml.headers import KEYS
-
-STOCK = Path(__file__).with_name("stock")
 
 
 class Library:
@@ -40,11 +39,12 @@ class Library:
         except BadFile as bad:
             found = []
             self.warnings.append(say("warning.library", cause=bad.message))
-        stock = sorted(
-            STOCK.glob(f"{rules.name}.*.toml"), key=lambda path: (f".{self.language}." not in path.name, path)
-        )
+        stock = sorted(stock_files(rules), key=lambda path: (path.stem != self.language, path))
         for path in stock if every_language else stock[:1]:
-            found += [newcomer_sheet(rules, newcomer) for newcomer in _stock_in(rules, path)]
+            try:
+                found += [newcomer_sheet(rules, newcomer) for newcomer in _stock_in(rules, path)]
+            except BadFile as bad:
+                self.warnings.append(say("warning.stock", cause=bad.message))
         by_name: dict[str, Table] = {}
         for sheet in found:
             by_name.setdefault(fold(sheet["name"]), sheet)

@@ -1,24 +1,23 @@
 """Putting a `Message` into a language.
 
-Each catalogue entry is `key = { en = "…", ja = "…" }`, and may have `one` for English with `n = 1`. A ruleset's own
-catalogue is laid over the common ones.
+Each catalogue entry is `key = { en = "…", ja = "…" }`, and may have `one` for English with `n = 1`. An entry with no
+`ja` is shown in English. The catalogues in a ruleset's folder are laid over the common ones, which are here.
 """
 
 import locale
 import os
-from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import tomli
-
-from tracker.engine.message import Arg, Message
+from tracker import rules as rulesets
+from tracker.engine.files.folders import Catalogue, own_wording, read_catalogue
+from tracker.engine.message import Arg, Message, Refusal
+from tracker.engine.released import POINTS_WORDING
+from tracker.engine.ruleset import AnyRuleset
 
 LANGUAGES = ("en", "ja")
 CATALOGUES = Path(__file__).with_name("catalogue")
-
-Translations = Mapping[str, str]
 
 
 def system_language() -> str:
@@ -30,25 +29,27 @@ def system_language() -> str:
     return "ja" if name.lower().startswith("ja") else "en"
 
 
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Translations]]:
-    for key, value in table.items():
-        if "en" in value and isinstance(value["en"], str):
-            yield prefix + key, value
-        else:
-            yield from _flattened(value, f"{prefix}{key}.")
+@cache
+def _common(app: bool) -> Catalogue:
+    files = [*sorted(CATALOGUES.glob("*.toml")), *(sorted(CATALOGUES.glob("app/*.toml")) if app else [])]
+    return {key: entry for file in files for key, entry in read_catalogue(file).items()}
 
 
 @cache
-def catalogue(ruleset: str | None = None, app: bool = True) -> dict[str, Translations]:
-    """What only the `app` says is in a folder of its own, which the other calls start sooner without."""
-    folders = [CATALOGUES, CATALOGUES / "app"] if app else [CATALOGUES]
-    files = [
-        file for folder in folders for file in sorted(folder.glob(f"rulesets/{ruleset}.toml" if ruleset else "*.toml"))
-    ]
-    entries = dict(catalogue(None, app)) if ruleset else {}
-    for file in files:
-        entries.update(_flattened(tomli.loads(file.read_text(encoding="utf-8"))))
-    return entries
+def _with_own(rules: AnyRuleset, app: bool) -> Catalogue:
+    return _common(app) | (POINTS_WORDING if rules.uses_points else {}) | own_wording(rules, app=app)
+
+
+def catalogue(ruleset: str | None = None, app: bool = True) -> Catalogue:
+    """Every entry by its key. Subcommands start sooner with `app` off, which leaves out what only the app says.
+
+    A ruleset that cannot be loaded has only the common wording, which is enough to say what is wrong with it.
+    """
+    try:
+        rules = rulesets.ruleset(ruleset) if ruleset else None
+    except Refusal:
+        rules = None
+    return _with_own(rules, app) if rules else _common(app)
 
 
 def number(value: float, *, signed: bool = False) -> str:
@@ -93,10 +94,12 @@ class Words:
         """The wording of a key. One that no catalogue has, such as a GM's own label or skill, is its own wording."""
         entry = self._entries.get(key)
         if entry is None:
-            return key.partition(".")[2]
-        template = (
-            entry["one"] if "one" in entry and self.language == "en" and args.get("n") == 1 else entry[self.language]
-        )
+            group, _, name = key.partition(".")
+            # Each ruleset's name is in its own catalogue, and the start screen shows them all.
+            if group != "ruleset" or (entry := catalogue(name, False).get(key)) is None:
+                return name
+        language = self.language if self.language in entry else "en"
+        template = entry["one"] if "one" in entry and language == "en" and args.get("n") == 1 else entry[language]
         if "{" not in template:
             return template
         blanks = _Blanks({name: self._blank(value) for name, value in args.items()})

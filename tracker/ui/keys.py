@@ -130,7 +130,7 @@ def _place(name: str) -> str:
 def default_keys() -> dict[str, str]:
     """Every name that the settings may give keys to, with those that it has otherwise."""
     keys: dict[str, str] = {}
-    for action in (a for name in rulesets.RULESETS for a in rulesets.ruleset(name).actions.values()):
+    for action in (a for rules in rulesets.usable() for a in rules.actions.values()):
         keys |= {action.verb: action.key} | {shortcut.name: shortcut.key for shortcut in action.shortcuts}
         keys |= {f"option-{option}": key for option, key in action.options.items() if key}
     return keys | DEFAULTS

@@ -93,7 +93,7 @@ def _meanings(rules: AnyRuleset) -> dict[str, Meaning]:
         add(Meaning(label, Sureness.COMMON), *_COMMON[label].split(", "))
     add(Meaning(rules.order_field, Sureness.COMMON, initiative=True), *_INITIATIVE.split(", "))
     add(Meaning("name", Sureness.PLAYER), *_PLAYER)
-    return found | {"weaponname": found["weapon"]}
+    return found | ({"weaponname": found["weapon"]} if "weapon" in found else {})
 
 
 def _plain_meaning(rules: AnyRuleset, label: str) -> Meaning | None:

@@ -47,9 +47,10 @@ class _Labels:
 
     def __init__(self, rules: AnyRuleset) -> None:
         self.fields = sheet_fields(rules)
-        weapons = self.fields["weapon"].kind
-        assert isinstance(weapons, Groups)
-        self.weapon_fields = fields_of(weapons.struct)
+        # A ruleset need not have weapons or skills.
+        self.weapon_lists = {key: field for key, field in self.fields.items() if key == "weapon"}
+        weapons = self.fields["weapon"].kind if self.weapon_lists else None
+        self.weapon_fields = fields_of(weapons.struct) if isinstance(weapons, Groups) else {}
         self.weapon = -1
 
     def target(self, label: str) -> SheetPlace | None:
@@ -57,12 +58,12 @@ class _Labels:
             return None
         label = unquoted(narrow(label).strip()).strip(" :*\u200b\ufeff")
         head, dot, rest = (part.strip() for part in label.partition("."))
-        field = find_field(self.fields, head) or self.numbered(head, {"weapon": self.fields["weapon"]})
+        field = find_field(self.fields, head) or self.numbered(head, self.weapon_lists)
         if field and isinstance(field.kind, Groups):
             return self.of_weapon(find_field(self.weapon_fields, rest if dot else "name"))
         if field:
             return self.inside(field, rest) if dot else SheetPlace((field.key,), field.kind)
-        skills = self.fields["skills"].kind
+        skills = self.fields["skills"].kind if "skills" in self.fields else None
         if isinstance(skills, Levels) and (skill := match(label, skills.known, skills.known)):
             return SheetPlace(("skills", skill), Whole())
         own = {key: field for key, field in self.weapon_fields.items() if key not in self.fields}
@@ -136,8 +137,8 @@ def may_number_rows(label: str) -> bool:
 
 def is_own_header(cells: Sequence[str]) -> bool:
     """Whether a row has people's own word for the name, and some other heading that shows it to be no title."""
-    for name in rulesets.RULESETS:
-        labels = {found.label for cell in cells if cell and (found := _meaning(rulesets.ruleset(name), cell))}
+    for rules in rulesets.usable():
+        labels = {found.label for cell in cells if cell and (found := _meaning(rules, cell))}
         if "name" in labels and len(labels) > 1:
             return True
     return False

@@ -92,7 +92,7 @@ class HomePage(ListPage[Item]):
         def choose(name: str) -> None:
             self.desk.open(new_encounter(self.desk, rulesets.ruleset(name), self.opener.begin))
 
-        options = [(self.words(f"ruleset.{name}"), partial(choose, name)) for name in rulesets.RULESETS]
+        options = [(self.words(f"ruleset.{name}"), partial(choose, name)) for name in rulesets.names()]
         self.desk.open(Menu(self.desk, self.words("title.which-ruleset"), options))
 
     def _open(self) -> None:
