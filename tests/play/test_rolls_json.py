@@ -4,10 +4,10 @@ from tests.support import session_from
 from tracker.play.dispatch import play_line
 from tracker.play.state_json import rolls_json
 
-PERSONAL = '''combatant = [
+PERSONAL = """combatant = [
     { name = "Aya", pc = true, hp = 20, hp_now = 9, reaction = 9, hit = 5, body = 2, skills = { judo = 1 } },
     { name = "Thug", hp = 30, evade = 2, unarmed = 1 },
-]'''
+]"""
 GURPS = 'ruleset = "gurps"\ncombatant = [{ name = "Aya", pc = true, dx = 16 }, { name = "Orc", count = 2, ht = 11 }]'
 
 

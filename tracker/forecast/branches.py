@@ -25,7 +25,7 @@ from tracker.engine.state import AnyFight
 from tracker.engine.trials import Judge, Trial
 from tracker.forecast.fast_dice import roll_total, seeded
 
-MOST_RUNS = 20_000
+MOST_RUNS = 10_000
 """How often a rule may be played for exact odds, and how many totals one trial's dice may have between them."""
 SAMPLES = 4_000
 
@@ -37,13 +37,12 @@ class TooManyBranches(Exception):
 
 
 class Branch(Struct, frozen=True):
-    chance: Fraction
+    weight: Fraction | int
+    """Its exact chance, or 1 in a sample."""
     after: AnyFight
     targets: tuple[str, ...]
     failures: frozenset[str | None]
     """The targets for whom the command failed. None stands for the command as a whole."""
-    rolled: bool
-    """Whether any dice had a say."""
 
 
 class _Run:
@@ -71,9 +70,8 @@ class _Run:
             return None
         return step
 
-    def branch(self, chance: Fraction) -> Branch:
-        targets = tuple(dict.fromkeys(self.targets))
-        return Branch(chance, self.after, targets, frozenset(self.failures), chance != 1 or bool(self.failures))
+    def branch(self, weight: Fraction | int) -> Branch:
+        return Branch(weight, self.after, tuple(dict.fromkeys(self.targets)), frozenset(self.failures))
 
 
 def _dice_and_bonuses(trial: Trial, command: Command) -> tuple[tuple[Dice | int, ...], tuple[float, ...]]:
@@ -184,4 +182,4 @@ def sampled_branches(rules: AnyRuleset, fight: AnyFight, command: Command) -> It
                 dice, bonuses = _dice_and_bonuses(step, command)
                 totals = [roll_total(each, chance) if isinstance(each, Dice) else each for each in dice]
                 answer = step.judge.outcome(totals, bonuses)
-        yield run.branch(Fraction(1, SAMPLES))
+        yield run.branch(1)

@@ -1,5 +1,6 @@
 """The odds of a command, in all and for each target: exact where that is within reach, and otherwise sampled."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
@@ -32,25 +33,11 @@ class Odds(Struct, frozen=True):
         return sum((amount * chance for amount, chance in self.damage.items()), Fraction())
 
 
-class _Sums:
-    """The chances of the branches so far."""
+Result = tuple[bool, bool, int]
+"""Whether the command worked on a target, whether they are down, and the HP that they lost."""
+Weights = defaultdict[Result, Fraction | int]
 
-    def __init__(self) -> None:
-        self.success = self.down = self.all = Fraction()
-        self.damage: dict[int, Fraction] = {}
-
-    def add(self, chance: Fraction, success: bool, down: bool, lost: int) -> None:
-        self.all += chance
-        if success:
-            self.success += chance
-        if down:
-            self.down += chance
-        self.damage[lost] = self.damage.get(lost, 0) + chance
-
-    def odds(self, rolled: bool, exact: bool) -> Odds:
-        if self.all < 1:  # In the other branches this combatant was not a target.
-            self.add(1 - self.all, False, False, 0)
-        return Odds(self.success, self.down, dict(sorted(self.damage.items())), rolled, exact)
+_UNTOUCHED: Result = False, False, 0
 
 
 def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
@@ -71,22 +58,38 @@ def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Itera
 
 
 def _added_up(fight: AnyFight, branches: Iterable[Branch | None], *, blow: bool, exact: bool) -> Iterator[Odds | None]:
-    whole, each, rolled = _Sums(), dict[str, _Sums](), False
+    whole: Weights = defaultdict(int)
+    each: defaultdict[str, Weights] = defaultdict(lambda: defaultdict(int))
+    rolled = not exact
     for branch in branches:
         if branch:
-            rolled = rolled or branch.rolled
+            rolled = rolled or branch.weight != 1 or bool(branch.failures)
             results = {id: _result(fight, branch, id) for id in branch.targets}
             for id, result in results.items():
-                each.setdefault(id, _Sums()).add(branch.chance, *result)
+                each[id][result] += branch.weight
             landed, down, lost = zip(*results.values(), strict=True) if results else ((), (), ())
-            whole.add(branch.chance, any(landed) if blow and results else not branch.failures, any(down), sum(lost))
+            whole[any(landed) if blow and results else not branch.failures, any(down), sum(lost)] += branch.weight
         yield None
-    targets = {id: sums.odds(rolled, exact) for id, sums in each.items()} if len(each) > 1 else {}
-    yield replace(whole.odds(rolled, exact), targets=targets)
+
+    def odds_from(weights: Weights) -> Odds:
+        if missing := sum(whole.values()) - sum(weights.values()):  # In those branches this one was not a target.
+            weights[_UNTOUCHED] += missing
+        return _odds_from(weights, rolled, exact)
+
+    yield replace(odds_from(whole), targets={id: odds_from(own) for id, own in each.items()} if len(each) > 1 else {})
 
 
-def _result(fight: AnyFight, branch: Branch, id: str) -> tuple[bool, bool, int]:
-    """Whether the command worked on one target, whether they are down, and the HP that they lost."""
+def _odds_from(weights: Weights, rolled: bool, exact: bool) -> Odds:
+    every, success, down = Fraction(sum(weights.values())), Fraction(), Fraction()
+    damage: dict[int, Fraction] = {}
+    for (worked, fell, lost), weight in weights.items():
+        success += weight / every if worked else 0
+        down += weight / every if fell else 0
+        damage[lost] = damage.get(lost, 0) + weight / every
+    return Odds(success, down, dict(sorted(damage.items())), rolled, exact)
+
+
+def _result(fight: AnyFight, branch: Branch, id: str) -> Result:
     before, after = fight.combatants.get(id), branch.after.combatants.get(id)
     lost = max(0, before.hp_now - after.hp_now) if before and after else 0
     return branch.failures.isdisjoint((None, id)), bool(after and after.incapacitated), lost
