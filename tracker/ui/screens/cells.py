@@ -1,6 +1,6 @@
 """One value of a table being typed. The grid and the editor are both made of these, from the fields' declaration."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tracker.engine.fields import Field, Flag, Group, Groups, Kind, Name, fields_of
@@ -20,6 +20,11 @@ class Cell(NamedTuple):
         """A group that is there or not, such as a shield, is a switch."""
         kind = self.field.kind
         return Flag() if isinstance(kind, Group) and not kind.spread else kind
+
+    @property
+    def keys(self) -> list[str]:
+        """The path without the positions in lists."""
+        return [step for step in self.path if isinstance(step, str)]
 
     def raw(self, table: Table) -> Any:
         value: Any = table
@@ -118,6 +123,13 @@ def every_cell(fields: Mapping[str, Field], table: Table, path: Path = ()) -> It
                 yield from every_cell(fields_of(kind.struct), value, (*path, key))
         else:
             yield Cell((*path, key), field)
+
+
+def matching(sheets: Sequence[Table], text: str) -> list[Table]:
+    """Those with the letters in their name, first those that have a word that starts with them."""
+    wanted = fold(text)
+    found = [sheet for sheet in sheets if wanted in fold(sheet["name"])]
+    return sorted(found, key=lambda sheet: f"-{wanted}" not in f"-{fold(sheet['name'])}")
 
 
 def problems_of(read: Callable[[Table], object], table: Table) -> dict[Path, Message]:

@@ -1,0 +1,99 @@
+"""Picking a file: type a few letters or a path, and Enter."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.content import Content
+
+from tracker.engine.words import fold
+from tracker.storage import home
+from tracker.storage.disk.paths import real
+from tracker.ui.content import DIM, text
+from tracker.ui.keys import Key
+from tracker.ui.screens.base import Section
+from tracker.ui.screens.listing import ListScreen
+from tracker.ui.state import AppState
+from tracker.ui.widgets.field import Field
+from tracker.ui.widgets.lists import MarkedList
+
+_ENDINGS = (".toml", ".csv", ".tsv", ".txt", ".json", ".gcs", ".xml", ".zip", ".xlsx", ".ods")
+_MOST = 2000
+
+
+def _entries(folder: Path) -> list[Path]:
+    """Files that the tracker may take, then folders."""
+    found = []
+    with suppress(OSError, ValueError), os.scandir(folder) as entries:
+        for entry, _ in zip(entries, range(_MOST), strict=False):
+            with suppress(OSError):
+                if not entry.name.startswith(".") and (entry.is_dir() or entry.name.lower().endswith(_ENDINGS)):
+                    found.append((entry.is_dir(), entry.name.lower(), folder / entry.name))
+    return [path for *_, path in sorted(found)]
+
+
+class FileScreen(ListScreen[Path]):
+    def __init__(self, state: AppState, title: str, chosen: Callable[[Path], object], near: Path | None = None) -> None:
+        super().__init__(state)
+        self.caption, self.chosen = title, chosen
+        self.near = [
+            real(folder) for folder in (near, home.shipped("saves")) if folder and folder != home.sessions_folder()
+        ]
+        self._headings: dict[Path, str] = {}
+
+    def compose_body(self) -> ComposeResult:
+        yield Field(classes="search")
+        yield MarkedList(classes="panel")
+
+    def refill(self) -> None:
+        folder, typed = os.path.split(self.typed.strip("'\" "))
+        others = (each for each in dict.fromkeys(self.near) if each != home.working_folder())
+        folders = [home.typed_path(folder)] if folder else [Path(), *others]
+        self._headings = {each: str(real(each)) for each in folders}
+        first, *rest = ([path for path in _entries(each) if fold(typed) in fold(path.name)] for each in folders)
+        self.list_items([*first, *([] if typed else [folders[0] / ".."]), *(path for more in rest for path in more)])
+
+    def _type(self, path: str) -> None:
+        self.query_one(Field).set(path)
+        self.refill()
+
+    def take(self, item: Path) -> None:
+        if os.path.isdir(item):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
+            self._type(os.path.join(os.path.normpath(item), ""))  # noqa: PTH118 (`Path` drops a final separator)
+        else:
+            self.chosen(item)
+
+    def press(self, key: Key) -> bool:
+        typed = home.typed_path(self.typed)
+        if key.name == "escape":
+            self.close()
+        elif key.name == "enter" and self.typed and (not self.items or (not self.index and os.path.isfile(typed))):  # noqa: PTH113
+            self.take(typed)
+        elif key.name == "tab" and self.current:
+            self._type(str(self.current) + (os.sep if self.current.is_dir() else ""))
+        else:
+            return super().press(key)
+        return True
+
+    def group(self, item: Path) -> str:
+        return self.words("home.examples") if item.parent == home.shipped("saves") else self._headings[item.parent]
+
+    def line(self, item: Path, width: int) -> Content:
+        return text(item.name + os.sep, "$party") if item.is_dir() else text(item.name)
+
+    def show(self) -> None:
+        self.query_one(Field).placeholder = self.words("files.name")
+
+    def heading(self) -> Content:
+        return text(self.caption, "bold")
+
+    def status(self) -> Content:
+        return text(self.words("files.found", n=sum(item.name != ".." for item in self.items)), DIM)
+
+    def hints(self) -> list[Content]:
+        return [self.hint("enter", "open"), self.hint("tab", "complete"), self.hint("escape", "cancel")]
+
+    def help(self) -> list[Section]:
+        return [(self.caption, [self.words("guide.files")])]

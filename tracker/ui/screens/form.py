@@ -1,0 +1,223 @@
+"""What the grid and the editors share: a cell being typed in, and not losing what was typed."""
+
+from collections.abc import Callable
+from copy import deepcopy
+
+from msgspec.structs import replace
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import TextArea
+
+from tracker.engine.message import Message, Refusal, say
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import Table
+from tracker.storage.disk.paths import real
+from tracker.storage.unfinished import Unfinished, UnfinishedFile
+from tracker.text.terminal import inert
+from tracker.ui.content import BADGE, DIM, cell, join, text, wrap
+from tracker.ui.editing import TextWidget
+from tracker.ui.game import Game
+from tracker.ui.keys import Key
+from tracker.ui.screens.base import BaseScreen
+from tracker.ui.screens.cells import Cell, choice_label
+from tracker.ui.screens.dialogs import UnsavedMenu
+from tracker.ui.state import AppState
+from tracker.ui.widgets.field import Field
+
+_UNDOS = 200
+
+
+def game_in_play(state: AppState) -> Game | None:
+    games = (getattr(screen, "game", None) for screen in state.screens)
+    return next((game for game in games if isinstance(game, Game)), None)
+
+
+def value_cell(typed: str, implied: str, width: int, *, bad: bool) -> Content:
+    """A bad value has a mark as well as a colour. What an empty cell would come to is shown dimly."""
+    if bad:
+        return join(text(cell(typed, width - 1), "$danger"), text("!", f"{BADGE} $danger"))
+    return text(cell(typed or implied, width), "" if typed else DIM)
+
+
+class Form(BaseScreen):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (160, "-widest")]  # noqa: RUF012 (Textual's own type)
+
+    def __init__(self, state: AppState, rules: AnyRuleset) -> None:
+        super().__init__(state)
+        self.rules, self.ruleset = rules, rules.name
+        self.changed = False
+        self.file = UnfinishedFile()
+        self.editor: Form | None = None
+        """One that was opened over this form. It does not keep itself: the two come back together."""
+        self.keeps_itself = True
+        self._game = game_in_play(state)
+        self._past: list[Unfinished] = []
+        self._touched = self._warned = False
+        self._text = ""
+
+    # What a subclass gives
+
+    @property
+    def here(self) -> tuple[Table, Cell]:
+        """The cell that has the cursor, and the table that it is in."""
+        raise NotImplementedError
+
+    @property
+    def input(self) -> TextWidget:
+        """The widget in which that cell is typed."""
+        raise NotImplementedError
+
+    def follow_focus(self, widget: Widget) -> None:
+        """Move the cursor to another of the widgets, since the GM has clicked in it."""
+        raise NotImplementedError
+
+    def contents(self) -> Unfinished:
+        raise NotImplementedError
+
+    def restore(self, contents: Unfinished) -> None:
+        raise NotImplementedError
+
+    def ways_to_save(self, then: Callable[[], object]) -> list[tuple[str, Callable[[], object]]]:
+        raise NotImplementedError
+
+    # Typing
+
+    def prepare(self) -> None:
+        self.enter_cell()
+
+    def enter_cell(self) -> None:
+        """Its text is selected, so that typing replaces it, unless a click has just put the caret there."""
+        (table, here), widget = self.here, self.input
+        shown = here.text(table, self.words)
+        if isinstance(widget, Field):
+            widget.set(inert(shown), selected=True)
+        elif self.focused is not widget or widget.text != notes_text(shown):
+            widget.load_text(notes_text(shown))
+            widget.select_all()
+        self._text, self._touched = _text_of(widget), False
+        self.set_focus(widget, scroll_visible=False)
+
+    @property
+    def replacing(self) -> bool:
+        return bool(self.input.selected_text) and self.input.selected_text == _text_of(self.input)
+
+    def on_descendant_focus(self) -> None:
+        if self._clicked_elsewhere():
+            self.perform(self._follow_click)
+
+    def _clicked_elsewhere(self) -> bool:
+        return isinstance(self.focused, TextWidget) and self.focused is not self.input
+
+    def _follow_click(self) -> None:
+        if self.focused and self._clicked_elsewhere():
+            self.follow_focus(self.focused)
+
+    def press(self, key: Key) -> bool:
+        table, here = self.here
+        if key.name == "escape":
+            self.before_leaving(self.close)
+        elif key.name == "space" and here.kind.choices:
+            self.will_change()
+            here.next_choice(table, self.words)
+            self.enter_cell()
+        else:
+            return False
+        return True
+
+    def edited(self, widget: Widget) -> None:
+        """Every key goes straight into the table, so there is never anything left to commit."""
+        self._follow_click()
+        if (typed := _text_of(self.input)) != self._text:
+            self._text = typed
+            self.will_change()
+            self.put(typed)
+
+    def put(self, typed: str) -> None:
+        table, here = self.here
+        here.put(table, typed, self.words)
+
+    def will_change(self) -> None:
+        """What is typed in one visit to a cell is one step to undo."""
+        if not self._touched:
+            self._past = [*self._past[-_UNDOS:], deepcopy(self.contents())]
+        self.changed = self._touched = True
+
+    def undo(self) -> None:
+        if not self._past:
+            raise Refusal("nothing-to-undo")
+        self.restore(self._past.pop())
+        self.changed = True
+        self.enter_cell()
+
+    # Leaving
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        if not self.changed:
+            leave()
+            return
+
+        def discard() -> None:
+            self.close()
+            leave()
+
+        words = self.words
+        options = [(words("menu.keep-editing"), lambda: None), (words("menu.discard"), discard)]
+        self.state.open(UnsavedMenu(self.state, words("title.unsaved"), [*self.ways_to_save(leave), *options]))
+
+    def close(self) -> None:
+        """On purpose, so there is nothing to come back to. A signal calls only `release`."""
+        self.changed, self.editor = False, None
+        super().close()
+        self._keep()
+
+    def _keep(self) -> None:
+        editor = self.editor.contents() if self.editor and self.editor.changed else None
+        if self.keeps_itself and (self.changed or editor):
+            session = str(real(self._game.autosave.store.path)) if self._game else ""
+            self.file.save(replace(self.contents(), session=session, editor=editor))
+        else:
+            self.file.remove()
+
+    def work(self) -> bool:
+        self._keep()
+        if self.file.failure is None or self._warned:
+            return False
+        self.state.warn(say("unfinished.not-kept", cause=self.file.failure))
+        self._warned = True
+        return True
+
+    def release(self) -> None:
+        self._keep()
+        self.file.close()
+        if self.file.failure:
+            self.state.exit_messages.append(say("unfinished.not-kept", cause=self.file.failure))
+
+    # Drawing
+
+    def show_cell(self, implied: str, problem: Message | None) -> None:
+        if isinstance(field := self.input, Field):
+            field.placeholder = inert(implied)
+            if field.has_class("bad") != bool(problem and field.value):
+                field.toggle_class("bad")
+
+    def about_cell(self, *groups: str) -> str:
+        """What the current cell is for, from the first of the catalogue's groups that says, and what it takes."""
+        here, words = self.here[1], self.words
+        keys = (f"{group}.{'-'.join(here.keys)}" for group in groups)
+        about = next((words(key) for key in keys if words.has(key)), "")
+        among = tuple(choice_label(words, word) for word in here.kind.choices)
+        return f"{about} {words('form.choices', among=among) if among else ''}".strip()
+
+    def explain(self, name: str, about: str, problem: Message | None, width: int) -> list[Content]:
+        """A notice that says the same takes the place of the problem."""
+        if problem and not any(self.words.say(problem) in notice.text for notice in self.state.notices):
+            return wrap(text(f"! {self.words.say(problem)}", "bold $danger"), width, 2)
+        return wrap(join(text(name, "$accent"), text(about, DIM), gap="  "), width)
+
+
+def _text_of(widget: TextWidget) -> str:
+    return widget.text if isinstance(widget, TextArea) else widget.value
+
+
+def notes_text(notes: str) -> str:
+    return "\n".join(map(inert, notes.replace("\r\n", "\n").split("\n")))

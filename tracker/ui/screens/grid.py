@@ -1,0 +1,348 @@
+"""The quick-entry grid: a row for each combatant."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.geometry import Region
+from textual.widget import Widget
+
+from tracker.engine import limits
+from tracker.engine.fields import Field, Groups, Name
+from tracker.engine.message import Message, Refusal, because
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import (
+    NewCombatant,
+    Table,
+    is_blank,
+    read_sheet,
+    read_table,
+    sheet_fields,
+    write_table,
+)
+from tracker.storage.disk.paths import free_name
+from tracker.storage.disk.writing import write_atomically
+from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
+from tracker.storage.errors import BadFile
+from tracker.storage.library import Library
+from tracker.storage.unfinished import Unfinished
+from tracker.text.terminal import inert
+from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.screens.base import Section
+from tracker.ui.screens.cells import Cell, matching, problem_at
+from tracker.ui.screens.dialogs import ask_where_to_save
+from tracker.ui.screens.editor import Editor, rulings_editor, sheet_editor
+from tracker.ui.screens.form import Form
+from tracker.ui.screens.grid_rows import GridRows, is_empty
+from tracker.ui.state import AppState
+from tracker.ui.widgets import field
+from tracker.ui.widgets.in_place import CellTable, InPlace
+from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.preview import Preview
+
+TITLE = Cell(("title",), Field("title", "title", Name()))
+TITLE_ROW = -1
+
+
+def encounter_grid(state: AppState, rules: AnyRuleset, begin: Callable[[Encounter], object]) -> "GridScreen":
+    return GridScreen(state, rules, [{}], begin, whole=True)
+
+
+def newcomers_grid(
+    state: AppState, rules: AnyRuleset, first: Table, add_combatants: Callable[[Sequence[NewCombatant]], object]
+) -> "GridScreen":
+    grid = GridScreen(state, rules, [first], lambda encounter: add_combatants(encounter.newcomers), whole=False)
+    grid.column = 3 if first.get("name") else 0
+    return grid
+
+
+def _imported(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[Message]]:
+    """A roster comes in with its bad cells too, to be mended in the grid."""
+    from tracker.importers import pasted as importers
+
+    try:
+        encounter = importers.import_text(text, rules.name)
+    except BadFile as bad:
+        try:
+            return importers.roster_tables(text, rules)
+        except BadFile:
+            raise bad from None
+    return encounter.title, [newcomer_sheet(rules, r) for r in encounter.under(rules).newcomers], encounter.warnings
+
+
+class GridScreen(Form):
+    def __init__(
+        self, state: AppState, rules: AnyRuleset, rows: list[Table], done: Callable[[Encounter], object], *, whole: bool
+    ) -> None:
+        """A `whole` encounter has a title and rulings too."""
+        super().__init__(state, rules)
+        self.rows, self.done, self.whole = rows, done, whole
+        self.reader = GridRows(rules, lambda: self.words)
+        self.columns = self.reader.columns
+        self.head: Table = {}
+        self.rulings = write_table(rules.rulings_type(), whole=True)
+        library = Library(state.words.language)
+        self.library = library.sheets(rules)
+        state.warn(*library.take_warnings())
+        self.row = self.column = self.suggestion = 0
+
+    def compose_body(self) -> ComposeResult:
+        if self.whole:
+            with Horizontal(id="title-row"):
+                yield Lines(id="title-label")
+                yield field.Field(id="title")
+        with Horizontal():
+            yield InPlace(CellTable(), self._locate, header=1)
+            yield Preview()
+        yield Lines(id="explanation")
+
+    @property
+    def here(self) -> tuple[Table, Cell]:
+        return (self.head, TITLE) if self.row == TITLE_ROW else (self.rows[self.row], self.columns[self.column])
+
+    @property
+    def input(self) -> field.Field:
+        return self.query_one("#title" if self.row == TITLE_ROW else "InPlace Field", field.Field)
+
+    def follow_focus(self, widget: Widget) -> None:
+        self.go(TITLE_ROW if widget.id == "title" else 0, 0)
+
+    def contents(self) -> Unfinished:
+        label = self.head.get("title") or ", ".join(str(row["name"]) for row in self.rows[:4] if row.get("name"))
+        kind, cursor = "encounter" if self.whole else "newcomers", (self.row, self.column)
+        return Unfinished(kind, self.rules.name, label, self.rows, cursor, self.head, self.rulings)
+
+    def restore(self, contents: Unfinished) -> None:
+        self.rows, self.head, self.rulings = contents.tables, contents.head, contents.rulings
+        self.row = max(TITLE_ROW if self.whole else 0, min(contents.cursor[0], len(self.rows) - 1))
+        self.column = contents.cursor[1] % len(self.columns)
+
+    @property
+    def suggestions(self) -> list[Table]:
+        typing_name = self.row != TITLE_ROW and self.column == 0 and not self.replacing
+        return matching(self.library, self.input.value) if typing_name and self.input.value.strip() else []
+
+    # Keys
+
+    def go(self, row: int, column: int) -> None:
+        self.row = max(TITLE_ROW if self.whole else 0, min(row, len(self.rows), limits.COMBATANTS - 1))
+        if self.row == len(self.rows):
+            if is_empty(self.rows[-1]):
+                self.row -= 1
+            else:
+                self.rows.append({})
+        self.column, self.suggestion = column, 0
+        self.enter_cell()
+
+    def press(self, key: Key) -> bool:
+        suggestions, at_end = self.suggestions, self.input.cursor_position == len(self.input.value)
+        if key.name in ("tab", "shift+tab") or (key.name == "right" and at_end and not suggestions):
+            place = self.row * len(self.columns) + self.column + (-1 if key.name == "shift+tab" else 1)
+            self.go(*((0, 0) if self.row == TITLE_ROW else divmod(max(place, -self.whole), len(self.columns))))
+        elif key.name == "left" and (self.replacing or not self.input.value):
+            self.go(self.row, max(0, self.column - 1))
+        elif key.name == "right" and at_end:
+            self.complete(suggestions[self.suggestion % len(suggestions)])
+        elif key.name in ("up", "down"):
+            step = 1 if key.name == "down" else -1
+            if len(suggestions) > 1:
+                self.suggestion = (self.suggestion + step) % len(suggestions)
+            else:
+                self.go(self.row + step, self.column)
+        elif key.name == "enter":
+            if self.row == len(self.rows) - 1 and is_empty(self.rows[-1]):
+                self._finish()
+            else:
+                self.go(self.row + 1, 0)
+        else:
+            return super().press(key)
+        return True
+
+    def clicked(self, kind: str, value: Any) -> None:
+        if kind == "cell":
+            self.go(*value)
+        elif value < len(self.suggestions):
+            self.complete(self.suggestions[value])
+
+    def complete(self, sheet: Table) -> None:
+        kept = {key: value for key, value in self.rows[self.row].items() if key in ("count", "hidden") and value}
+        self.will_change()
+        self.rows[self.row] = deepcopy(sheet) | kept
+        self.go(self.row, 1)
+
+    def paste(self, text: str) -> None:
+        """A table with a header, or another tool's sheets, become rows. Bare cells fill the grid from the cursor."""
+        from tracker.importers import pasted as importers
+
+        if importers.is_importable(text):
+            self._take_in(*_imported(text, self.rules))
+        elif self.row == TITLE_ROW or not any(mark in text.strip("\n") for mark in "\t\n"):
+            super().paste(text)
+        else:
+            lines = importers.split_rows(text)
+            if self.row + len(lines) > limits.COMBATANTS:
+                raise Refusal(limits.TOO_MANY)
+            room = len(self.columns) - self.column
+            if any(value.strip() for line in lines for value in line[room:]):
+                raise Refusal("paste-too-wide", most=room)
+            self.will_change()
+            self.rows += [{} for _ in range(self.row + len(lines) - len(self.rows))]
+            for row, line in zip(self.rows[self.row :], lines, strict=False):
+                for each, value in zip(self.columns[self.column :], line, strict=False):
+                    each.put(row, value, self.words)
+            self.go(self.row + len(lines), 0)
+
+    def _take_in(self, title: str, tables: list[Table], warnings: list[Message]) -> None:
+        rows = [row for row in self.rows if not is_empty(row)] + tables
+        if len(rows) > limits.COMBATANTS:
+            raise Refusal(limits.TOO_MANY)
+        self.will_change()
+        self.rows = rows or [{}]
+        self.head["title"] = self.head.get("title") or title
+        self.go(len(self.rows), 0)
+        self.state.tell_left_out(warnings, self.ruleset)
+
+    # Commands
+
+    def encounter(self) -> Encounter:
+        """Refuses, with the cursor on the first bad cell, unless every row is good."""
+        for index, row in enumerate(self.rows):
+            if problems := self.reader.problems(row):
+                column = next((i for i, each in enumerate(self.columns) if problem_at(problems, each)), None)
+                self.go(index, column or 0)
+                raise Refusal(
+                    next(iter(problems.values()))
+                    if column is None
+                    else problem_at(problems, self.columns[column]) or "empty"
+                )
+        newcomers = [read_sheet(self.rules, self.reader.sheet(row)) for row in self.rows if not is_empty(row)]
+        if not newcomers:
+            raise Refusal("nobody-here")
+        title = self.words("grid.untitled") if is_blank(self.head.get("title")) else Name().read(self.head["title"])
+        encounter = Encounter(self.rules, title, newcomers, read_table(self.rules.rulings_type, self.rulings))
+        encounter.fight()
+        return encounter
+
+    def _finish(self, then: Callable[[], object] = lambda: None) -> None:
+        self.done(self.encounter())
+        self.close()
+        then()
+
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        encounter = self.encounter()
+        sheets = [newcomer_sheet(self.rules, newcomer) for newcomer in encounter.newcomers]
+
+        def write(path: Path) -> None:
+            write_atomically(path, encounter_text(self.rules, encounter.title, sheets, encounter.rulings).encode())
+            self.changed = False
+
+        ask_where_to_save(self.state, self.words("menu.save-encounter"), free_name(Path(), encounter.title), write, then)
+
+    def ways_to_save(self, then: Callable[[], object]) -> list[tuple[str, Callable[[], object]]]:
+        add = [] if self.whole else [(self.words("hint.add"), partial(self._finish, then))]
+        return [*add, (self.words("menu.save-encounter"), partial(self._save, then))]
+
+    def edit_sheet(self) -> Editor:
+        index = max(0, self.row)
+
+        def apply(table: Table) -> None:
+            self.will_change()
+            self.rows[index] = table
+            self.enter_cell()
+
+        return self._open_over(sheet_editor(self.state, self.rules, self.reader.sheet(self.rows[index]), apply))
+
+    def edit_rulings(self) -> Editor:
+        def apply(table: Table) -> None:
+            self.will_change()
+            self.rulings = table
+
+        return self._open_over(rulings_editor(self.state, self.rules, self.rulings, apply))
+
+    def _open_over(self, editor: Editor) -> Editor:
+        self.editor, editor.keeps_itself = editor, False
+        self.state.open(editor)
+        return editor
+
+    def _remove_row(self) -> None:
+        if self.row != TITLE_ROW:
+            self.enter_cell()
+            self.will_change()
+            self.rows = self.rows[: self.row] + self.rows[self.row + 1 :] or [{}]
+            self.go(min(self.row, len(self.rows) - 1), self.column)
+
+    def commands(self) -> list[KeyCommand]:
+        bind = self.state.bind
+        return [
+            bind("form-done", self._finish, self.words("grid.fight" if self.whole else "hint.add")),
+            bind("form-sheet", self.edit_sheet),
+            bind("form-save", self._save),
+            *([bind("form-rulings", self.edit_rulings)] if self.whole and self.rulings else []),
+            bind("form-remove", self._remove_row, self.words("grid.remove-row")),
+            bind("form-undo", self.undo),
+        ]
+
+    # Drawing
+
+    def _locate(self) -> Region:
+        return self.query_one(CellTable).region_of(self.row, self.column)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.show)
+
+    def show(self) -> None:
+        words, (table, here), suggestions = self.words, self.here, self.suggestions
+        if self.whole:
+            self.query_one("#title-label", Lines).show(lambda width: [text(words("grid.title"), DIM)])
+            title = self.query_one("#title", field.Field)
+            title.placeholder = words("grid.untitled")
+            if self.row != TITLE_ROW:
+                title.set(inert(self.head.get("title") or ""))
+        cells, row = self.query_one(CellTable), self.rows[max(0, self.row)]
+        cells.fill(*self.reader.draw(self.rows, self.row, self.column, cells.size.width - 1))
+        if self.row != TITLE_ROW:
+            self.show_cell(self.reader.implied(row).get(here.path, ""), problem_at(self.reader.problems(row), here))
+        self.query_one(InPlace).follow()
+        sheet = suggestions[self.suggestion % len(suggestions)] if suggestions else row
+        self.query_one(Preview).show_sheet(words, self.rules, self.reader.combatant(sheet))
+        self.query_one("#explanation", Lines).show(self._suggestion_lines if suggestions else self._explanation)
+
+    def _suggestion_lines(self, width: int) -> list[Content]:
+        start = max(0, self.suggestion - 3)
+        names = (
+            link(text(f" {sheet['name']} ", f"{BADGE} $accent" if n == self.suggestion else DIM), "suggestion", n)
+            for n, sheet in enumerate(self.suggestions[start : start + 12], start)
+        )
+        return flow([join(text("→ ", KEY), self.words("grid.from-library")), *names], width, " ")
+
+    def _explanation(self, width: int) -> list[Content]:
+        """A problem in this cell comes first, then one in this row that has no column, then one in another row."""
+        words, (table, here) = self.words, self.here
+        problems = self.reader.problems(table) if self.row != TITLE_ROW else {}
+        found = [problem_at(problems, here) if here.text(table, words) else None, *self.reader.unseen(problems)]
+        others = ((row, each) for row in self.rows if row is not table for each in self.reader.problems(row).values())
+        found += [because("at", place=str(row.get("name") or "?"), cause=each) for row, each in islice(others, 1)]
+        name = words("grid.title") if self.row == TITLE_ROW else " ".join(words(f"field.{key}") for key in here.keys)
+        if 0 < self.row == len(self.rows) - 1 and is_empty(table):
+            name, about = "", words("grid.enter-again")
+        else:
+            about = self.about_cell("about-column", "about-field")
+        return self.explain(name, about, next(filter(None, found), None), width)
+
+    def heading(self) -> Content:
+        ruleset = text(f" · {self.words(f'ruleset.{self.ruleset}')}", DIM)
+        return join(text(self.words("topic.grid" if self.whole else "command.add"), "bold"), ruleset)
+
+    def hints(self) -> list[Content]:
+        moves = [self.hint("tab", "next"), self.hint("enter", "next-row")]
+        return [*moves, *self.command_hints("form-done", "form-sheet", "menu")]
+
+    def help(self) -> list[Section]:
+        return [(self.words("topic.grid"), [self.words("guide.grid")])]

@@ -1,0 +1,127 @@
+"""The rows of the grid: what each comes to as a sheet, what is wrong with it, and the text of its cells."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from tracker.engine import limits
+from tracker.engine.fields import Group, Whole
+from tracker.engine.message import Message
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import Path, Table, is_blank, read_sheet, sheet_fields
+from tracker.engine.state import AnyCombatant
+from tracker.text.wording import Words
+from tracker.ui.content import KEY, cell, join, text
+from tracker.ui.screens.cells import Cell, cell_at, choice_label, problem_at, problems_of
+from tracker.ui.screens.form import value_cell
+
+WEAPON_NAME = ("weapon", 0, "name")
+
+
+def is_empty(value: object) -> bool:
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+    return is_blank(value) if parts is None else all(map(is_empty, parts))
+
+
+class _Reading(NamedTuple):
+    problems: dict[Path, Message]
+    combatant: AnyCombatant | None
+
+
+class GridRows:
+    def __init__(self, rules: AnyRuleset, words: Callable[[], Words]) -> None:
+        self.rules, self._words = rules, words
+        keys = ["name", "count", "pc", *rules.quick_fields]
+        keys += ["weapon.name"] if any(key.startswith("weapon.") for key in keys) else []
+        self.columns = [cell_at(sheet_fields(rules), key) for key in dict.fromkeys(keys)]
+        # Reading and drawing hundreds of rows for every key would be slow, so both are kept by the row's text.
+        self._readings: dict[str, _Reading] = {}
+        self._drawn: dict[str, list[Content]] = {}
+
+    def sheet(self, row: Table) -> Table:
+        """A weapon with nothing typed is left out, and one with no name is named after its kind."""
+        weapons = [w for w in row.get("weapon", ()) if not is_empty(w)]
+        named = [w | {"name": self._weapon_name(row)} if is_blank(w.get("name")) else w for w in weapons]
+        return row | {"weapon": named} if "weapon" in row else row
+
+    def _weapon_name(self, row: Table) -> str:
+        words = self._words()
+        kinds = (each.text(row, words) for each in self.columns if each.path[0] == "weapon" and each.kind.choices)
+        return next(filter(None, kinds), words("field.weapon"))[: limits.NAME_LENGTH].capitalize()
+
+    def _read(self, row: Table) -> _Reading:
+        if is_empty(row):
+            return _Reading({}, None)
+        if (key := repr(sheet := self.sheet(row))) not in self._readings:
+            problems = problems_of(partial(read_sheet, self.rules), sheet)
+            self._readings[key] = _Reading(problems, None if problems else read_sheet(self.rules, sheet).combatant)
+        return self._readings[key]
+
+    def problems(self, row: Table) -> dict[Path, Message]:
+        return self._read(row).problems
+
+    def combatant(self, row: Table) -> AnyCombatant | None:
+        return self._read(row).combatant
+
+    def unseen(self, problems: Mapping[Path, Message]) -> list[Message]:
+        """The problems in fields that have no column."""
+        return [m for path, m in problems.items() if not any(problem_at({path: m}, each) for each in self.columns)]
+
+    def implied(self, row: Table) -> dict[Path, str]:
+        """What a good row's derived fields and its weapon's name come to while their cells are empty."""
+        if (combatant := self.combatant(row)) is None:
+            return {}
+        derived = (each for each in self.columns if each.path[0] in self.rules.derived_fields)
+        implied = {each.path: each.kind.text(getattr(combatant, each.field.attribute)) for each in derived}
+        return implied | {WEAPON_NAME: weapon.name for weapon in combatant.weapons[:1]}
+
+    def _label(self, each: Cell) -> str:
+        words, short = self._words(), "grid-column." + "-".join(each.keys)
+        return words(short if words.has(short) else f"field.{each.field.key}")
+
+    def _widths(self, width: int) -> list[int]:
+        """The two names share what the others leave, up to a point, and then all grow alike."""
+
+        def needs(each: Cell) -> int:
+            labels = [cell_len(choice_label(self._words(), word)) for word in each.kind.choices]
+            short = each.field.key == "hp" or isinstance(each.kind, Group)
+            least = 5 if short else 3 if labels or isinstance(each.kind, Whole) else 6 if each.path[1:] else 8
+            return max(cell_len(self._label(each)), *labels, least)
+
+        widths = [needs(each) for each in self.columns]
+        texts = [n for n, each in enumerate(self.columns) if not (each.kind.choices or isinstance(each.kind, Whole | Group))]
+        spare = max(0, width - sum(widths) - len(widths))
+        each = max(0, spare - 12 * len(texts)) // len(widths)
+        spare -= each * len(widths)
+        widths = [cells + each + (spare // (len(texts) + 1) if n in texts else 0) for n, cells in enumerate(widths)]
+        widths[0] += spare - spare // (len(texts) + 1) * len(texts)
+        return widths
+
+    def draw(self, rows: list[Table], row: int, column: int, width: int) -> tuple[list[Content], list[list[Content]]]:
+        """The header and the cells, with the cursor at `row` and `column`."""
+        widths, known, self._drawn, drawn = self._widths(width), self._drawn, {}, []
+        for n, each in enumerate(rows):
+            cursor = column if n == row else None
+            key = repr((each, cursor, widths, self._words().language))
+            self._drawn[key] = known.get(key) or self._cells(each, cursor, widths)
+            drawn.append(self._drawn[key])
+        labels = zip(map(self._label, self.columns), widths, strict=True)
+        return [text(f" {cell(label, cells)}", KEY) for label, cells in labels], drawn
+
+    def _cells(self, row: Table, cursor: int | None, widths: list[int]) -> list[Content]:
+        problems, implied, cells = self.problems(row), self.implied(row), []
+        mark = text("▸", KEY) if cursor is not None else text("!" if self.unseen(problems) else " ", "bold $danger")
+        for column, (each, width) in enumerate(zip(self.columns, widths, strict=True)):
+            typed = each.text(row, self._words())
+            # What is still to be typed in the row in hand is no mistake yet.
+            to_come = cursor is not None and column >= cursor and not typed
+            bad = bool(problem_at(problems, each)) and not to_come
+            if column == cursor:  # The field covers it.
+                value, mark_here = text(""), text("!", "bold $danger") if bad else None
+            else:
+                value, mark_here = value_cell(typed, implied.get(each.path, ""), width, bad=bad), None
+            cells.append(join(mark_here or (text("│", "$frame") if column else mark), value))
+        return cells

@@ -1,0 +1,199 @@
+"""The start screen: resume a session, open an example or a file, or make an encounter."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+
+from tracker import __version__
+from tracker import rules as rulesets
+from tracker.engine import limits
+from tracker.engine.message import Refusal
+from tracker.history.session import Session
+from tracker.importers.any_file import open_file
+from tracker.storage import home
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import BadFile
+from tracker.storage.sessions import saved
+from tracker.text.state import moment
+from tracker.ui.content import BADGE, BLANK, DIM, apart, cell, join, name_cell, paragraphs, text
+from tracker.ui.keys import KeyCommand
+from tracker.ui.screens.base import Section
+from tracker.ui.screens.dialogs import AskText, Menu
+from tracker.ui.screens.files import FileScreen
+from tracker.ui.screens.listing import ListScreen
+from tracker.ui.state import AppState
+from tracker.ui.widgets import figures
+from tracker.ui.widgets.lists import MarkedList
+from tracker.ui.widgets.preview import Preview
+
+FIRST_EXAMPLE = {"en": "warehouse", "ja": "jinja"}
+
+
+class Item(NamedTuple):
+    path: Path
+    played: float | None
+    """None for an example."""
+
+
+class HomeScreen(ListScreen[Item]):
+    def __init__(
+        self, state: AppState, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]
+    ) -> None:
+        super().__init__(state)
+        self.open_file, self.begin = open_file, begin
+        self._binned: list[tuple[Path, Path]] = []
+        self._summaries: dict[Item, saved.Summary] = {}
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal():
+            yield MarkedList(classes="panel")
+            yield Preview()
+
+    def refill(self) -> None:
+        first = FIRST_EXAMPLE[self.words.language]
+        examples = sorted(home.shipped("saves").glob("*.toml"), key=lambda path: (path.stem != first, path.stem))
+        self._summaries.clear()
+        sessions = [Item(path, played) for played, path in saved.newest_first(with_missing=True)]
+        self.list_items([*sessions, *(Item(path, None) for path in examples)], self.index)
+
+    def _summary(self, item: Item) -> saved.Summary:
+        """Read only when its row comes into view."""
+        if item not in self._summaries:
+            found = saved.summary(item.path)
+            if item.played is None and not found.phase:
+                with suppress(BadFile):
+                    example = open_file(item.path)
+                    found = saved.summary_of(item.path, example if isinstance(example, Session) else example.session())
+            self._summaries[item] = found
+        return self._summaries[item]
+
+    def take(self, item: Item) -> None:
+        self.open_file(item.path)
+
+    def commands(self) -> list[KeyCommand]:
+        runs = {
+            "new": self._new,
+            "open": self._open,
+            "rename": self._rename,
+            "copy": self._copy,
+            "delete": self._delete,
+        }
+        return [self.state.bind(f"home-{name}", run) for name, run in (runs | {"restore": self._restore}).items()]
+
+    def paste(self, text: str) -> None:
+        """Another tool's sheet, or the name of a file that was dropped on the terminal."""
+        from tracker.importers.pasted import import_text, is_importable
+
+        if is_importable(text) or "\n" in text.strip():
+            self.begin(import_text(text))
+        elif text.strip():
+            self.open_file(home.typed_path(text))
+
+    def _new(self) -> None:
+        from tracker.ui.screens.grid import encounter_grid
+
+        def choose(name: str) -> None:
+            self.state.open(encounter_grid(self.state, rulesets.ruleset(name), self.begin))
+
+        options = [(self.words(f"ruleset.{name}"), partial(choose, name)) for name in rulesets.names()]
+        self.state.open(Menu(self.state, self.words("title.which-ruleset"), options))
+
+    def _open(self) -> None:
+        self.state.open(FileScreen(self.state, self.words("command.home-open"), self.open_file))
+
+    def _session(self) -> saved.Summary:
+        if self.current is None or self.current.played is None:
+            raise Refusal("only-sessions")
+        return self._summary(self.current)
+
+    def _rename(self) -> None:
+        session = self._session()
+
+        def rename(title: str) -> None:
+            saved.rename(session.path, title)
+            self.refill()
+
+        self.state.open(AskText(self.state, self.words("command.home-rename"), session.title, rename))
+
+    def _copy(self) -> None:
+        session = self._session()
+        saved.copy(session.path, self.words("home.copy", title=session.title[: limits.NAME_LENGTH - 10]))
+        self.index = 0
+        self.refill()
+
+    def _delete(self) -> None:
+        path = self._session().path
+        self._binned.append((saved.move_to_bin(path), path))
+        key = self.state.bind("home-restore", self._restore).shown_key
+        self.state.say(self.words("notice.binned", file=str(self._binned[-1][0]), key=key), "news")
+        self.refill()
+
+    def _restore(self) -> None:
+        if not self._binned:
+            raise Refusal("nothing-to-undo")
+        saved.restore_from_bin(*self._binned.pop())
+        self.refill()
+
+    def help(self) -> list[Section]:
+        folder = self.words("home.folder", folder=str(home.data_folder()))
+        return [(self.words("topic.home"), [self.words("guide.home"), folder])]
+
+    # Drawing
+
+    def group(self, item: Item) -> str:
+        return self.words("home.examples" if item.played is None else "home.resume")
+
+    def _moment(self, summary: saved.Summary) -> str:
+        return (
+            moment(self.words, summary.phase, summary.round, summary.active)
+            if summary.phase
+            else self.words("home.unreadable" if summary.path.exists() else "home.only-backup")
+        )
+
+    def _when(self, played: float) -> str:
+        then = time.localtime(played)
+        today = then[:3] == time.localtime()[:3]
+        return self.words("home.today", time=time.strftime("%H:%M", then)) if today else time.strftime("%Y-%m-%d", then)
+
+    def line(self, item: Item, width: int) -> Content:
+        summary = self._summary(item)
+        title = summary.title or item.path.name
+        if item.played is None:
+            return apart(text(title), text(f" {self.words(f'ruleset.{summary.ruleset}')} ", DIM), width)
+        # In a narrow list the title needs the room, and the preview tells where the fight stands.
+        moment = text(self._moment(summary), DIM if summary.phase else "$danger")
+        left = join(cell(title, 36), moment) if width > 64 else join(title, "" if summary.phase else moment, gap="  ")
+        return apart(left, text(f" {self._when(item.played)} ", DIM), width)
+
+    def _details(self, summary: saved.Summary, width: int) -> list[Content]:
+        ruleset = summary.ruleset and self.words(f"ruleset.{summary.ruleset}")
+        lines = [*paragraphs(self._moment(summary), width, "$accent"), BLANK]
+        names = min(width - 14, max((cell_len(name) for name, *_ in summary.combatants), default=0))
+        for name, side, hp, most in summary.combatants:
+            who = text(f"{name_cell(name, names)} ", figures.side_style(side))
+            lines.append(join(who, figures.hp_bar(hp, most, min(24, width - names - 9)), f"{hp}/{most}".rjust(8)))
+        about = f"{summary.notes}\n\n{' · '.join(filter(None, [ruleset, summary.path.name]))}".strip()
+        return [*lines, BLANK, *paragraphs(about, width, DIM)]
+
+    def show(self) -> None:
+        if self.current:
+            summary = self._summary(self.current)
+            self.query_one(Preview).show_titled(summary.title or summary.path.name, partial(self._details, summary))
+
+    def heading(self) -> Content:
+        return join(text(" tracker ", f"{BADGE} $accent"), self.words("home.tagline"), gap="  ")
+
+    def status(self) -> Content:
+        return text(__version__, DIM)
+
+    def hints(self) -> list[Content]:
+        enter = self.hint("enter", "resume" if self.current and self.current.played else "play")
+        return [enter, *self.command_hints("home-new", "home-open", "menu", "language", "quit")]

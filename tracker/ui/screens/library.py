@@ -1,0 +1,129 @@
+"""Adding combatants: find a sheet in the library by a few letters, type new ones, or take a file's."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+
+from tracker.engine import limits
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import NewCombatant, Table, read_sheet
+from tracker.engine.words import narrow, read_whole
+from tracker.storage.library import Library
+from tracker.ui.content import BADGE, BLANK, DIM, KEY, apart, join, paragraphs, text
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.screens.base import BaseScreen, Section
+from tracker.ui.screens.cells import matching
+from tracker.ui.screens.grid import newcomers_grid
+from tracker.ui.screens.listing import ListScreen
+from tracker.ui.state import AppState
+from tracker.ui.widgets.field import Field
+from tracker.ui.widgets.lists import MarkedList
+from tracker.ui.widgets.preview import Preview
+
+
+class LibraryScreen(ListScreen[Table | None]):
+    """None in the list is a new sheet."""
+
+    def __init__(
+        self,
+        state: AppState,
+        rules: AnyRuleset,
+        library: Library,
+        add_combatants: Callable[[Sequence[NewCombatant]], object],
+        from_file: Callable[[], object],
+    ) -> None:
+        super().__init__(state)
+        self.rules, self.ruleset, self.add_combatants, self.from_file = rules, rules.name, add_combatants, from_file
+        library.language = state.words.language
+        self.sheets, self.listed = library.sheets(rules), library.sheets(rules, every_language=False)
+        state.warn(*library.take_warnings())
+        self.hidden = False
+
+    def compose_body(self) -> ComposeResult:
+        yield Field(classes="search")
+        with Horizontal():
+            yield MarkedList(classes="panel")
+            yield Preview()
+
+    def _name_and_count(self) -> tuple[str, str]:
+        """The name, and the count that may follow it."""
+        found = re.fullmatch(r"(.*?)(?:\s*[x×*]?\s+|\s+[x×*]|(?<=\D))(\d+)\s*", self.typed)
+        named_so = found and matching(self.sheets, self.typed)
+        return (found[1].strip(), narrow(found[2])) if found and not named_so else (self.typed.strip(), "")
+
+    def refill(self) -> None:
+        name = self._name_and_count()[0]
+        found: list[Table | None] = list(matching(self.sheets, name) if name else self.listed)
+        current, items = self.current, [*found, None] if name else [None, *found]
+        self.list_items(items, items.index(current) if current in found and self._name_and_count()[1] else 0)
+
+    def take(self, item: Table | None) -> None:
+        name, count = self._name_and_count()
+        if item is None:
+            first = {"name": name, "count": count, "hidden": "yes" if self.hidden else ""}
+            self.close()
+            self.state.open(newcomers_grid(self.state, self.rules, first, self.add_combatants))
+            return
+        newcomer = read_sheet(self.rules, item | {"hidden": self.hidden})
+        self.add_combatants([replace(newcomer, count=read_whole(count, 1, limits.COMBATANTS)) if count else newcomer])
+        self.close()
+
+    def press(self, key: Key) -> bool:
+        if key.name == "escape" or (key.name == "backspace" and not self.typed):
+            self.close()
+        elif key.name == "tab":
+            self.hidden = not self.hidden
+        else:
+            return super().press(key)
+        return True
+
+    def paste(self, text: str) -> None:
+        """A roster or a sheet is for the fight beneath."""
+        from tracker.importers.pasted import is_importable
+
+        if is_importable(text) and isinstance(beneath := self.state.screens[-2], BaseScreen):
+            self.close()
+            beneath.paste(text)
+        else:
+            super().paste(text)
+
+    def _file(self) -> None:
+        self.close()
+        self.from_file()
+
+    def commands(self) -> list[KeyCommand]:
+        return [self.state.bind("form-file", self._file)]
+
+    def line(self, item: Table | None, width: int) -> Content:
+        name, count = self._name_and_count()
+        times = text(f" ×{count}", KEY) if count and item is self.current else BLANK
+        if item is None:
+            new = self.words("library.new-named", name=name) if name else self.words("library.new")
+            return join(text(new, "$accent"), times)
+        return apart(join(item["name"], times), text(f"HP {read_sheet(self.rules, item).combatant.hp:<3}", DIM), width)
+
+    def show(self) -> None:
+        words, preview = self.words, self.query_one(Preview)
+        self.query_one(Field).placeholder = words("library.find")
+        self.query_one(MarkedList).border_title = text(words("topic.library"))
+        if self.current is None:
+            preview.show_titled("", lambda width: paragraphs(words("guide.library"), width, DIM))
+        else:
+            preview.show_sheet(words, self.rules, read_sheet(self.rules, self.current).combatant)
+
+    def heading(self) -> Content:
+        return text(self.words("command.add"), "bold")
+
+    def status(self) -> Content:
+        return text(f" {self.words('event.hidden')} ", f"{BADGE} $warning") if self.hidden else BLANK
+
+    def hints(self) -> list[Content]:
+        own = [self.hint("enter", "add"), self.hint("tab", "hidden"), *self.command_hints("form-file")]
+        return [*own, self.hint("escape", "cancel")]
+
+    def help(self) -> list[Section]:
+        return [(self.words("topic.library"), [self.words("guide.library")])]

@@ -1,0 +1,107 @@
+"""Going on with a grid or an editor that was half typed when a tracker ended."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tracker import rules as rulesets
+from tracker.engine.message import Refusal, say
+from tracker.engine.sheets.tables import Table, whole_sheet, write_table
+from tracker.storage.disk.paths import same_file
+from tracker.storage.encounters import Encounter
+from tracker.storage.unfinished import Unfinished, UnfinishedFile, left_behind
+from tracker.ui.game import Game
+from tracker.ui.screens.dialogs import Menu
+from tracker.ui.screens.form import Form, game_in_play
+from tracker.ui.state import AppState
+
+
+def offer_unfinished(state: AppState, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]) -> None:
+    """One at a time, the newest first. What is neither resumed nor thrown away is offered again."""
+    forms, warnings = left_behind()
+    state.warn(*warnings)
+
+    def offer(paths: list[Path]) -> None:
+        if not paths:
+            return
+        words, (path, *rest) = state.words, paths
+
+        def discard() -> None:
+            (file := UnfinishedFile(path)).claim()
+            file.remove()
+            offer(rest)
+
+        options = [
+            (words("unfinished.resume"), partial(_resume, state, path, open_file, begin)),
+            (words("unfinished.later"), partial(offer, rest)),
+            (words("menu.discard"), discard),
+        ]
+        about = [words(f"unfinished.{forms[path].kind}"), forms[path].label, Path(forms[path].session).stem]
+        state.open(Menu(state, words("unfinished.title"), options, " · ".join(filter(None, about))))
+
+    offer(list(forms))
+
+
+def _resume(state: AppState, path: Path, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]) -> None:
+    file = UnfinishedFile(path)
+    contents = file.claim()
+    try:
+        game = game_in_play(state)
+        if Path(contents.session).is_file() and not (game and same_file(game.autosave.store.path, Path(contents.session))):
+            open_file(Path(contents.session))
+            game = game_in_play(state)
+        its_own = game and contents.session and same_file(game.autosave.store.path, Path(contents.session))
+        form = _open_in_session(state, game, contents) if game and its_own else None
+        form = form or _open_grid(state, contents, begin)
+    except Refusal:
+        file.close()
+        raise
+    form.file = file
+
+
+def _reopen(form: Form, contents: Unfinished) -> Form:
+    from tracker.ui.screens.grid import GridScreen
+
+    form.restore(contents)
+    form.changed = True
+    if contents.editor and isinstance(form, GridScreen):
+        _reopen(form.edit_rulings() if contents.editor.kind == "rulings" else form.edit_sheet(), contents.editor)
+    return form
+
+
+def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form | None:
+    from tracker.ui.screens.editor import rulings_editor, sheet_editor
+    from tracker.ui.screens.grid import newcomers_grid
+
+    controller, rules = game.controller, game.rules
+    form: Form
+    if contents.kind == "newcomers":
+        form = newcomers_grid(state, rules, {}, lambda new: game.do(partial(controller.add_combatants, new)))
+    elif contents.kind == "rulings":
+        table = write_table(game.fight.rulings, whole=True)
+        form = rulings_editor(state, rules, table, lambda typed: game.do(partial(controller.change_rulings, typed)))
+    elif who := game.fight.combatants.get(contents.combatant):
+
+        def apply(typed: Table) -> None:
+            game.do(partial(controller.change_sheet, who.id, typed))
+
+        form = sheet_editor(state, rules, whole_sheet(who), apply, who)
+    else:
+        return None
+    state.open(form)
+    return _reopen(form, contents)
+
+
+def _open_grid(state: AppState, contents: Unfinished, begin: Callable[[Encounter], object]) -> Form:
+    """A form whose session or combatant has gone becomes a new encounter, so that what was typed can still be used."""
+    from tracker.ui.screens.grid import encounter_grid
+
+    grid = encounter_grid(state, rulesets.ruleset(contents.ruleset), begin)
+    if contents.kind != "encounter":
+        state.warn(say("unfinished.gone"))
+    if contents.kind in ("sheet", "rulings"):
+        typed = contents.tables[0]
+        rows, rulings = ([typed], grid.rulings) if contents.kind == "sheet" else ([{}], typed)
+        contents = Unfinished("encounter", contents.ruleset, "", rows, rulings=rulings)
+    state.open(grid)
+    return _reopen(grid, contents)

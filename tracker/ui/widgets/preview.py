@@ -1,0 +1,24 @@
+"""A framed panel beside a list or a form, which shows more about what is selected."""
+
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyCombatant
+from tracker.text.wording import Words
+from tracker.ui.content import text
+from tracker.ui.widgets.lines import Draw, Lines
+from tracker.ui.widgets.sheet_text import sheet_lines
+
+
+class Preview(Lines):
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+
+    def show_titled(self, title: str, draw: Draw) -> None:
+        self.border_title = text(title)
+        self.show(draw)
+
+    def show_sheet(self, words: Words, rules: AnyRuleset, combatant: AnyCombatant | None) -> None:
+        """As the fight will show it."""
+        if combatant is None:
+            self.show_titled("", lambda width: [])
+        else:
+            self.show_titled(combatant.name, lambda w: sheet_lines(words, rules, rules.fight_type(), combatant, w))
