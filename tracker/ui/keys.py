@@ -58,6 +58,8 @@ DEFAULTS = {
     "form-add": "ctrl+n",
     "form-remove": "ctrl+x",
     "form-undo": "ctrl+z",
+    "form-jump": "ctrl+f",
+    "form-new-line": "ctrl+o shift+enter",
 }
 _PLACES = ("option", "log", "home", "form")
 _FIXED = {"enter", "escape", "backspace", "up", "down", "left", "right", *"0123456789"}

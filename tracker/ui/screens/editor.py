@@ -12,6 +12,7 @@ from textual.geometry import NULL_REGION, Region
 from textual.widget import Widget
 from textual.widgets import TextArea
 
+from tracker.engine.actions import Command
 from tracker.engine.fields import Field, Groups, fields_of
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
@@ -45,6 +46,12 @@ def rulings_editor(state: AppState, rules: AnyRuleset, table: Table, apply: Appl
     if not (fields := fields_of(rules.rulings_type)):
         raise Refusal("no-rulings")
     return RulingsEditor(state, rules, fields, table, apply)
+
+
+def rulings_command(rules: AnyRuleset, table: Table) -> Command:
+    rulings = read_table(rules.rulings_type, table)
+    fields = fields_of(rules.rulings_type).values()
+    return Command("rule", {each.key: each.kind.text(getattr(rulings, each.attribute)) for each in fields})
 
 
 def _with_changes(now: Any, typed: Any, before: Any) -> Any:
@@ -82,7 +89,7 @@ class Editor(Form):
         return self.table, self.cells[self.index]
 
     @property
-    def input(self) -> editing.TextWidget:
+    def input(self) -> field.Field | TextArea:
         return self.query_one(TextArea) if self.here[1].path == NOTES else self.query_one(field.Field)
 
     def restore(self, contents: Unfinished) -> None:
@@ -238,7 +245,9 @@ class SheetEditor(Editor):
     def press(self, key: Key) -> bool:
         """Once the caret is in the notes, the arrows move it as far as their first and last lines."""
         if isinstance(notes := self.input, TextArea) and key.name in ("up", "down") and not self.replacing:
-            at_edge = notes.navigator.is_first_wrapped_line if key.name == "up" else notes.navigator.is_last_wrapped_line
+            at_edge = (
+                notes.navigator.is_first_wrapped_line if key.name == "up" else notes.navigator.is_last_wrapped_line
+            )
             if not at_edge(notes.cursor_location):
                 return False
         return super().press(key)
@@ -255,7 +264,9 @@ class SheetEditor(Editor):
 
     def _jump(self) -> None:
         choices = [
-            Choice(n, self.label(each), group_name(self.words, self.table, each), (each.field.key, *each.field.kind.also))
+            Choice(
+                n, self.label(each), group_name(self.words, self.table, each), (each.field.key, *each.field.kind.also)
+            )
             for n, each in enumerate(self.cells)
         ]
         self.state.open(SearchMenu(self.state, self.words("command.form-jump"), choices, self.go))
@@ -307,7 +318,9 @@ class SheetEditor(Editor):
         notes.border_title = join(text("! " if bad else "▸ " if in_notes else "", KEY), self.words("field.notes"))
         if not in_notes and (notes.text != written or notes.selected_text):
             notes.load_text(written)
-        self.query_one(Preview).show_sheet(self.words, self.rules, self._combatant(self.implied) if self.implied else None)
+        self.query_one(Preview).show_sheet(
+            self.words, self.rules, self._combatant(self.implied) if self.implied else None
+        )
 
     def heading(self) -> Content:
         return join(text(self.words("topic.editor"), "bold"), str(self.table.get("name") or ""), gap=" · ")

@@ -40,7 +40,7 @@ def value_cell(typed: str, implied: str, width: int, *, bad: bool) -> Content:
 
 
 class Form(BaseScreen):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (160, "-widest")]  # noqa: RUF012 (Textual's own type)
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (160, "-widest")]
 
     def __init__(self, state: AppState, rules: AnyRuleset) -> None:
         super().__init__(state)
@@ -63,7 +63,7 @@ class Form(BaseScreen):
         raise NotImplementedError
 
     @property
-    def input(self) -> TextWidget:
+    def input(self) -> Field | TextArea:
         """The widget in which that cell is typed."""
         raise NotImplementedError
 

@@ -14,7 +14,7 @@ from textual.geometry import Region
 from textual.widget import Widget
 
 from tracker.engine import limits
-from tracker.engine.fields import Field, Groups, Name
+from tracker.engine.fields import Field, Name
 from tracker.engine.message import Message, Refusal, because
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import (
@@ -23,7 +23,6 @@ from tracker.engine.sheets.tables import (
     is_blank,
     read_sheet,
     read_table,
-    sheet_fields,
     write_table,
 )
 from tracker.storage.disk.paths import free_name
@@ -31,7 +30,7 @@ from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
 from tracker.storage.errors import BadFile
 from tracker.storage.library import Library
-from tracker.storage.unfinished import Unfinished
+from tracker.storage.unfinished import FormKind, Unfinished
 from tracker.text.terminal import inert
 from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
 from tracker.ui.keys import Key, KeyCommand
@@ -116,8 +115,8 @@ class GridScreen(Form):
 
     def contents(self) -> Unfinished:
         label = self.head.get("title") or ", ".join(str(row["name"]) for row in self.rows[:4] if row.get("name"))
-        kind, cursor = "encounter" if self.whole else "newcomers", (self.row, self.column)
-        return Unfinished(kind, self.rules.name, label, self.rows, cursor, self.head, self.rulings)
+        kind: FormKind = "encounter" if self.whole else "newcomers"
+        return Unfinished(kind, self.rules.name, label, self.rows, (self.row, self.column), self.head, self.rulings)
 
     def restore(self, contents: Unfinished) -> None:
         self.rows, self.head, self.rulings = contents.tables, contents.head, contents.rulings
@@ -243,7 +242,9 @@ class GridScreen(Form):
             write_atomically(path, encounter_text(self.rules, encounter.title, sheets, encounter.rulings).encode())
             self.changed = False
 
-        ask_where_to_save(self.state, self.words("menu.save-encounter"), free_name(Path(), encounter.title), write, then)
+        ask_where_to_save(
+            self.state, self.words("menu.save-encounter"), free_name(Path(), encounter.title), write, then
+        )
 
     def ways_to_save(self, then: Callable[[], object]) -> list[tuple[str, Callable[[], object]]]:
         add = [] if self.whole else [(self.words("hint.add"), partial(self._finish, then))]
@@ -298,7 +299,7 @@ class GridScreen(Form):
         self.call_after_refresh(self.show)
 
     def show(self) -> None:
-        words, (table, here), suggestions = self.words, self.here, self.suggestions
+        words, here, suggestions = self.words, self.here[1], self.suggestions
         if self.whole:
             self.query_one("#title-label", Lines).show(lambda width: [text(words("grid.title"), DIM)])
             title = self.query_one("#title", field.Field)

@@ -76,7 +76,7 @@ class GridRows:
             return {}
         derived = (each for each in self.columns if each.path[0] in self.rules.derived_fields)
         implied = {each.path: each.kind.text(getattr(combatant, each.field.attribute)) for each in derived}
-        return implied | {WEAPON_NAME: weapon.name for weapon in combatant.weapons[:1]}
+        return implied | ({WEAPON_NAME: combatant.weapons[0].name} if combatant.weapons else {})
 
     def _label(self, each: Cell) -> str:
         words, short = self._words(), "grid-column." + "-".join(each.keys)
@@ -92,7 +92,9 @@ class GridRows:
             return max(cell_len(self._label(each)), *labels, least)
 
         widths = [needs(each) for each in self.columns]
-        texts = [n for n, each in enumerate(self.columns) if not (each.kind.choices or isinstance(each.kind, Whole | Group))]
+        texts = [
+            n for n, each in enumerate(self.columns) if not (each.kind.choices or isinstance(each.kind, Whole | Group))
+        ]
         spare = max(0, width - sum(widths) - len(widths))
         each = max(0, spare - 12 * len(texts)) // len(widths)
         spare -= each * len(widths)

@@ -58,7 +58,7 @@ class ListScreen(BaseScreen, Generic[T]):
         self.items, self.index, self._places = items, max(0, min(index, len(items) - 1)), []
         self._listed_for = self.typed, self.words.language
         rows: list[ListRow] = []
-        headings, last = [], ""
+        headings, last = list[int](), ""
         for item in items:
             if (group := self.group(item)) != last:
                 above = [text(""), text(f" {group}", "bold")][0 if rows else 1 :]

@@ -12,6 +12,7 @@ from tracker.storage.sessions.store import Store
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu
 from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.resuming import offer_unfinished
 from tracker.ui.state import AppState
 
 
@@ -40,10 +41,13 @@ class Opener:
 
     def _play(self, found: Session | Encounter, store: Store, near: Path | None, *, on_disk: bool = False) -> None:
         game = Game(self.state, as_session(found, self.seed, self.dice), store, near)
+        starting = not self.state.screens
         self.state.replace_all(FightScreen(self.state, game, self.home))
         game.take_up(on_disk=on_disk)
         if isinstance(found, Encounter):
             self.state.tell_left_out(found.warnings, found.rules.name)
+        if starting:
+            offer_unfinished(self.state, self.open, self.begin)
 
     def _offer_backup(self, path: Path, messages: list[Message], out: Path | None, force: bool) -> None:
         words = self.state.words
@@ -64,3 +68,4 @@ class Opener:
 
         self.state.close_all()  # The session is saved before the list is made.
         self.state.open(HomeScreen(self.state, self.open, self.begin))
+        offer_unfinished(self.state, self.open, self.begin)

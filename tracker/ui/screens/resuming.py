@@ -16,7 +16,9 @@ from tracker.ui.screens.form import Form, game_in_play
 from tracker.ui.state import AppState
 
 
-def offer_unfinished(state: AppState, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]) -> None:
+def offer_unfinished(
+    state: AppState, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]
+) -> None:
     """One at a time, the newest first. What is neither resumed nor thrown away is offered again."""
     forms, warnings = left_behind()
     state.warn(*warnings)
@@ -31,7 +33,7 @@ def offer_unfinished(state: AppState, open_file: Callable[[Path], object], begin
             file.remove()
             offer(rest)
 
-        options = [
+        options: list[tuple[str, Callable[[], object]]] = [
             (words("unfinished.resume"), partial(_resume, state, path, open_file, begin)),
             (words("unfinished.later"), partial(offer, rest)),
             (words("menu.discard"), discard),
@@ -42,12 +44,16 @@ def offer_unfinished(state: AppState, open_file: Callable[[Path], object], begin
     offer(list(forms))
 
 
-def _resume(state: AppState, path: Path, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]) -> None:
+def _resume(
+    state: AppState, path: Path, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]
+) -> None:
     file = UnfinishedFile(path)
     contents = file.claim()
     try:
         game = game_in_play(state)
-        if Path(contents.session).is_file() and not (game and same_file(game.autosave.store.path, Path(contents.session))):
+        if Path(contents.session).is_file() and not (
+            game and same_file(game.autosave.store.path, Path(contents.session))
+        ):
             open_file(Path(contents.session))
             game = game_in_play(state)
         its_own = game and contents.session and same_file(game.autosave.store.path, Path(contents.session))
@@ -70,7 +76,7 @@ def _reopen(form: Form, contents: Unfinished) -> Form:
 
 
 def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form | None:
-    from tracker.ui.screens.editor import rulings_editor, sheet_editor
+    from tracker.ui.screens.editor import rulings_command, rulings_editor, sheet_editor
     from tracker.ui.screens.grid import newcomers_grid
 
     controller, rules = game.controller, game.rules
@@ -79,7 +85,7 @@ def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form 
         form = newcomers_grid(state, rules, {}, lambda new: game.do(partial(controller.add_combatants, new)))
     elif contents.kind == "rulings":
         table = write_table(game.fight.rulings, whole=True)
-        form = rulings_editor(state, rules, table, lambda typed: game.do(partial(controller.change_rulings, typed)))
+        form = rulings_editor(state, rules, table, lambda typed: game.play(rulings_command(rules, typed)))
     elif who := game.fight.combatants.get(contents.combatant):
 
         def apply(typed: Table) -> None:

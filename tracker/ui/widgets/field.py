@@ -14,3 +14,24 @@ class Field(Input):
         """The next character typed takes the place of text that is `selected`, as in a spreadsheet's cell."""
         self.value = text
         self.selection = Selection(0 if selected else len(text), len(text))
+
+    def _keep_selected_text(self) -> None:
+        """Editing a value that is selected whole goes on from its end. Only typing replaces it."""
+        if self.selection == (0, len(self.value)):
+            self.set(self.value)
+
+    def action_delete_left(self) -> None:
+        self._keep_selected_text()
+        super().action_delete_left()
+
+    def action_delete_left_word(self) -> None:
+        self._keep_selected_text()
+        super().action_delete_left_word()
+
+    def action_cursor_left(self, select: bool = False) -> None:
+        self._keep_selected_text()
+        super().action_cursor_left(select)
+
+    def action_delete_left_all(self) -> None:
+        """Ctrl+U empties the field, wherever the caret is."""
+        self.set("")
