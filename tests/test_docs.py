@@ -3,12 +3,12 @@
 import re
 
 import pytest
+from tracker.ui.state import AppState
 
 from tests.support import ROOT, session_from
 from tests.ui.gm import GM
 from tracker.play.dispatch import play_line
 from tracker.play.sheet_sources import SheetSources
-from tracker.ui.desk import Desk
 from tracker.ui.keys import DEFAULTS
 
 READMES = [ROOT / "README.md", ROOT / "README.ja.md"]
@@ -36,8 +36,8 @@ def test_the_settings_and_the_theme_are_taken_without_a_warning(home):
     (home / "themes").mkdir(parents=True)
     (home / "settings.toml").write_text(examples["settings"], encoding="utf-8")
     (home / "themes" / "moss.toml").write_text(examples["theme"], encoding="utf-8")
-    desk = Desk("en", "moss")
-    assert (desk.notices, desk.keymap.keys("attack", "a"), desk.palette.accent) == ([], ("j",), "#ffd166")
+    state = AppState("en", "moss")
+    assert (state.notices, state.keymap.keys("attack", "a"), state.palette.accent) == ([], ("j",), "#ffd166")
 
 
 def test_every_key_that_can_be_remapped_is_listed():
@@ -50,7 +50,7 @@ def test_the_first_fight_is_ten_keys(readme, language):
     cells = re.findall(r"^\| (`\w+`(?: `\w+`)*) \|", readme.read_text(encoding="utf-8"), re.MULTILINE)
     keys = [key for cell in cells for key in re.findall(r"\w+", cell)]
     user = GM(language=language).press("".join(f"<{key.lower()}>" if len(key) > 1 else key for key in keys))
-    assert (len(keys), user.verbs, user.desk.finished) == (10, ["start", "attack", "end", "attack"], True)
+    assert (len(keys), user.verbs, user.app_state.finished) == (10, ["start", "attack", "end", "attack"], True)
     user.close()
 
 

@@ -48,7 +48,7 @@ from tests.ui.gm import GM
 from tracker.cli.console import Console
 from tracker.cli.screens import run_on_terminal
 from tracker.ui.app import TrackerApp
-from tracker.ui.fight.game import Game
+from tracker.ui.game import Game
 
 def close_the_window():
     # Windows runs CtrlRoutine on a new thread, with 2 for a closed window, and then ends the process.

@@ -3,10 +3,10 @@
 import asyncio
 
 import pytest
+from tracker.ui.pages.watch import WatchPage
 
 from tracker.storage.sessions import saved
 from tracker.ui.app import TrackerApp
-from tracker.ui.pages.watch import WatchPage
 
 
 def play(user, scenario, size=(80, 24)):

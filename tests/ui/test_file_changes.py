@@ -61,10 +61,10 @@ def test_when_the_folder_goes_nothing_is_written_there_and_a_copy_keeps_up(user,
     for _ in range(2):
         assert played(user, "P").sees("NOT SAVED") and user.sees("moved or removed") and user.sees("a copy is kept")
         assert saved.load(saved.last_played()).history == user.session.history
-    assert not user.press("q").desk.finished
-    assert user.press("3").desk.finished
+    assert not user.press("q").app_state.finished
+    assert user.press("3").app_state.finished
     user.close()
-    assert user.desk.parting[-1].args["file"] == str(saved.last_played())
+    assert user.app_state.exit_messages[-1].args["file"] == str(saved.last_played())
     assert [*file.parent.glob("*")] == [] and file.parent.exists() == (mishap is pull_stick)
 
 
@@ -75,7 +75,7 @@ def test_the_loss_is_noticed_with_no_key_pressed_and_on_quitting(gm, user, file)
     other = gm("warehouse", save=file).press("<enter>")
     other.game.flush()
     remove_folder(file)
-    assert not other.press("q").desk.finished
+    assert not other.press("q").app_state.finished
 
 
 @moves_an_open_folder
@@ -133,7 +133,7 @@ def test_an_equal_copy_from_a_sync_client_is_no_trouble(user, file, tmp_path):
 def test_a_file_that_was_removed_is_made_again_only_when_the_gm_asks(user, file):
     file.unlink()
     assert played(user, "P").sees("NOT SAVED") and not file.exists()
-    user.press("<ctrl+s>1").desk.paste(str(file))
+    user.press("<ctrl+s>1").paste(str(file))
     assert played(user, "<enter>P").game.saved
     assert saved.load(file).history == user.session.history
     assert [path for _, path in saved.newest_first()] == [file]

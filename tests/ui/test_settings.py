@@ -35,7 +35,7 @@ def test_the_theme_and_language_are_remembered_and_comments_kept(gm, home):
     settings = write(home / "settings.toml", '# mine\ntheme = "dark"\n\n[keys]\nattack = "j" # near\n')
     gm().press("<ctrl+k><ctrl+l>")
     assert settings.read_text() == '# mine\ntheme = "high-contrast"\nlang = "ja"\n\n[keys]\nattack = "j" # near\n'
-    assert gm().desk.theme == "high-contrast"
+    assert gm().app_state.theme == "high-contrast"
 
 
 @pytest.mark.parametrize(
@@ -65,14 +65,14 @@ def test_changing_a_setting_keeps_the_others_and_the_comments_however_they_were_
 
 def test_a_theme_of_ones_own_needs_only_what_differs(gm, home):
     write(home / "themes" / "paper.toml", 'dark = false\naccent = "#00f"')
-    palette = gm(theme="paper").desk.palette
+    palette = gm(theme="paper").app_state.palette
     assert (palette.accent, palette.text) == ("#0000ff", load_themes()[0]["light"].text)
 
 
 def test_a_broken_theme_is_warned_of(gm, home):
     write(home / "themes" / "odd.toml", 'dark = true\naccent = "purple-ish"')
     user = gm(theme="odd")
-    assert user.desk.theme == "dark"
+    assert user.app_state.theme == "dark"
     assert "odd.toml:2" in user.notice and "purple-ish" in user.notice
 
 
@@ -81,7 +81,7 @@ def test_broken_settings_get_a_warning_and_are_not_overwritten(gm, home, text):
     settings = write(home / "settings.toml", text)
     user = gm()
     assert "settings.toml" in user.notice
-    assert user.press("<ctrl+k>").desk.theme == "high-contrast"
+    assert user.press("<ctrl+k>").app_state.theme == "high-contrast"
     assert settings.read_text() == text
 
 

@@ -5,13 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from tracker.ui.screens.watch import WatchScreen
 
 from tracker.history import changes
 from tracker.storage.disk.paths import backup_of
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
 from tracker.ui.keys import key_from
-from tracker.ui.pages.watch import WatchPage
 
 
 def settled(user):
@@ -39,15 +39,15 @@ class TestAFailedSave:
     def test_is_brought_up_before_quitting(self, gm):
         user = gm("warehouse")
         lose_the_folder(user)
-        assert not user.press("<enter>q").desk.finished
-        assert user.press("1safe<enter>").desk.finished
+        assert not user.press("<enter>q").app_state.finished
+        assert user.press("1safe<enter>").app_state.finished
         assert saved.load(Path("safe.toml")).fight.round == 1
 
     def test_is_made_good_wherever_it_can_be_when_the_gm_cannot_be_asked(self, gm, tmp_path):
         user = gm("warehouse", save=tmp_path / "stick" / "night.toml")
         lose_the_folder(user)
-        user.press("<enter>").desk.close_all()
-        assert saved.load(Path(user.desk.parting[-1].args["file"])).fight.round == 1
+        user.press("<enter>").stop()
+        assert saved.load(Path(user.app_state.exit_messages[-1].args["file"])).fight.round == 1
 
 
 def test_a_damaged_session_is_set_aside_and_its_backup_offered(gm):
@@ -57,7 +57,7 @@ def test_a_damaged_session_is_set_aside_and_its_backup_offered(gm):
     path.write_bytes(damaged)
 
     user = gm(path)
-    assert "It lacks the last command: damage docker-a 3" in user.desk.page.text
+    assert "It lacks the last command: damage docker-a 3" in user.top.about
     user.press("2")
     assert path.read_bytes() == damaged
     assert user.press("<enter>1").verbs == ["start"]
@@ -84,10 +84,10 @@ def test_a_fault_in_a_rule_is_reported_and_the_fight_goes_on(gm, home, monkeypat
     user = gm("warehouse").press("<enter>a")
     with monkeypatch.context() as patch:
         patch.setattr(changes, "effects", lambda *_: 1 / 0)
-        user.desk.press(key_from("5"))
+        user.press("5", may_fault=True)
     (report,) = home.glob("reports/*")
     assert str(report) in user.notice and "ZeroDivisionError" in report.read_text()
-    user.desk.parting.clear()
+    user.app_state.exit_messages.clear()
     assert user.verbs == ["start"]
     assert user.press("5").verbs == ["start", "attack"]
 
@@ -97,8 +97,8 @@ def test_a_fault_in_a_rule_is_reported_and_the_fight_goes_on(gm, home, monkeypat
 def test_awkward_names_many_conditions_and_a_crowd_keep_the_glance(gm, language, size):
     name = "x[/] \x1b[31m" + "とても長い名前" * 9
     user = gm("warehouse", language=language)
-    user.desk.press(key_from(":"))
-    user.desk.paste(f'add "{name}" hp=9999 reaction=99 count=33 notes="[b]\x07"')
+    user.press(":")
+    user.paste(f'add "{name}" hp=9999 reaction=99 count=33 notes="[b]\x07"')
     user.press("<enter>")
     for n in range(12):
         user.command(f"mark 8 curse-number-{n} rounds=3")
@@ -106,7 +106,7 @@ def test_awkward_names_many_conditions_and_a_crowd_keep_the_glance(gm, language,
         screen = user.press(keys).screen(*size)
         assert "x[/] ␛" in screen and "\x1b" not in screen
     header = user.press("<escape>").screen(*size).splitlines()[0]
-    assert user.desk.words("event.round", round=1) in header and user.desk.words("dice.auto") in header
+    assert user.app_state.words("event.round", round=1) in header and user.app_state.words("dice.auto") in header
 
 
 def test_saving_goes_on_under_another_page(gm):
@@ -120,7 +120,7 @@ def test_saving_goes_on_under_another_page(gm):
 def test_nothing_can_be_saved_over_a_session_in_play(gm, keys):
     user = settled(gm("warehouse"))
     path = user.game.autosave.store.path
-    user.press(keys).desk.paste(str(path))
+    user.press(keys).paste(str(path))
     assert "is open in a tracker" in user.press("<enter>").notice
     assert saved.load(path).title == "The Warehouse"
 
@@ -129,7 +129,7 @@ def test_nothing_can_be_saved_over_a_session_in_play(gm, keys):
 def test_saving_elsewhere_works_when_the_working_folder_is_gone(gm, tmp_path):
     user = gm("warehouse")
     Path.cwd().rmdir()
-    user.press("<ctrl+s>1").desk.paste(str(tmp_path / "safe.toml"))
+    user.press("<ctrl+s>1").paste(str(tmp_path / "safe.toml"))
     user.press("<enter>")
     assert saved.load(tmp_path / "safe.toml").title == "The Warehouse"
 
@@ -153,8 +153,8 @@ def test_the_start_screen_lists_a_session_whatever_was_done_to_it(gm, old, new, 
 def test_the_players_view_takes_no_title_from_a_secret_and_stays_with_the_fight_in_play(gm):
     Path("vampire-twist.csv").write_text("name,hp,pc,hidden\nAya,20,yes,no\nVampire,30,no,yes\n")
     gm(Path("vampire-twist.csv")).press("<enter>").close()
-    view = gm()
-    view.desk.replace_all(watch := WatchPage(view.desk, None))
+    view = gm(screen=lambda state: WatchScreen(state, None))
+    watch = view.top
     assert view.sees("Aya") and "vampire" not in view.screen().lower()
     next_fight = settled(gm("rooftop"))
     watch.look()

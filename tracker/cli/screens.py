@@ -47,8 +47,8 @@ def need_terminal() -> None:
 def app(arguments: Namespace, console: Console) -> int:
     if arguments.save and not arguments.file:
         arguments.parser.error(console.words("option.save-needs-file"))
-    from tracker.ui.state import AppState
     from tracker.ui.screens.opening import Opener
+    from tracker.ui.state import AppState
 
     state = AppState(arguments.lang, arguments.theme)
     opener = Opener(state, arguments.seed, arguments.dice)

@@ -17,8 +17,8 @@ def watch(arguments: Namespace, console: Console) -> int:
         session = session_of(arguments.session or last_started(), arguments, console)
         console.lines(view_lines(console.words, session.rules, public(session, LOG_ENTRIES)))
         return 0
-    from tracker.ui.state import AppState
     from tracker.ui.screens.watch import WatchScreen
+    from tracker.ui.state import AppState
 
     if arguments.session:
         saved.load(arguments.session)

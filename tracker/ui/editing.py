@@ -30,7 +30,7 @@ def belongs_to_text(widget: Widget | None, key: Key) -> bool:
 @cache
 def _actions(kind: type[Widget]) -> dict[str, tuple[str, Sequence[object]]]:
     """The widget's own key bindings, each as a method's name and its arguments."""
-    found = {}
+    found: dict[str, tuple[str, Sequence[object]]] = {}
     for base in reversed(kind.__mro__):
         for binding in Binding.make_bindings(vars(base).get("BINDINGS", ())):
             _, name, arguments = actions.parse(binding.action)

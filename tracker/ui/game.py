@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal, say
 from tracker.engine.state import AnyFight
@@ -27,6 +28,8 @@ class Game:
         self.library, self.dialogue = self.controller.sources, self.controller.dialogue
         self.autosave = Autosave(store, session, lambda: state.wake())
         self._unsent = False
+        self._upcoming: tuple[AnyFight | None, list[str]] = None, []
+        self._words = state.words.of(self.rules.name)
         saved.remember(store.path)
 
     @property
@@ -35,7 +38,15 @@ class Game:
 
     @property
     def words(self) -> Words:
-        return self.state.words.of(self.rules.name)
+        if self._words.language != self.state.words.language:
+            self._words = self.state.words.of(self.rules.name)
+        return self._words
+
+    @property
+    def upcoming(self) -> list[str]:
+        if self._upcoming[0] is not self.fight:
+            self._upcoming = self.fight, turns.upcoming(self.rules, self.fight)
+        return self._upcoming[1]
 
     @property
     def saved(self) -> bool:

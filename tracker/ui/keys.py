@@ -37,6 +37,7 @@ DEFAULTS = {
     "save": "ctrl+s",
     "export": "ctrl+e",
     "add-file": "ctrl+o",
+    "next-file": "",
     "home": "ctrl+b",
     # A prefix is a place of its own, where the same key may mean something else.
     "option-several": ",",

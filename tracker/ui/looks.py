@@ -1,4 +1,4 @@
-"""From the GM's settings to Textual: the theme's colours as the stylesheet's variables, and ASCII in place of glyphs."""
+"""From the GM's settings to Textual: the theme's colours as the stylesheet's variables, and ASCII for glyphs."""
 
 from rich.segment import Segment
 from textual.color import Color

@@ -63,16 +63,18 @@ class KeyRouter:
         except Exception as fault:
             self.state.report_fault(fault)
         await self.follow_screens()
+        if not self.state.finished:
+            self.screen.settle()
         self.state.wake()
 
     def _press(self, key: Key) -> None:
         screen = self.screen
         if screen.press(key):
             return
-        widget = screen.focused
-        if not editing.belongs_to_text(widget, key) and dispatch(self.commands(), key):
+        widget, typed = screen.focused, screen.types(key)
+        if not typed and dispatch(self.commands(), key):
             return
-        if widget and editing.feed(widget, key):
+        if widget and (typed or not key.character) and editing.feed(widget, key):
             screen.edited(widget)
             return
         help = next(map(key_label, self.state.keymap.keys("help")), "")

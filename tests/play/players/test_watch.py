@@ -3,6 +3,8 @@
 import os
 
 import pytest
+from tracker.ui.state import AppState
+from tracker.ui.screens.watch import WatchScreen
 
 from tests.support import session_from
 from tracker.cli import main
@@ -10,8 +12,6 @@ from tracker.engine.message import because
 from tracker.storage.errors import bad_file
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
-from tracker.ui.desk import Desk
-from tracker.ui.pages.watch import WatchPage
 
 BARE_CALLS = [["watch", "--once"], ["export", "--players"]]
 
@@ -32,7 +32,7 @@ def save(home):
 
 def watching(path=None):
     """A view that looks only when it is told to."""
-    page = WatchPage(Desk("en", None, only_reads=True), path)
+    page = WatchScreen(AppState("en", None, only_reads=True), path)
     page.close()
     return page
 

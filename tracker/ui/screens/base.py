@@ -91,6 +91,13 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         """Whether the key was taken. One that is not goes to `commands`, or to the widget that has the focus."""
         return False
 
+    def types(self, key: Key) -> bool:
+        """Whether the field in focus has the key, even if a command has it too."""
+        return editing.belongs_to_text(self.focused, key)
+
+    def settle(self) -> None:
+        """Called on the screen that is on top after each key or click, before the next."""
+
     def commands(self) -> list[KeyCommand]:
         return []
 

@@ -1,20 +1,228 @@
-"""The fight."""
+"""The fight screen. It gives each key to the prompt that is open, and each widget what it shows."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
+from msgspec.structs import replace
+from textual import events
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from tracker.engine.message import Refusal
+from tracker.engine.questions import Choice, Switch, Target, Where
+from tracker.engine.state import Phase
+from tracker.engine.trials import Roll
+from tracker.play.dialogue import preview
+from tracker.ui import editing
+from tracker.ui.content import paragraphs
 from tracker.ui.game import Game
-from tracker.ui.screens.base import BaseScreen
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.prompts.aftermath import Aftermath
+from tracker.ui.prompts.base import FightContext, Prompt
+from tracker.ui.prompts.choices import ChoicePrompt
+from tracker.ui.prompts.choosing import Choosing
+from tracker.ui.prompts.command_line import CommandLine
+from tracker.ui.prompts.log_browser import LogBrowser
+from tracker.ui.prompts.rolls import RollPrompt
+from tracker.ui.prompts.squares import SquarePrompt
+from tracker.ui.prompts.targets import TargetPrompt
+from tracker.ui.prompts.typed import TypingPrompt
+from tracker.ui.screens import fight_commands, fight_help, file_commands
+from tracker.ui.screens.base import BaseScreen, Section
+from tracker.ui.screens.dialogs import UnsavedMenu
+from tracker.ui.screens.fight_panels import NARROW, WIDE, FightPanels, failure_text, header_view
 from tracker.ui.state import AppState
+from tracker.ui.widgets.action_bar import ROWS, ActionBar
+from tracker.ui.widgets.header import FightHeader
+from tracker.ui.widgets.lines import Lines
+
+_PROMPTS = {Roll: RollPrompt, Target: TargetPrompt, Where: SquarePrompt, Choice: ChoicePrompt, Switch: ChoicePrompt}
+_SMALLEST = 30, 8
+_LEAST_FOR_PANELS = 9
+
+
+def _answer_first() -> None:
+    raise Refusal("answer-first")
 
 
 class FightScreen(BaseScreen):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-normal"), (100, "-roomy"), (WIDE, "-wide")]
+
     def __init__(self, state: AppState, game: Game, go_home: Callable[[], object]) -> None:
         super().__init__(state)
         self.game, self.go_home, self.ruleset = game, go_home, game.rules.name
+        self.context = FightContext(game)
+        self._language = ""
+        self._aftermath = Aftermath(self.context)
+        """It outlasts the questions that its steps ask, to keep its place in the list."""
+        self._standing: tuple[object, Prompt] | None = None
+        self._typing_for: Prompt | None = None
+
+    def compose(self) -> ComposeResult:
+        self.header, self.banner, self.too_small = FightHeader(), Lines(id="banner"), Lines(id="too-small")
+        self.panels, self.bar = FightPanels(), ActionBar()
+        yield from (self.header, self.banner, self.panels, self.bar, self.too_small)
+
+    def prepare(self) -> None:
+        self.context.field = self.bar.field
+        self.settle()
+
+    # Prompts
+
+    @property
+    def prompt(self) -> Prompt:
+        if self.context.overlay:
+            return self.context.overlay
+        session, asked = self.game.session, self.game.controller.question
+        kind: Callable[[FightContext], Prompt]
+        if session.draft and asked:
+            moment: object = len(session.history), session.draft.command.verb, len(session.draft.steps), asked.key
+            kind = next((prompt for type, prompt in _PROMPTS.items() if isinstance(asked, type)), TypingPrompt)
+        else:
+            moment = kind = Aftermath if session.fight.phase is Phase.AFTERMATH else Choosing
+        if kind is Aftermath:
+            return self._aftermath
+        if self._standing is None or self._standing[0] != moment:
+            self._standing = moment, kind(self.context)
+        return self._standing[1]
+
+    def settle(self) -> None:
+        """The next key may be typed text, so the field must be ready for it before anything is painted."""
+        context, field = self.context, self.bar.field
+        if self._language != self.state.words.language:
+            self._language = self.state.words.language
+            context.offers = fight_commands.offers(context)
+            context.commands = fight_commands.own_commands(context, self._open_log, self.go_home)
+        prompt = self.prompt
+        if prompt is self._aftermath:
+            self._standing = None
+            context.select(prompt.pointing_at)
+        elif self.game.fight.phase is not Phase.AFTERMATH:
+            self._aftermath.go_to(None)
+        typing_for = prompt if prompt.has_field else None
+        field.display = prompt.has_field
+        if typing_for is not self._typing_for:
+            self._typing_for = typing_for
+            field.set(prompt.text)
+        self.set_focus(field if typing_for else None, scroll_visible=False)
+
+    def _open_log(self, *, searching: bool = False) -> None:
+        self.context.overlay = LogBrowser(self.context, self._copy, searching=searching)
+
+    def _copy(self, entry: str = "") -> None:
+        """What the mouse has selected, or else the entry."""
+        self.app.copy_to_clipboard(self.get_selected_text() or entry)
+        self.state.say(self.words("notice.copied"))
+
+    # Input
+
+    def press(self, key: Key) -> bool:
+        return self.prompt.press(key)
+
+    def types(self, key: Key) -> bool:
+        return super().types(key) and (self.prompt.takes_letters() or not key.character)
+
+    def edited(self, widget: Widget) -> None:
+        self.prompt.edited(self.bar.field.value)
+
+    def commands(self) -> list[KeyCommand]:
+        """Most wait while a question is open."""
+        context, fight = self.context, self.game.fight
+        every = [
+            offer.key if offer.fits(fight) else offer.key._replace(usable=False) for offer in context.offers.values()
+        ]
+        idle = ["next-file"] if fight.active else ["play-turn", "overrule"]
+        every += [c._replace(usable=False) if c.name in idle else c for c in context.commands.values()]
+        if context.overlay or self.game.dialogue.open:
+            works = fight_commands.WHILE_ASKING
+            every = [c if c.name in works else c._replace(run=_answer_first, usable=False) for c in every]
+        return [*self.prompt.commands(), *every]
+
+    def allows(self, command: KeyCommand) -> bool:
+        if (offer := self.context.offers.get(command.name)) is None:
+            return True
+        return not preview(self.game.session, replace(offer.command, forced=self.context.overruling)).refusal
+
+    def paste(self, text: str) -> None:
+        """Between actions another tool's sheet joins the fight, and any other line is taken for a command."""
+        from tracker.importers.pasted import is_importable
+
+        if isinstance(self.prompt, Choosing):
+            if is_importable(text):
+                file_commands.add_pasted(self.game, text)
+            elif "\n" in text.strip():
+                raise Refusal("paste-lines")
+            else:
+                self.context.overlay = CommandLine(self.context, text.strip())
+        elif (typed := self.prompt.pasted(text)) is None:
+            super().paste(text)
+        else:
+            self.settle()
+            editing.insert(self.bar.field, typed)
+            self.edited(self.bar.field)
+
+    def clicked(self, kind: str, value: Any) -> None:
+        if kind == "entry" and not self.context.overlay:
+            self._open_log()
+        self.prompt.clicked(kind, value)
+
+    def on_text_selected(self, _: events.TextSelected) -> None:
+        if self.get_selected_text():
+            self.perform(self._copy)
+
+    def help(self) -> list[Section]:
+        return fight_help.sections(self.context, self.prompt.help_topic)
+
+    # Painting
+
+    def on_resize(self) -> None:
+        self.state.wake()
+
+    def repaint(self) -> None:
+        context, prompt, (width, height) = self.context, self.prompt, self.app.size
+        self.too_small.display = width < _SMALLEST[0] or height < _SMALLEST[1]
+        if self.too_small.display:
+            self.too_small.show(partial(paragraphs, self.words("notice.too-small")))
+            return
+        context.odds.new_frame()
+        banner = paragraphs(failure, width - 2)[:4] if (failure := failure_text(context)) else []
+        self.banner.set_height(len(banner))
+        if banner:
+            self.banner.show(lambda _: banner)
+        height -= 1 + len(banner)
+        rows = max(ROWS, min(height - _LEAST_FOR_PANELS, max(14, height // 2)))
+        notices = self.state.notices if self.state.screens[-1:] == [self] else []
+        height -= self.bar.show(prompt.view(width - 2, rows), notices, width - 2, rows)
+        self.header.show_header(header_view(self.game, width))
+        self.panels.show(context, prompt, width, height)
+
+    # Its life
 
     def work(self) -> bool:
         self.game.send()
-        return False
+        overlay = self.context.overlay
+        try:
+            read = (overlay.index if isinstance(overlay, LogBrowser) else self.panels.entries).work()
+            return self.context.odds.work() or self.context.odds.busy or read
+        except Exception as fault:
+            self.context.overlay = None
+            self.state.report_fault(fault)
+            return True
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        if self.game.flush():
+            leave()
+            return
+        words, autosave = self.words, self.game.autosave
+        options = [
+            (words("menu.save-elsewhere"), lambda: file_commands.save_elsewhere(self.game, leave)),
+            (words("menu.stay"), lambda: None),
+            (words("menu.leave-with-copy" if autosave.rescued else "menu.leave-unsaved"), leave),
+        ]
+        copy = [words("backup.rescued", file=str(autosave.rescued))] if autosave.rescued else []
+        about = "\n".join([words.say(autosave.failure or ""), *copy])
+        self.state.open(UnsavedMenu(self.state, words("title.not-saved"), options, about))
 
     def release(self) -> None:
         self.game.close()

@@ -1,7 +1,8 @@
 """Lines of `Content` on Textual's Line API. Only the lines that changed are painted again."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from rich.segment import Segment
@@ -23,6 +24,19 @@ Draw = Callable[[int], Sequence[Content]]
 _HOVERED = "underline"
 
 
+class LazyLines(Sequence[Content]):
+    """For a long list whose lines are costly: each is made only when it comes into view."""
+
+    def __init__(self, count: int, make: Callable[[int], Content]) -> None:
+        self._places, self._make = range(count), cache(make)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make(self._places[index])
+
+
 class Lines(ScrollView, can_focus=False):
     """With `height: auto` it is as tall as its lines, and with `overflow-y: auto` it scrolls."""
 
@@ -39,7 +53,13 @@ class Lines(ScrollView, can_focus=False):
         super().__init__(id=id, classes=classes)
         self.lines: Sequence[Content] = []
         self._draw: Draw = lambda width: []
-        self._drawn_width = 0
+        self.wanted_top: int | None = None
+        """The line to scroll to, as soon as the lines are drawn and the size is known."""
+        self._drawn_size = Size(0, 0)
+        self._in_view: list[Content] = []
+        self._revealed: list[tuple[int, int]] = []
+        self._titles = BLANK, BLANK
+        self._drawing = False
         self._hovered: Style | None = None
         self._rich_styles: dict[tuple[Style | str, ...], RichStyle] = {}
 
@@ -50,43 +70,90 @@ class Lines(ScrollView, can_focus=False):
     def draw(self, width: int) -> Sequence[Content]:
         return self._draw(width)
 
-    def redraw(self, width: int | None = None) -> None:
-        """Before the widget has a size there is nothing to do: it is drawn when it gets one."""
-        self._drawn_width = width = self._drawn_width if width is None else width
-        old, self.lines = self.lines, self.draw(width) if width > 0 else []
-        if len(old) != len(self.lines):
-            self._lines_counted()
-        top = self.scroll_offset.y
-        rows = range(top, min(top + self.size.height, max(len(old), len(self.lines))))
-        changed = [y for y in rows if not (y < min(len(old), len(self.lines)) and old[y].is_same(self.lines[y]))]
-        if changed:
-            self.refresh(*(Region(0, y - top, self.size.width, 1) for y in changed))
+    def set_height(self, rows: int) -> None:
+        """With none it is not displayed."""
+        self.display = rows > 0
+        if rows:
+            self.styles.height = rows
 
-    def _lines_counted(self) -> None:
-        """Laying the screen out is slow, so it is asked for only where a size or a scrollbar depends on the lines."""
-        scrolls = (
-            self.styles.overflow_y != "hidden" and max(len(self.lines), self.virtual_size.height) > self.size.height
-        )
-        if scrolls or self.styles.is_auto_height:
-            self.virtual_size = Size(0, len(self.lines))
+    def set_titles(self, title: Content, subtitle: Content = BLANK) -> None:
+        """Setting Textual's own repaints the whole widget, even to what they were."""
+        if not (title.is_same(self._titles[0]) and subtitle.is_same(self._titles[1])):
+            self._titles = title, subtitle
+            self.border_title, self.border_subtitle = title, subtitle or None
+
+    @property
+    def top(self) -> int:
+        return round(self.scroll_y)
+
+    def _room(self) -> Size:
+        width, height = self.size
+        return Size(width - self.scrollbar_size_vertical, height)
+
+    def redraw(self) -> None:
+        """Before the widget has a size there is nothing to do: it is drawn when it is first painted."""
+        before = self._in_view
+        if self._draw_lines():
+            pairs = enumerate(zip_longest(before, self._in_view, fillvalue=BLANK))
+            if changed := [y for y, (old, new) in pairs if not old.is_same(new)]:
+                self.refresh(Region(0, changed[0], self.size.width, changed[-1] + 1 - changed[0]))
+
+    def _draw_lines(self) -> bool:
+        width, height = self._drawn_size = self._room()
+        if width <= 0:
+            return False
+        self._drawing = True
+        try:
+            self.lines = self.draw(width)
+            self._follow_lines(height)
+        finally:
+            self._drawing = False
+        self._in_view = [self.lines[y] for y in range(self.top, min(len(self.lines), self.top + height))]
+        return True
+
+    def _follow_lines(self, height: int) -> None:
+        """Laying the screen out is slow, so it is asked for only to change a height, or show or hide a scrollbar."""
+        count, overflow = len(self.lines), self.styles.overflow_y
+        if count != self.virtual_size.height:
+            if self.styles.is_auto_height or (overflow == "auto" and (count > height) != self.show_vertical_scrollbar):
+                self.virtual_size = Size(0, count)
+            else:
+                self.set_reactive(Lines.virtual_size, Size(0, count))
+                if self.show_vertical_scrollbar:
+                    self.vertical_scrollbar.window_virtual_size = count
+        top = self.top if self.wanted_top is None else self.wanted_top
+        for first, last in self._revealed:
+            top = min(first, max(top, last + 1 - height))
+        self.wanted_top, self._revealed = None, []
+        if (top := max(0, min(top, count - height))) != self.top:
+            self.set_reactive(Lines.scroll_y, top)
+            self.set_reactive(Lines.scroll_target_y, top)
+            if self.show_vertical_scrollbar:
+                self.vertical_scrollbar.position = top
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        if width != self._drawn_width and not self.show_vertical_scrollbar:
-            self.redraw(width)
-        return len(self.lines)
-
-    def on_resize(self) -> None:
-        self.redraw(self.scrollable_content_region.width)
-        self._lines_counted()
-
-    def watch_show_vertical_scrollbar(self) -> None:
-        self.call_next(self.on_resize)
+        return len(self.lines if width == self._drawn_size.width else self.draw(width) if width > 0 else [])
 
     def reveal(self, first: int, last: int | None = None) -> None:
         """Scroll no further than it takes to have these lines in view."""
-        top = min(first, max(self.scroll_offset.y, (first if last is None else last) + 1 - self.size.height))
-        if top != self.scroll_offset.y:
-            self.scroll_to(y=top, animate=False, immediate=True, force=True)
+        self._revealed.append((first, first if last is None else last))
+        if not self._drawing:
+            self.redraw()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if round(old_value) != round(new_value) and self._room() == self._drawn_size:
+            self.scrolled()
+
+    def scrolled(self) -> None:
+        """By the wheel, the scrollbar or a key."""
+        self._in_view = [self.line_at(y) for y in range(self.size.height)]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """After a change of size the lines are drawn here, so that the very first frame is right."""
+        if self._room() != self._drawn_size:
+            self._draw_lines()
+        return super().render_lines(crop)
 
     # Painting
 
@@ -101,7 +168,7 @@ class Lines(ScrollView, can_focus=False):
         return found
 
     def line_at(self, y: int) -> Content:
-        y += self.scroll_offset.y
+        y += self.top
         return self.lines[y] if 0 <= y < len(self.lines) else BLANK
 
     def render_line(self, y: int) -> Strip:
@@ -109,7 +176,7 @@ class Lines(ScrollView, can_focus=False):
 
     def strip(self, line: Content) -> Strip:
         """Several times quicker than `Content.render_segments`, since each mix of styles is worked out only once."""
-        width = self.size.width - self.scrollbar_size_vertical
+        width = self._drawn_size.width
         line = fit(line, width)
         plain = line.plain
         spans = [

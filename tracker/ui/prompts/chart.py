@@ -2,9 +2,11 @@
 
 from fractions import Fraction
 
+from textual.content import Content
+
 from tracker.forecast.odds import Odds
 from tracker.text.forecasts import chance_text, grouped
-from tracker.ui.lines import Line, Span
+from tracker.ui.content import DIM, join, text
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _RARE = Fraction(1, 16)
@@ -22,7 +24,7 @@ def _classes(damage: dict[int, Fraction], width: int) -> tuple[dict[str, Fractio
     return classes | ({f"{start}+": tail} if tail else {}), max(5, cells)
 
 
-def chart(odds: Odds, width: int, height: int) -> list[Line]:
+def chart(odds: Odds, width: int, height: int) -> list[Content]:
     """A column for each amount, or run of amounts, over its chance. No damage at all may run off the scale."""
     classes, cells = _classes(odds.damage, width - 2)
     tallest = max((chance for label, chance in classes.items() if label != "0"), default=1) or 1
@@ -30,13 +32,13 @@ def chart(odds: Odds, width: int, height: int) -> list[Line]:
     eighths = {label: max(chance > 0, round(8 * rows * chance / tallest)) for label, chance in classes.items()}
     lines = [
         [
-            Span(" " + _EIGHTHS[max(0, min(8, n - 8 * row))] * (cells - 1), "dim" if label == "0" else "good")
+            text(" " + _EIGHTHS[max(0, min(8, n - 8 * row))] * (cells - 1), DIM if label == "0" else "$good")
             for label, n in eighths.items()
         ]
         for row in reversed(range(rows))
     ]
     if eighths.get("0", 0) > 8 * rows:
-        lines[0][0] = Span(" " + "▲" * (cells - 1), "dim")
-    lines.append([Span(f" {label:^{cells - 1}}", "bold") for label in classes])
-    lines.append([Span(f" {chance_text(odds, chance):^{cells - 1}}", "dim") for chance in classes.values()])
-    return [[Span(" "), *line] for line in lines]
+        lines[0][0] = text(" " + "▲" * (cells - 1), DIM)
+    lines.append([text(f" {label:^{cells - 1}}", "bold") for label in classes])
+    lines.append([text(f" {chance_text(odds, chance):^{cells - 1}}", DIM) for chance in classes.values()])
+    return [join(" ", *line) for line in lines]

@@ -2,21 +2,35 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from rich.cells import cell_len
+from textual.content import Content
 
 from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
 from tracker.engine.state import AnyCombatant
 from tracker.text.forecasts import chance_text
-from tracker.ui import figures
-from tracker.ui.fight import paperwork
-from tracker.ui.fight.modes.choosing import Choosing
+from tracker.ui.content import (
+    BADGE,
+    BLANK,
+    DIM,
+    KEY,
+    SELECTED,
+    fit,
+    flow,
+    join,
+    link,
+    name_cell,
+    row,
+    text,
+    under,
+)
 from tracker.ui.keys import Key
-from tracker.ui.lines import Line, Span, apart, beyond, fit, flow, name_cell, row, span, toned, width_of, window
-from tracker.ui.page import offered
+from tracker.ui.prompts.choosing import Choosing
+from tracker.ui.widgets import figures
+from tracker.ui.widgets.action_bar import BarView
 
 ONWARDS = "onwards"
 
@@ -49,7 +63,7 @@ class Aftermath(Choosing):
     def _command_step(self, command: Command) -> Step:
         names = (f"step-name.{value}" for value in command.answers.values())
         label = self.words(next(filter(self.words.has, names), f"verb.{command.verb}"))
-        return Step(label, partial(self.page.begin, command), command)
+        return Step(label, partial(self.context.begin, command), command)
 
     def _patients(self, foes: list[str]) -> Iterator[Item]:
         """The party before the foes, and the worst hurt first."""
@@ -63,20 +77,20 @@ class Aftermath(Choosing):
         """The ruleset's actions that have become of use to the party, and that need nobody picked out."""
         party = {id: c for id, c in self.fight.combatants.items() if c.handle not in foes}
         everyone = ",".join(c.handle for c in party.values())
-        for offer in sorted(self.page.offers, key=lambda offer: not offer.action.args):
+        for offer in sorted(self.context.offers.values(), key=lambda offer: not offer.action.args):
             action = offer.action
             if action.shown and action.args in ((), ("targets",)) and offer.fits(replace(self.fight, combatants=party)):
                 yield self._command_step(Command(action.verb, dict.fromkeys(action.args, everyone)))
 
     def _onwards(self, foes: list[str]) -> Iterator[Step]:
-        page, words = self.page, self.words
+        context, words = self.context, self.words
         if not self.fight.decided:
-            yield Step(words("bar.next-fight"), partial(page.begin, Command("start")))
-        yield Step(words("bar.next-file"), partial(paperwork.add_file, page, clearing=True))
+            yield Step(words("bar.next-fight"), partial(context.begin, Command("start")))
+        yield Step(words("command.next-file"), context.commands["next-file"].run)
         if foes:
-            yield Step(words("bar.clear-foes"), partial(page.begin, Command("remove", {"targets": ",".join(foes)})))
+            yield Step(words("bar.clear-foes"), partial(context.begin, Command("remove", {"targets": ",".join(foes)})))
         else:
-            yield Step(words("command.add"), partial(paperwork.add, page))
+            yield Step(words("command.add"), context.commands["add"].run)
 
     def items(self) -> list[Item]:
         foes = sheet_commands.foes(self.fight)
@@ -91,13 +105,16 @@ class Aftermath(Choosing):
         return index, min(self._step, max(0, len(items[index].steps) - 1))
 
     @property
-    def patient(self) -> str | None:
+    def pointing_at(self) -> str | None:
         items = self.items()
         patient = items[self._place(items)[0]].patient
         return patient.id if patient else None
 
     def go_to(self, name: str | None, step: int = 0) -> None:
         self._at, self._step, self._leading = name, step, False
+
+    def select(self, id: str | None) -> None:
+        self.go_to(id and f"@{id}")
 
     # Keys
 
@@ -121,47 +138,53 @@ class Aftermath(Choosing):
         self._leading = True
         item.steps[step].run()
 
-    # Drawing
+    def clicked(self, kind: str, value: Any) -> None:
+        if kind == "step":
+            item = next((item for item in self.items() if item.name == value[0]), None)
+            if item and value[1] < len(item.steps):
+                self._take(item, value[1])
+        elif kind == "combatant":
+            self.select(value)
+        else:
+            super().clicked(kind, value)
 
-    def rows_wanted(self, height: int) -> int:
-        return len(self.items()) + 2
+    # What the bar shows
 
-    def draw(self, width: int, rows: int) -> list[Line]:
+    def view(self, width: int, rows: int) -> BarView:
         items = self.items()
         index, step = self._place(items)
-        patients = sum(item.patient is not None for item in items)
         names = min(14, max((cell_len(item.patient.name) for item in items if item.patient), default=0))
-
-        def lines(at: int) -> list[Line]:
-            """The selected row wraps, so that all its steps show."""
-            head, *pieces = self._pieces(items[at], step if at == index else None, names)
-            first, *rest = flow(
-                [head, *pieces] if head else pieces, width - 2 if at == index else 999, " ", width_of(head) + 1
-            )
-            more = [toned(fit([Span("  "), *line], width), "selected") for line in rest]
-            return [row(first, width, at == index), *more]
-
-        for_everyone = [line for at in range(patients, len(items)) for line in lines(at)]
-        room = rows - 1 - len(for_everyone) - (len(lines(index)) - 1 if index < patients else 0)
-        shown = window(patients, index if index < patients else 0, max(1, room))
-        title = [span(self.words("bar.aftermath"), "accent bold")]
-        head = apart(title, [Span(beyond(shown, patients), "dim")], width)
-        return [head, *(line for at in shown for line in lines(at)), *for_everyone]
-
-    def _pieces(self, item: Item, chosen: int | None, names: int) -> Iterator[Line]:
-        """Who it is, and then each step."""
-        c = item.patient
-        name = Span(f" {name_cell(c.name, names)}", figures.side_tone(c.side)) if c else Span("")
-        yield [figures.number(c), name, Span(f"{c.hp_now}/{c.hp}".rjust(7))] if c else []
-        if not item.steps:
-            yield [span(f" {self.words('bar.nothing-more')}", "dim")]
-        for index, step in enumerate(item.steps):
-            odds = self.page.odds.get(step.command) if step.command and self.page.desk.settings.odds else None
-            label = step.label + (f" {chance_text(odds, odds.success)}" if odds and odds.rolled else "")
-            tone = "accent badge" if index == chosen else "dim" if index or not item.urgent else ""
-            yield [span(f" {label} ", tone, partial(self._take, item, index))]
-
-    def hints(self) -> list[Line]:
+        patients: list[Content] = []
+        for_everyone: list[Content] = []
+        selected = 0
+        for at, item in enumerate(items):
+            # The selected row wraps, so that all its steps show.
+            who, steps = self._who(item, names), self._steps(item, step if at == index else None)
+            first, *rest = flow([who, *steps], width - 3 if at == index else 999, " ", who.cell_length + 1)
+            selected = len(patients) if at == index and item.patient else selected
+            more = [under(fit(join("  ", line), width - 1), SELECTED) for line in rest]
+            (patients if item.patient else for_everyone).extend([row(first, width - 1, at == index), *more])
         keys = (("enter", "do-step"), ("left right", "other-step"), ("up down", "select"))
-        more = (offered(self.page.binding(name)) for name in ("undo", "help"))
-        return [*(self.page.hint(*pair) for pair in keys), *more, *self.ways_to_start()]
+        return BarView(
+            [text(self.words("bar.aftermath"), KEY)],
+            answers=patients,
+            selected=selected,
+            most_answers=max(3, rows // 2 - 1),
+            below=for_everyone,
+            hints=[*(self.hint(*pair) for pair in keys), *self.command_hints("menu", "undo"), *self.ways_to_start()],
+        )
+
+    def _who(self, item: Item, names: int) -> Content:
+        if (c := item.patient) is None:
+            return BLANK
+        name = text(f" {name_cell(c.name, names)}", figures.side_style(c.side))
+        return link(join(figures.number(c), name, f"{c.hp_now}/{c.hp}".rjust(7)), "combatant", c.id)
+
+    def _steps(self, item: Item, chosen: int | None) -> Iterator[Content]:
+        if not item.steps:
+            yield text(f" {self.words('bar.nothing-more')}", DIM)
+        for index, step in enumerate(item.steps):
+            odds = self.context.odds_of(step.command) if step.command else None
+            label = f"{step.label} {chance_text(odds, odds.success)}" if odds else step.label
+            style = f"{BADGE} $accent" if index == chosen else DIM if index or not item.urgent else ""
+            yield link(text(f" {label} ", style), "step", (item.name, index))

@@ -1,38 +1,37 @@
 """Whom? A row for each, with the odds. A number acts at once, unless it could be the start of a longer one."""
 
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from rich.cells import cell_len
+from textual.content import Content
 
 from tracker.commands.driver import typed_roll_for
-from tracker.engine.actions import Command
+from tracker.engine.actions import Command, Cost
 from tracker.engine.message import Refusal
 from tracker.engine.squares import distance
 from tracker.engine.state import AnyCombatant
-from tracker.engine.trials import Trial, total
+from tracker.engine.trials import Trial, plain_key, total
 from tracker.play.dialogue import preview
 from tracker.text.forecasts import odds_figures
 from tracker.text.log import modifiers_text
 from tracker.text.state import counters_text
 from tracker.text.wording import number
-from tracker.ui import figures
-from tracker.ui.field import moved
-from tracker.ui.fight.modes.asking import Asking
-from tracker.ui.fight.modes.chart import chart
-from tracker.ui.keys import Binding, Key
-from tracker.ui.lines import Line, Span, apart, beyond, cell, flow, name_cell, row, span, window
-from tracker.ui.page import offered
-
-if TYPE_CHECKING:
-    from tracker.ui.fight.page import FightPage
+from tracker.ui.content import BLANK, DIM, KEY, cell, join, link, name_cell, row, text
+from tracker.ui.hints import command_hint
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.prompts.base import FightContext, moved
+from tracker.ui.prompts.chart import chart
+from tracker.ui.prompts.toggles import Toggles, WithOptions
+from tracker.ui.widgets import figures
+from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.widgets.lines import LazyLines
 
 NOBODY = "none"
 
 
-class TargetPrompt(Asking):
-    def __init__(self, page: "FightPage") -> None:
-        super().__init__(page)
+class TargetPrompt(WithOptions):
+    def __init__(self, context: FightContext) -> None:
+        super().__init__(context)
         question, fight = self.asked, self.fight
         self.digits = ""
         self.picked: list[str] | None = None
@@ -49,7 +48,9 @@ class TargetPrompt(Asking):
             return c.side != side, c.incapacitated, distance(fight.actor.at, c.at) if c.id in far and c.at else 0
 
         self.rows += sorted(able, key=place) if side else able
-        first = None if likely in far else likely if question.likely else page.selected or likely
+        self.foes = sum(c.side == side and not c.incapacitated for c in able) if side else len(self.rows)
+        """How many rows come first as likely answers. The bar makes room for them all, and the rest scroll."""
+        first = None if likely in far else likely if question.likely else context.selected or likely
         ids = [c.id if c else None for c in self.rows]
         self.index = ids.index(first) if first in ids and not question.optional else 0
 
@@ -76,10 +77,10 @@ class TargetPrompt(Asking):
         elif key.name == "space" and self.digits:
             self._choose(self._typed())
             if not self.game.dialogue.open and self.fight.active:
-                self.page.begin(Command("end"))
+                self.context.begin(Command("end"))
         elif key.name == "enter":
             self._enter()
-        elif (index := moved(self.index, len(self.rows), key, 4)) is not None:
+        elif (index := moved(self.index, self.rows, key)) is not None:
             self.index, self.digits = index, ""
         else:
             return False
@@ -128,76 +129,82 @@ class TargetPrompt(Asking):
         if typed:
             self._choose(typed)
 
-    def bindings(self) -> list[Binding]:
-        several = [self.page.desk.bind("option-several", self._several)] if self.asked.several else []
-        return [*several, *super().bindings()]
+    def commands(self) -> list[KeyCommand]:
+        several = (
+            [self.context.state.bind("option-several", self._several, group="options")] if self.asked.several else []
+        )
+        return [*several, *super().commands()]
 
-    def click_combatant(self, id: str) -> None:
-        combatant = self.fight.combatants[id]
-        if combatant in self.rows and combatant is not self.current and self.picked is None:
+    def clicked(self, kind: str, value: Any) -> None:
+        """In the bar a click answers. In the order or on the map it points, and a second one answers."""
+        if kind not in ("target", "combatant"):
+            super().clicked(kind, value)
+            return
+        combatant = self.fight.combatants[value]
+        if kind == "combatant" and combatant in self.rows and combatant is not self.current and self.picked is None:
             self.index = self.rows.index(combatant)
         else:
             self._choose(combatant)
 
-    # Drawing
+    # What the bar shows
 
-    def rows_wanted(self, height: int) -> int:
-        return max(10, height // 3) if self._charting else min(len(self.rows) + 3, height // 4)
-
-    @property
-    def _charting(self) -> bool:
-        return self.page.charting and self.action.damaging and self.page.desk.settings.odds
-
-    def draw(self, width: int, rows: int) -> list[Line]:
-        head, toggles = self.heading(width - 10), self.toggle_lines(width)
+    def view(self, width: int, rows: int) -> BarView:
+        head, options = self.heading(width - 4), Toggles(self).lines(width)
         if self.digits:
-            head[-1] += [Span(f" {self.digits}", "bold"), Span(" ", "caret")]
+            head[-1] = join(head[-1], text(f" {self.digits}_", "bold"))
         if not self.rows:
-            return [*head, [span(f"  {self.words('refuse.no-target')}", "dim")]]
-        odds = self.odds(self.candidate(), first=True) if self.current and self._charting else None
-        room = max(1, rows - len(head) - len(toggles))
-        drawn = chart(odds, width, room - 1) if odds else []
-        shown = window(len(self.rows), self.index, room - len(drawn))
-        head[0] = apart(head[0], [Span(beyond(shown, len(self.rows)), "dim")], width)
+            return BarView(head, below=[text(self.words("refuse.no-target"), DIM)], hints=[self.back_hint()])
+        charting = self.context.charting and self.action.damaging and self.context.state.settings.odds
+        room = rows - len(head) - len(options) - 1
+        chart_rows = min(7, room - 2) if charting else 0
+        odds = self.odds(self.candidate(), first=True) if charting and self.current else None
+        drawn = [*(chart(odds, width, chart_rows) if odds else []), *[BLANK] * chart_rows][: max(0, chart_rows)]
         names = min(max(cell_len(c.name) if c else 0 for c in self.rows), max(12, width // 5))
-        lines = [self._row(index, names, width) for index in shown]
-        return [*head, *lines, *drawn, *[[]] * (room - len(lines) - len(drawn)), *toggles]
+        return BarView(
+            head,
+            answers=LazyLines(len(self.rows), lambda index: self._row(index, names, width - 1)),
+            selected=self.index,
+            most_answers=max(3, self.foes),
+            below=[*drawn, *options],
+            hints=self._hints(),
+        )
 
-    def _row(self, index: int, names: int, width: int) -> Line:
+    def _row(self, index: int, names: int, width: int) -> Content:
         c, selected = self.rows[index], index == self.index
         if c is None:
-            return row([span(self.words("bar.nobody"))], width, selected, partial(self.answer, NOBODY))
-        box = [] if self.picked is None else [Span("[x] " if c.id in self.picked else "[ ] ", "key")]
-        name = Span(f" {name_cell(c.name, names)}  ", "dim" if c.incapacitated else figures.side_tone(c.side))
-        line = [*box, figures.number(c), name, *self._prospects(c, selected)]
-        return row(line, width, selected, partial(self._choose, c))
+            return link(row(text(self.words("bar.nobody")), width, selected), "answer", NOBODY)
+        box = text("" if self.picked is None else "[x] " if c.id in self.picked else "[ ] ", KEY)
+        name = text(f" {name_cell(c.name, names)}  ", DIM if c.incapacitated else figures.side_style(c.side))
+        return link(
+            row(join(box, figures.number(c), name, self._prospects(c, selected)), width, selected), "target", c.id
+        )
 
-    def _prospects(self, c: AnyCombatant, selected: bool) -> Line:
-        words, fight = self.words, self.fight
+    def _prospects(self, c: AnyCombatant, selected: bool) -> Content:
+        words, fight, rules = self.words, self.fight, self.game.rules
         tried = preview(self.game.session, self.answered(c.handle))
         if tried.refusal:
-            return [span(words.say(tried.refusal), "dim")]
-        state = [[Span(f"{c.hp_now}/{c.hp}")], *figures.conditions(words, self.game.rules, fight, c)]
-        if self.asked.several or self.asked.minor or not self.action.rolls:
-            counters = counters_text(words, self.game.rules.counters_of(c))
-            return flow([*state[:1], *([[span(counters)]] if counters else []), *state[1:]], 500)[0]
-        line: Line = []
-        if self.page.desk.settings.odds:
-            odds, damaging = self.odds(c.handle, first=selected), self.action.damaging
-            widths = [
-                cell_len(words(f"odds.{key}", chance="100%", n="10.0")) + 1
-                for key in (("hit", "mean", "down") if damaging else ("success",))
-            ]
-            texts = odds_figures(words, odds, damaging) if odds else [""] * len(widths)
-            line += [
-                Span(cell(text, cells), "good bold" if not i else "")
-                for i, (text, cells) in enumerate(zip(texts, widths, strict=True))
-            ]
+            return text(words.say(tried.refusal), DIM)
+        if self.asked.minor or not self.first_roll or (self.asked.several and self.action.cost is Cost.GM):
+            counters = counters_text(words, rules.counters_of(c))
+            return join(f"{c.hp_now}/{c.hp}", counters, *figures.conditions(words, rules, fight, c), gap="  ")
+        line = self._odds_cells(c, selected) if self.context.state.settings.odds else []
         if fight.active and fight.actor.at and c.at:
-            line.append(Span(f"{distance(fight.actor.at, c.at):>2}m ", "accent"))
-        if tried.trial and tried.trial.rolls[0].key == self.action.rolls[0]:
-            line += [Span(" "), span(self._why(tried.trial), "dim")]
-        return line
+            line.append(text(f"{distance(fight.actor.at, c.at):>2}m ", "$accent"))
+        if tried.trial and plain_key(tried.trial.rolls[0].key) == self.first_roll:
+            line.append(text(f" {self._why(tried.trial)}", DIM))
+        return join(*line)
+
+    def _odds_cells(self, c: AnyCombatant, selected: bool) -> list[Content]:
+        """They keep their room while they are worked out, so that nothing moves when they come."""
+        words, damaging = self.words, self.action.damaging
+        keys = ("hit", "mean", "down") if damaging else ("success",)
+        odds = self.odds(c.handle, first=selected)
+        shown = odds_figures(words, odds.targets.get(c.id, odds), damaging) if odds else [""] * len(keys)
+        cells = [cell_len(words(f"odds.{key}", chance="100%", n="10.0")) + 1 for key in keys]
+        return [
+            text(cell(figure, max(room, cell_len(figure) + 1)), "" if index else "bold $good")
+            for index, (figure, room) in enumerate(zip(shown, cells, strict=True))
+        ]
 
     def _why(self, trial: Trial) -> str:
         """Each side's own value, and what the situation adds to it."""
@@ -215,22 +222,9 @@ class TargetPrompt(Asking):
             sides.append(" ".join(filter(None, [*parts, *level])))
         return self.words("bar.versus").join(sides)
 
-    def hints(self) -> list[Line]:
-        page = self.page
+    def _hints(self) -> list[Content]:
         if self.picked is not None:
-            return [
-                page.hint("number", "pick"),
-                page.hint("space", "pick"),
-                page.hint("enter", "done"),
-                self.back_hint(),
-            ]
-        more = [offered(self.bindings()[0])] if self.asked.several else []
-        if self.action.damaging and page.desk.settings.odds:
-            more.append(offered(page.binding("chart")))
-        return [
-            page.hint("number", "choose"),
-            page.hint("enter", "take"),
-            self.back_hint(),
-            *more,
-            offered(page.binding("help")),
-        ]
+            return [self.hint("number", "pick"), self.hint("enter", "done"), self.back_hint()]
+        several = [command_hint(self.commands()[0])] if self.asked.several else []
+        more = command_hint(self.context.state.bind("menu", lambda: None, self.words("bar.more")))
+        return [self.hint("number", "choose"), self.hint("enter", "take"), self.back_hint(), *several, more]

@@ -2,23 +2,28 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from textual.content import Content
 
 from tracker.commands.driver import typed_roll_for
 from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine import limits
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice, Number, Question, Switch, Target
+from tracker.engine.trials import plain_key
 from tracker.play.completion import possible_answers
 from tracker.play.dialogue import preview
 from tracker.text.log import key_name
-from tracker.ui.field import TextField, type_number
-from tracker.ui.fight.modes.mode import Mode
-from tracker.ui.keys import Binding, Key
-from tracker.ui.lines import Line, Span, span, toned
+from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
+from tracker.ui.hints import command_hint
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.prompts.asking import Asking
+from tracker.ui.prompts.base import Prompt
+from tracker.ui.widgets.action_bar import BarView
 
-if TYPE_CHECKING:
-    from tracker.ui.fight.modes.asking import Asking
+_LIKELY = 3
+"""How many options are listed under the question, beside any that are set. The menu has them all."""
 
 
 def _text(question: Question, value: Any) -> str | None:
@@ -30,7 +35,7 @@ def _text(question: Question, value: Any) -> str | None:
 class Toggles:
     """Found by trying the action with the selected answer, so they are exactly what the rule would ask."""
 
-    def __init__(self, prompt: "Asking") -> None:
+    def __init__(self, prompt: Asking) -> None:
         self.prompt, self.words, self.answers = prompt, prompt.words, prompt.command.answers
         asked = prompt.asked
         if not isinstance(asked, Question):
@@ -40,33 +45,34 @@ class Toggles:
         else:
             found = preview(prompt.game.session, prompt.answered(prompt.candidate())).declared
             declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
-        usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(q.key))
+        usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(plain_key(q.key)))
         self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
         aimed = isinstance(asked, Target) and not (asked.several or asked.minor or prompt.after_dice)
-        self.modified = prompt.action.rolls[0] if aimed and prompt.action.rolls else None
+        self.modified = prompt.first_roll if aimed else None
 
     @staticmethod
     def _has_choice(question: Question) -> bool:
         return not question.barred and (isinstance(question, Number) or len(possible_answers(question)) > 1)
 
-    def _binding(self, question: Question) -> Binding:
-        key = self.prompt.action.options[question.key]
-        label = self.words.say(question.label) if question.label else key_name(self.words, question.key)
-        return self.prompt.page.desk.bind(f"option-{question.key}", partial(self._step, question), label, key)
+    def _command(self, question: Question) -> KeyCommand:
+        name = plain_key(question.key)
+        label = self.words.say(question.label) if question.label else key_name(self.words, name)
+        key, step = self.prompt.action.options[name], partial(self._step, question)
+        return self.prompt.context.state.bind(f"option-{name}", step, label, key, "options")
 
-    def bindings(self) -> list[Binding]:
-        found = list(map(self._binding, self.questions))
+    def commands(self) -> list[KeyCommand]:
+        found = list(map(self._command, self.questions))
         if self.modified:
             label = self.words("bar.modifier")
             found += [
-                Binding("raise", ("+", "="), f"{label} +1", partial(self._modify, 1)),
-                Binding("lower", ("-",), f"{label} -1", partial(self._modify, -1)),
+                KeyCommand("raise", ("+", "="), f"{label} +1", partial(self._modify, 1), group="options"),
+                KeyCommand("lower", ("-",), f"{label} -1", partial(self._modify, -1), group="options"),
             ]
         return found
 
-    def _declare(self, key: str, text: str | None) -> None:
+    def _declare(self, key: str, answer: str | None) -> None:
         game = self.prompt.game
-        game.do(lambda: game.controller.declare(key, text))
+        game.do(lambda: game.controller.declare(key, answer))
 
     def _modify(self, step: int) -> None:
         assert self.modified
@@ -78,7 +84,7 @@ class Toggles:
             self._declare(question.key, None)
             return
         if isinstance(question, Number):
-            self.prompt.page.detour = NumberEntry(self.prompt, question, partial(self._declare, question.key))
+            self.prompt.context.overlay = NumberEntry(self.prompt, question, partial(self._declare, question.key))
             return
         default = _text(question, question.default)
         values = list(dict.fromkeys([default, *possible_answers(question)]))
@@ -111,59 +117,65 @@ class Toggles:
             return next((c.name for c in question.fight.combatants.values() if c.handle == value), value)
         return self.words("choice.yes") if isinstance(question, Switch) else value
 
-    def pieces(self) -> list[Line]:
-        pieces = []
-        if self.modified:
-            modifier = typed_roll_for(self.answers, self.modified).modifier
-            up, down = partial(self._modify, 1), partial(self._modify, -1)
-            value = [Span(" "), Span(f" {modifier:+} ", "accent badge")] if modifier else []
-            pieces.append(
-                [
-                    Span("+", "key", up),
-                    Span("/", "dim"),
-                    Span("-", "key", down),
-                    span(f" {self.words('bar.modifier')}"),
-                    *value,
-                ]
-            )
-        for question in self.questions:
-            binding, shown, changed = self._binding(question), self._shown(question), question.key in self.answers
-            value = [Span(" "), span(f" {shown} ", "accent badge") if changed else span(shown, "dim")]
-            line = [span(binding.shown_key, "key"), span(f" {binding.label}"), *(value if shown else [])]
-            pieces.append(toned(line, "", binding.run))
-        return pieces
+    def lines(self, width: int) -> list[Content]:
+        """The first few, as far as they fit on a line, and every one that is set."""
+        pieces = [self._modifier()] if self.modified else []
+        for index, question in enumerate(self.questions):
+            shown, is_set = self._shown(question), question.key in self.answers
+            value = text(f" {shown} ", f"{BADGE} $accent") if is_set and shown else text(shown, DIM)
+            piece = join(command_hint(self._command(question)), value, gap=" ")
+            if is_set or (
+                index < _LIKELY and sum(each.cell_length + 2 for each in pieces) + piece.cell_length <= width
+            ):
+                pieces.append(piece)
+        return flow(pieces, width)
+
+    def _modifier(self) -> Content:
+        assert self.modified
+        modifier = typed_roll_for(self.answers, self.modified).modifier
+        keys = join(link(text("+", KEY), "command", "raise"), text("/", DIM), link(text("-", KEY), "command", "lower"))
+        value = text(f" {modifier:+} " if modifier else "", f"{BADGE} $accent")
+        return join(keys, self.words("bar.modifier"), value, gap=" ")
 
 
-class NumberEntry(Mode):
+class WithOptions(Asking):
+    """A question on which the action's options can be set."""
+
+    def commands(self) -> list[KeyCommand]:
+        return Toggles(self).commands()
+
+
+class NumberEntry(Prompt):
     """The number for a toggle, such as how far a blow is pulled."""
 
     help_topic = "asking"
+    has_field = True
 
-    def __init__(self, prompt: "Asking", question: Number, declare: Callable[[str | None], None]) -> None:
-        super().__init__(prompt.page)
+    def __init__(self, prompt: Asking, question: Number, declare: Callable[[str | None], None]) -> None:
+        super().__init__(prompt.context)
         self.prompt, self.question, self.declare = prompt, question, declare
-        self.field = TextField()
 
     @property
     def pointing_at(self) -> str | None:
         return self.prompt.pointing_at
 
+    def takes_letters(self) -> bool:
+        return False
+
     def press(self, key: Key) -> bool:
         if key.name == "enter":
-            if text := self.field.text.strip():
-                self.question.answer(text, self.game.rules.glossary)
-            self.declare(text or None)
-            self.page.detour = None
-        elif key.name == "escape" or (key.name == "backspace" and not self.field.text):
-            self.page.detour = None
-        else:
-            return type_number(self.field, key) if key.character else self.field.press(key)
+            if typed := self.text.strip():
+                self.question.answer(typed, self.game.rules.glossary)
+            self.declare(typed or None)
+        elif key.name != "escape" and (key.name != "backspace" or self.text):
+            return self.type_number(key)
+        self.context.overlay = None
         return True
 
-    def draw(self, width: int, rows: int) -> list[Line]:
-        question = self.words("ask.any", what=key_name(self.words, self.question.key))
-        bounds = f"  {self.question.least}-{self.question.most}" * (self.question.most < limits.NUMBER)
-        return [[span(f"{question} ", "accent bold"), *self.field.draw(12), span(bounds, "dim")]]
-
-    def hints(self) -> list[Line]:
-        return [self.page.hint("enter", "set-or-clear"), self.page.hint("escape", "back")]
+    def view(self, width: int, rows: int) -> BarView:
+        asked = self.question
+        return BarView(
+            [text(self.words("ask.any", what=key_name(self.words, asked.key)), KEY)],
+            placeholder=f"{asked.least}-{asked.most}" if asked.most < limits.NUMBER else "",
+            hints=[self.hint("enter", "set-or-clear"), self.hint("escape", "back")],
+        )

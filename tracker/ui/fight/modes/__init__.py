@@ -1,1 +1,0 @@
-"""What the action bar is doing, and so what the next key means."""

@@ -1,0 +1,141 @@
+"""An open question. This is what all kinds share; each kind of answer has its own prompt."""
+
+from typing import Any
+
+from msgspec.structs import replace
+from textual.content import Content
+
+from tracker.commands.driver import Open
+from tracker.engine.actions import Action, Command, Cost
+from tracker.engine.events import Entry, Role, Rolled
+from tracker.engine.message import Refusal
+from tracker.engine.trials import plain_key, target_in
+from tracker.forecast.odds import Odds
+from tracker.text.log import key_name, tell
+from tracker.ui.content import DIM, KEY, flow, join, text, wrap
+from tracker.ui.keys import Key
+from tracker.ui.prompts.base import Prompt
+from tracker.ui.prompts.choosing import pips
+from tracker.ui.widgets.log_lines import headline
+
+
+class Asking(Prompt):
+    help_topic = "asking"
+
+    @property
+    def open(self) -> Open:
+        assert self.game.dialogue.open
+        return self.game.dialogue.open
+
+    @property
+    def asked(self) -> Any:
+        return self.open.asked
+
+    @property
+    def command(self) -> Command:
+        assert self.game.session.draft
+        return self.game.session.draft.whole
+
+    @property
+    def action(self) -> Action:
+        return self.game.rules.actions[self.command.verb]
+
+    @property
+    def first_roll(self) -> str | None:
+        """The action's own, and not one that it sets off by passing the turn."""
+        return next((key for key in self.action.rolls if key not in self.game.rules.turn_rolls), None)
+
+    @property
+    def after_dice(self) -> bool:
+        return any(isinstance(event, Rolled) for event in self.open.driver.events)
+
+    def candidate(self) -> str | None:
+        """The answer that Enter would give, where the options depend on it."""
+        return None
+
+    def answered(self, answer: str | None) -> Command:
+        command = self.command
+        return command if answer is None else replace(command, answers=command.answers | {self.asked.key: answer})
+
+    def odds(self, answer: str | None, *, first: bool = False) -> Odds | None:
+        return self.context.odds_of(self.answered(answer), first=first) if self.first_roll else None
+
+    def answer(self, answer: str) -> None:
+        self.game.do(lambda: self.game.controller.answer(answer))
+
+    def press(self, key: Key) -> bool:
+        if self.take(key):
+            return True
+        if key.name == "escape" or (key.name == "backspace" and not self.text):
+            self.game.do(self.game.controller.back)
+            return True
+        if key.name == "space" and not (self.has_field and self.takes_letters()):
+            raise Refusal("answer-first")
+        return False
+
+    def take(self, key: Key) -> bool:
+        """Whether the prompt itself had a use for the key."""
+        raise NotImplementedError
+
+    def clicked(self, kind: str, value: Any) -> None:
+        if kind == "answer":
+            self.answer(value)
+        else:
+            super().clicked(kind, value)
+
+    @property
+    def pointing_at(self) -> str | None:
+        whom = target_in(self.asked.key) or next(reversed(self.open.driver.targets), None)
+        return whom if whom in self.fight.combatants else None
+
+    # What the bar shows
+
+    def which(self, key: str) -> str:
+        """What tells `damage.2@orc` from the command's other rolls of that name."""
+        repeat = key.partition("@")[0].rpartition(".")[2]
+        target = self.fight.combatants.get(target_in(key) or "")
+        parts = [self.words("ask.repeat", n=int(repeat))] if repeat.isdecimal() else []
+        parts += [self.words("ask.for-target", name=target.name)] if target else []
+        return self.words("ask.which", which=tuple(parts)) if parts else ""
+
+    def question(self) -> str:
+        words, key = self.words, plain_key(self.asked.key)
+        own = next(filter(words.has, (f"ask.{self.command.verb}-{key}", f"ask.{key}")), None)
+        return (words(own) if own else words("ask.any", what=key_name(words, key))) + self.which(self.asked.key)
+
+    def heading(self, width: int) -> list[Content]:
+        """The action so far, and the question."""
+        own_turn = self.action.cost is not Cost.GM and self.fight.active is not None
+        told = self._told(own_turn) if self.open.driver.targets or self.after_dice else None
+        question = join(text("› ", DIM), text(self.question(), KEY))
+        lines = flow([told or self._opening(own_turn), question], width, " ")[-2:]
+        about = getattr(self.asked, "about", None)
+        return lines + (wrap(text(self.words.say(about), DIM), width) if about else [])
+
+    def _told(self, own_turn: bool) -> Content:
+        command, driver = self.command, self.open.driver
+        entry = Entry(
+            command.verb,
+            targets=tuple(driver.targets),
+            actor=self.fight.active if own_turn else None,
+            forced=command.forced,
+            events=tuple(driver.events),
+            cast={c.id: Role(c.name, c.pc, c.hidden) for c in self.fight.combatants.values()},
+        )
+        return headline(tell(self.words, self.game.rules, entry).headline)
+
+    def _opening(self, own_turn: bool) -> Content:
+        words, command = self.words, self.command
+        label = words(f"verb.{command.verb}")
+        if weapon := next((q for q in self.open.driver.declared if q.key == "weapon"), None):
+            name = command.answers.get("weapon", weapon.default)
+            option = next((o.label for o in getattr(weapon, "options", ()) if o.value == name), name)
+            label = words("bar.with", verb=label, weapon=option)
+        if "amount" in command.answers:
+            label += f" {command.answers['amount']}"
+        overruled = text(words("log.overruled") if command.forced else "", "$warning")
+        return join(*(pips(self.game) if own_turn else []), join(overruled, text(label, "bold")), gap="  ")
+
+    def back_hint(self) -> Content:
+        assert self.game.session.draft
+        return self.hint("backspace", "back" if self.game.session.draft.steps else "cancel")

@@ -1,0 +1,127 @@
+"""Between actions: the actor's likely actions, the end of the turn, and the way to everything else."""
+
+from msgspec.structs import replace
+from rich.cells import cell_len
+from textual.content import Content
+
+from tracker.engine import turns
+from tracker.engine.actions import Command, Cost
+from tracker.engine.message import Refusal
+from tracker.engine.state import Phase
+from tracker.play.dialogue import preview
+from tracker.text.forecasts import chance_text
+from tracker.ui.content import BADGE, DIM, fit, join, link, text
+from tracker.ui.game import Game
+from tracker.ui.hints import command_hint
+from tracker.ui.keys import Key
+from tracker.ui.prompts.base import Offer, Prompt, moved
+from tracker.ui.widgets.action_bar import BarView
+
+_MOST_IN_A_ROW = 5
+_ROWS = (Cost.MAIN, Cost.WHOLE), (Cost.SUB, Cost.FREE)
+
+
+def pips(game: Game) -> list[Content]:
+    """What is left of the turn."""
+    budget, left = game.rules.budget, turns.left(game.rules, game.fight)
+    return [
+        text(f"{game.words(key)} {'●' * n}{'○' * (most - n)}" if n or most else "", "bold $good" if n else DIM)
+        for key, n, most in zip(("bar.main", "bar.sub"), left, (budget.main, budget.sub), strict=True)
+    ]
+
+
+def _unlikeliness(offer: Offer) -> int:
+    """What only the moment allows, such as escaping or standing up, is likelier than what is always there."""
+    action = offer.action
+    if offer.key.name != action.verb or action.cost in (Cost.FREE, Cost.WHOLE):
+        return 2
+    return 0 if action.shown and not {"target", "patient"} & set(action.args) else 1
+
+
+class Choosing(Prompt):
+    def press(self, key: Key) -> bool:
+        context, numbered = self.context, self.numbered(key)
+        if key.digit:
+            self.select(numbered)
+        elif key.name in ("up", "down") and (ids := context.listed):
+            start = context.selected or self.fight.active
+            self.select(ids[moved(ids.index(start), ids, key) or 0] if start else ids[0])
+        elif key.name in ("escape", "backspace"):
+            self.select(None)
+            context.overruling = context.reading_sheets = False
+        elif key.name == "enter" and self.fight.phase is Phase.FIGHT:
+            if not (verb := self._suggested()):
+                raise Refusal("nothing-to-take", remedy="end")
+            context.begin(Command(verb))
+        else:
+            return False
+        return True
+
+    def select(self, id: str | None) -> None:
+        self.context.select(id)
+
+    def _suggested(self) -> str | None:
+        return self.game.rules.suggested(self.fight) if turns.left(self.game.rules, self.fight)[0] else None
+
+    def view(self, width: int, rows: int) -> BarView:
+        fight, history = self.fight, self.game.session.history
+        if fight.phase is not Phase.FIGHT:
+            preparing = self.command_hints("add", "add-file", "edit", "simulate")
+            lines = [join(self._badge("start"), *self.ways_to_start(), gap="   "), join(*preparing, gap="  ")]
+            return BarView(lines, hints=self.command_hints("menu", "help", *(["undo"] if history else []), "language"))
+        lines = [*(self._actions(width) if fight.active else []), join(*self._next(), gap="   ")]
+        return BarView(lines, hints=self.command_hints("menu", "help", "undo", "damage", "heal", "play-turn"))
+
+    def _actions(self, width: int) -> list[Content]:
+        heads, taken = pips(self.game), ("end", self._suggested())
+        offers = [offer for offer in self.context.offers.values() if offer.key.keys and offer.key.name not in taken]
+        indent = max(head.cell_length for head in heads) + 2
+        rows = [self._likely([o for o in offers if o.action.cost in costs], width - indent) for costs in _ROWS]
+        return [join(fit(head, indent), join(*row, gap="  ")) for head, row in zip(heads, rows, strict=True)]
+
+    def _likely(self, offers: list[Offer], room: int) -> list[Content]:
+        """The first always has its place, dimmed if need be. The others are listed only while they are allowed."""
+        found: dict[int, Content] = {}
+        for index in sorted(range(len(offers)), key=lambda index: (index > 0, _unlikeliness(offers[index]))):
+            offer = offers[index]
+            if len(found) == _MOST_IN_A_ROW or cell_len(offer.key.label) + 2 > room or not offer.fits(self.fight):
+                continue
+            command = replace(offer.command, forced=self.context.overruling)
+            tried = preview(self.game.session, command)
+            if tried.refusal and index:
+                continue
+            # An action that rolls at once has no question to show its odds on.
+            odds = self.context.odds_of(command) if tried.trial else None
+            chance = f" {chance_text(odds, odds.success)}" if odds and odds.success != 1 else ""
+            found[index] = join(command_hint(offer.key, allowed=not tried.refusal), text(chance, "$good"))
+            room -= found[index].cell_length + (6 if tried.trial and not chance else 2)
+        return [found[index] for index in sorted(found)]
+
+    def _badge(self, name: str, key: str = "") -> Content:
+        command = self.context.offers[name].key
+        badge = text(f" {key or command.shown_key} ", f"{BADGE} $accent")
+        return link(join(badge, text(f" {command.label}", "bold")), "command", name)
+
+    def _next(self) -> list[Content]:
+        """The key that most likely comes next, and anything that the GM should know first."""
+        words, fight, session = self.words, self.fight, self.game.session
+        if self.context.overruling:
+            return [text(words("bar.overruling"), "bold $warning")]
+        found = [self._badge(verb, "Enter")] if (verb := self._suggested()) else []
+        if len(sides := fight.standing_sides) < 2:
+            news = words("event.decided", side=words(f"side.{sides[0]}")) if sides else words("event.nobody-stands")
+            found.append(join(self._badge("finish"), "  ", text(news, "$accent")))
+        may_end = (fight.active and not self.game.rules.compulsory(fight)) or not preview(
+            session, Command("end")
+        ).refusal
+        found.append(self._badge("end") if may_end else command_hint(self.context.offers["end"].key, allowed=False))
+        if fight.active and fight.main and not fight.sub:
+            subs = (offer.command for offer in self.context.offers.values() if offer.action.cost is Cost.SUB)
+            if any(preview(session, command).refusal is None for command in subs):
+                found.append(text(words("bar.second-sub"), "$warning"))
+        return found
+
+    def ways_to_start(self) -> list[Content]:
+        """Beside the plain one."""
+        offers = (offer for offer in self.context.offers.values() if offer.action.verb == "start")
+        return [command_hint(offer.key) for offer in offers if offer.command.answers and offer.fits(self.fight)]

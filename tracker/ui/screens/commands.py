@@ -1,0 +1,203 @@
+"""Every command that works just now: in the menu under its key, and in the palette by its name."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.fuzzy import FuzzySearch
+from textual.widget import Widget
+from textual.widgets import OptionList
+
+from tracker.engine.message import Refusal
+from tracker.engine.words import fold
+from tracker.text.wording import Words
+from tracker.ui import editing
+from tracker.ui.content import DIM, KEY, SELECTED, cell, fit, join, link, text, under
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.screens.dialogs import Dialog
+from tracker.ui.state import AppState
+from tracker.ui.widgets.field import Field
+from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.lists import MarkedList
+
+_GROUPS = ("options", "log", "screen", "actions", "gm", "view", "session", "app")
+_COLUMN = 19
+"""The least width of a column."""
+
+Cell = KeyCommand | str | None
+"""A command, a heading or a gap."""
+
+
+def in_columns(words: Words, commands: Sequence[KeyCommand], count: int) -> list[list[Cell]]:
+    """The groups under their headings, in at most that many columns, which are as short as they can be."""
+    cells: list[Cell] = []
+    for name in _GROUPS:
+        if group := [command for command in commands if command.group == name]:
+            cells += [None, words(f"group.{name}"), *group]
+    # A long group is cut only where there are too few columns to give each its own.
+    for rows in range(max(6, len(cells) // count), len(cells) + 7):
+        columns: list[list[Cell]] = [[]]
+        for each in cells:
+            if len(columns[-1]) >= (rows - 3 if each is None else rows):
+                columns.append([])
+            if each is not None or columns[-1]:
+                columns[-1].append(each)
+        if len(columns) <= count:
+            break
+    return columns
+
+
+def column_lines(
+    columns: list[list[Cell]], width: int, dimmed: Sequence[str] = (), selected: KeyCommand | None = None
+) -> list[Content]:
+    """A column takes the width that it needs, as far as there is room."""
+
+    def key(command: KeyCommand) -> str:
+        shown = command.shown_key.replace("Ctrl+", "^")
+        return f"({shown})" if shown and command.name in dimmed else shown
+
+    commands = [[each for each in column if isinstance(each, KeyCommand)] for column in columns]
+    keys = [max((len(key(command)) for command in column), default=0) for column in commands]
+    widths = [
+        n + 3 + max((cell_len(c.label) for c in column), default=9) for n, column in zip(keys, commands, strict=True)
+    ]
+    while sum(widths) > width:
+        widths[widths.index(max(widths))] -= 1
+    gap = " " * min(4, (width - sum(widths)) // len(widths))
+
+    def drawn(each: Cell, keys: int, width: int) -> Content:
+        if not isinstance(each, KeyCommand):
+            return join(" ", text(cell(each or "", width - 1), f"bold {DIM}"))
+        mark, style = text("▸" if each is selected else " ", KEY), DIM if each.name in dimmed else ""
+        line = fit(join(mark, text(key(each).rjust(keys), style or KEY), " ", text(each.label, style)), width)
+        return link(under(line, SELECTED) if each is selected else line, "listed", each.name)
+
+    return [
+        join(
+            *(drawn(c[y] if y < len(c) else None, k, w) for c, k, w in zip(columns, keys, widths, strict=True)), gap=gap
+        )
+        for y in range(max(map(len, columns)))
+    ]
+
+
+class CommandMenu(Dialog):
+    """A command's own key works here too, so the menu teaches the keys."""
+
+    def __init__(self, state: AppState, listed: Sequence[KeyCommand], allows: Callable[[KeyCommand], bool]) -> None:
+        super().__init__(state, state.words("command.menu"))
+        self.listed = listed
+        self.dimmed = [command.name for command in listed if not allows(command)]
+        self.chosen = min(listed, key=lambda command: _GROUPS.index(command.group))
+
+    def compose_body(self) -> ComposeResult:
+        yield Lines(id="commands")
+
+    def _columns(self) -> list[list[Cell]]:
+        return in_columns(self.words, self.listed, max(1, min(6, (self.app.size.width - 4) // _COLUMN)))
+
+    def _place(self, columns: list[list[Cell]]) -> tuple[int, int]:
+        return next((x, y) for x, column in enumerate(columns) for y, each in enumerate(column) if each is self.chosen)
+
+    def show(self) -> None:
+        view = self.query_one("#commands", Lines)
+        view.show(lambda width: column_lines(self._columns(), width, self.dimmed, self.chosen))
+
+    def _run(self, command: KeyCommand) -> None:
+        self.close()
+        command.run()
+
+    def _move(self, key: Key) -> None:
+        columns = self._columns()
+        x, y = self._place(columns)
+        step = -1 if key.name in ("up", "left") else 1
+        if key.name in ("up", "down"):
+            listed = [each for column in columns for each in column if isinstance(each, KeyCommand)]
+            self.chosen = listed[(listed.index(self.chosen) + step) % len(listed)]
+        else:
+            beside = enumerate(columns[(x + step) % len(columns)])
+            near = [(abs(row - y), row, each) for row, each in beside if isinstance(each, KeyCommand)]
+            self.chosen = min(near)[2] if near else self.chosen
+        y = self._place(columns)[1]
+        self.query_one("#commands", Lines).reveal(max(0, y - 1), y)
+
+    def press(self, key: Key) -> bool:
+        if key.name == "enter":
+            self._run(self.chosen)
+        elif key.name in ("up", "down", "left", "right"):
+            self._move(key)
+        elif key.name in ("escape", "backspace", *self.state.keymap.keys("menu")):
+            self.close()
+        elif command := next((command for command in self.listed if key.name in command.keys), None):
+            self._run(command)
+        else:
+            return False
+        return True
+
+    def clicked(self, kind: str, value: Any) -> None:
+        self._run(next(command for command in self.listed if command.name == value))
+
+    def clicked_outside(self) -> None:
+        self.perform(self.close)
+
+    def hints(self) -> list[Content]:
+        keys = (("left up down right", "select"), ("enter", "key-or-enter"), ("escape", "close"))
+        return [*(self.hint(*pair) for pair in keys), text("^ = Ctrl", DIM)]
+
+
+class CommandPalette(Dialog):
+    def __init__(self, state: AppState, listed: Sequence[KeyCommand]) -> None:
+        super().__init__(state, state.words("command.palette"))
+        self.listed = self.found = listed
+        self._search = FuzzySearch()
+
+    def compose_body(self) -> ComposeResult:
+        yield Field()
+        yield MarkedList()
+
+    def prepare(self) -> None:
+        field = self.query_one(Field)
+        field.placeholder = self.words("title.palette")
+        self.query_one(MarkedList).can_focus = False
+        self.set_focus(field)
+        self.edited(field)
+
+    def _score(self, typed: str, command: KeyCommand) -> tuple[bool, bool, float]:
+        """Its code name counts as well as its label, so English finds a command in Japanese too."""
+        names = [fold(command.label), fold(command.name)]
+        fuzzy = max(self._search.match(typed, name)[0] for name in names)
+        return typed in names, any(name.startswith(typed) for name in names), fuzzy
+
+    def edited(self, widget: Widget) -> None:
+        self.found = self.listed
+        if typed := fold(self.query_one(Field).value):
+            score = partial(self._score, typed)
+            self.found = sorted((command for command in self.listed if any(score(command))), key=score, reverse=True)
+        labels = max(cell_len(command.label) for command in self.listed) + 2
+        self.query_one(MarkedList).fill([join(cell(c.label, labels), text(c.shown_key, KEY)) for c in self.found])
+
+    def _run(self, index: int | None) -> None:
+        if index is None:
+            raise Refusal("no-command")
+        self.close()
+        self.found[index].run()
+
+    def press(self, key: Key) -> bool:
+        options = self.query_one(MarkedList)
+        if key.name == "enter":
+            self._run(options.highlighted)
+        elif key.name in ("up", "down", "pageup", "pagedown"):
+            editing.feed(options, key)
+        elif key.name in self.state.keymap.keys("palette") and not key.character:
+            self.close()
+        else:
+            return super().press(key)
+        return True
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.perform(partial(self._run, event.option_index))
+
+    def clicked_outside(self) -> None:
+        self.perform(self.close)

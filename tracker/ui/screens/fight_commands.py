@@ -1,0 +1,136 @@
+"""What the keys do in a fight: the ruleset's actions, and the app's own commands."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tracker.engine.actions import Command, Cost, Shortcut
+from tracker.engine.fields import fields_of
+from tracker.engine.message import Refusal
+from tracker.engine.sheets.tables import Table, read_table, whole_sheet, write_table
+from tracker.engine.state import AnyCombatant
+from tracker.ui.keys import KeyCommand
+from tracker.ui.prompts.base import FightContext, Offer
+from tracker.ui.prompts.command_line import CommandLine
+from tracker.ui.prompts.squares import Placing
+from tracker.ui.screens import file_commands
+
+WHILE_ASKING = frozenset({"sheets", "dice", "totals", "odds", "chart", "save", "export", "home", "log", "search"})
+"""The commands that work while a question is open."""
+
+_BY_SCREEN = ("set", "add", "rule", "reverse")
+"""Verbs that the app reaches through a screen or the log instead."""
+
+
+def offers(context: FightContext) -> dict[str, Offer]:
+    found = {}
+    for action in context.game.rules.actions.values():
+        plain = [] if action.verb in _BY_SCREEN else [Shortcut(action.verb, action.key, {}, action.shown)]
+        group = "gm" if action.cost is Cost.GM else "actions"
+        for way in (*plain, *action.shortcuts):
+            command, label = Command(action.verb, dict(way.answers)), context.game.words(f"verb.{way.name}")
+            key = context.state.bind(way.name, partial(context.begin, command), label, way.key, group)
+            found[way.name] = Offer(key, action, command, way.shown)
+    return found
+
+
+def own_commands(
+    context: FightContext, open_log: Callable[..., object], go_home: Callable[[], object]
+) -> dict[str, KeyCommand]:
+    game, state = context.game, context.state
+    groups: dict[str, dict[str, Callable[[], object]]] = {
+        "actions": {
+            "play-turn": partial(_play_turn, context),
+            "overrule": lambda: setattr(context, "overruling", not context.overruling),
+        },
+        "gm": {
+            "add": partial(file_commands.add, game),
+            "edit": partial(_edit, context),
+            "hide": partial(_hide, context),
+            "place": lambda: setattr(context, "overlay", Placing(context, _subject(context))),
+            "command": lambda: setattr(context, "overlay", CommandLine(context)),
+        },
+        "view": {
+            "log": open_log,
+            "search": partial(open_log, searching=True),
+            "sheets": lambda: setattr(context, "reading_sheets", not context.reading_sheets),
+            "odds": partial(_toggle_odds, context),
+            "chart": partial(_toggle_chart, context),
+            "simulate": partial(_simulate, context),
+        },
+        "session": {
+            "dice": game.next_dice_mode,
+            "totals": game.toggle_totals,
+            "rulings": partial(_rulings, context),
+            "add-file": partial(file_commands.add_file, game),
+            "next-file": partial(file_commands.add_file, game, clearing=True),
+            "save": partial(file_commands.save, game),
+            "export": partial(file_commands.export, game),
+            "home": partial(state.leave_all, go_home),
+        },
+    }
+    return {name: state.bind(name, run, group=group) for group, runs in groups.items() for name, run in runs.items()}
+
+
+def _subject(context: FightContext) -> AnyCombatant:
+    """Whoever is selected, or else whose turn it is, or else the first in the order."""
+    if not (id := context.selected or context.game.fight.active or next(iter(context.listed), None)):
+        raise Refusal("nobody-here", remedy="add")
+    combatant: AnyCombatant = context.game.fight.combatants[id]
+    return combatant
+
+
+def _play_turn(context: FightContext) -> None:
+    context.overruling = False
+    context.game.play_turn()
+
+
+def _hide(context: FightContext) -> None:
+    """With nobody selected, the key reveals: the actor if it is hidden, or else the first who is."""
+    fight = context.game.fight
+    hidden = [id for id in (fight.active, *context.listed) if id and fight.combatants[id].hidden]
+    if not (id := context.selected or next(iter(hidden), None)):
+        raise Refusal("select-first")
+    combatant = fight.combatants[id]
+    context.game.play(Command("set", {"targets": combatant.handle, "hidden": "no" if combatant.hidden else "yes"}))
+
+
+def _edit(context: FightContext) -> None:
+    from tracker.ui.screens.editor import sheet_editor
+
+    game, combatant = context.game, _subject(context)
+
+    def apply(table: Table) -> None:
+        game.do(lambda: game.controller.change_sheet(combatant.id, table))
+
+    game.state.open(sheet_editor(game.state, game.rules, whole_sheet(combatant), apply, joined=combatant))
+
+
+def _rulings(context: FightContext) -> None:
+    from tracker.ui.screens.editor import rulings_editor
+
+    game = context.game
+
+    def apply(table: Table) -> None:
+        rulings = read_table(game.rules.rulings_type, table)
+        fields = fields_of(type(rulings)).values()
+        game.play(Command("rule", {field.key: field.kind.text(getattr(rulings, field.attribute)) for field in fields}))
+
+    game.state.open(rulings_editor(game.state, game.rules, write_table(game.fight.rulings, whole=True), apply))
+
+
+def _simulate(context: FightContext) -> None:
+    from tracker.ui.screens.simulation import SimulationScreen
+
+    context.state.open(SimulationScreen(context.state, context.game.session))
+
+
+def _toggle_odds(context: FightContext) -> None:
+    state = context.state
+    state.remember("odds", not state.settings.odds)
+    state.say(state.words("notice.odds-on" if state.settings.odds else "notice.odds-off"), "news")
+
+
+def _toggle_chart(context: FightContext) -> None:
+    context.charting = not context.charting
+    if not context.game.dialogue.open:
+        context.state.say(context.state.words("notice.chart-on" if context.charting else "notice.chart-off"), "news")

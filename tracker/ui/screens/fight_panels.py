@@ -1,0 +1,132 @@
+"""What each panel of a fight is given to show, and which of them there is room for."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from tracker.engine.state import AnyCombatant, Phase
+from tracker.history.session import DiceMode
+from tracker.ui.content import BLANK, name_cell
+from tracker.ui.game import Game
+from tracker.ui.hints import command_hint
+from tracker.ui.log_index import LogIndex
+from tracker.ui.prompts.base import FightContext, Prompt
+from tracker.ui.prompts.log_browser import LogBrowser
+from tracker.ui.widgets.header import HeaderView
+from tracker.ui.widgets.log import LogPanel, LogView
+from tracker.ui.widgets.map import MapPanel, MapToken, MapView
+from tracker.ui.widgets.order import OrderPanel, order_rows
+from tracker.ui.widgets.sheet import SheetPanel
+
+NARROW, WIDE = 64, 150
+"""Under the first width the panels are in one column, and from the second in three."""
+_LEAST_LOG, _LEAST_SHEET = 6, 6
+
+
+def header_view(game: Game, width: int) -> HeaderView:
+    words, session, fight = game.words, game.session, game.fight
+
+    def short(name: str) -> str:
+        return name_cell(name, max(12, (width - 48) // 2)).rstrip()
+
+    round, now, later = "", words(f"phase.{fight.phase}"), ""
+    if fight.phase is Phase.FIGHT:
+        round, now = words("event.round", round=fight.round), words("state.nobody")
+        if fight.active:
+            now = words("header.interrupts" if fight.paused else "event.turn", name=short(fight.actor.name))
+        if upcoming := game.upcoming:
+            later = words("state.next", name=short(fight.combatants[upcoming[0]].name))
+    totals = words("dice.totals") if session.totals and session.dice is not DiceMode.AUTO else ""
+    failed = game.autosave.failure is not None
+    saving = words("header.unsaved" if failed else "header.saved" if game.saved else "header.saving")
+    return HeaderView(session.title, round, now, later, words(f"dice.{session.dice}") + totals, saving, failed)
+
+
+def failure_text(context: FightContext) -> str:
+    """The whole path could fill the banner before the cause is reached, so it has only the file's name."""
+    autosave, key = context.game.autosave, context.commands["save"].shown_key
+    if not (failure := autosave.failure):
+        return ""
+    wording = "header.failure-rescued" if autosave.rescued else "header.failure"
+    return context.game.words(wording, cause=failure.args.get("cause", failure), file=autosave.store.path.name, key=key)
+
+
+def _worth_a_sheet(context: FightContext, pointed: str | None) -> list[AnyCombatant]:
+    """The actor; whoever is pointed at, or else whom the actor would attack; and whoever is up next."""
+    fight, ids = context.game.fight, context.listed
+    if not ids:
+        return []
+    first = fight.combatants[fight.active or pointed or ids[0]]
+    standing = (id for id in (first.last_target, *ids) if id in fight.combatants)
+    foes = (id for id in standing if (c := fight.combatants[id]).side != first.side and not c.incapacitated)
+    second = pointed if pointed and pointed != first.id else next(foes, None)
+    wanted = dict.fromkeys(filter(None, [first.id, second, *context.game.upcoming[:3], *ids[:3]]))
+    return [fight.combatants[id] for id in wanted][:3]
+
+
+def _map_view(context: FightContext, prompt: Prompt, pointed: str | None) -> MapView:
+    fight = context.game.fight
+    placed = sorted((c for c in fight.combatants.values() if c.at), key=lambda c: not c.incapacitated)
+    tokens = {
+        c.at: MapToken(str(c.number), c.side, c.facing, c.incapacitated, c.id == fight.active, c.id == pointed)
+        for c in placed
+    }
+    return MapView(tokens, {each.at for each in fight.ground}, prompt.map_cursor, prompt.reaches)
+
+
+class FightPanels(Horizontal):
+    def __init__(self) -> None:
+        super().__init__(id="panels")
+        self.order, self.map, self.log_panel = OrderPanel(), MapPanel(), LogPanel()
+        self.sheets = [SheetPanel(f"{place}-sheet") for place in ("first", "second", "third")]
+        self.sheet_row = Horizontal(*self.sheets, id="sheets")
+        self.lone_sheet = SheetPanel("lone-sheet")
+        """Under the order, when the map has the sheets' place."""
+        self.entries = LogIndex([])
+        self._newest: object = None
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.order, self.lone_sheet, id="left")
+        yield Vertical(self.sheet_row, self.map, self.log_panel, id="right")
+
+    def show(self, context: FightContext, prompt: Prompt, width: int, height: int) -> None:
+        """The newest outcome has the room before the map, and the map before the sheets."""
+        game, pointed = context.game, prompt.pointing_at or context.selected
+        words, rules, fight = game.words, game.rules, game.fight
+        browser = prompt if isinstance(prompt, LogBrowser) else None
+        wide, narrow = width >= WIDE, width < NARROW
+        shown, map = _worth_a_sheet(context, pointed), _map_view(context, prompt, pointed)
+
+        whole = bool(context.reading_sheets and shown and not (wide or map.cursor or browser))
+        if narrow:
+            map_rows = min(map.height, height // 2) if map.cursor else 0
+        else:
+            map_rows = 0 if whole or (browser and not wide) else min(map.height, height - _LEAST_LOG)
+        has_room = not (narrow or browser) and height - map_rows >= _LEAST_LOG + _LEAST_SHEET + (3 if map_rows else 0)
+        self.map.set_height(map_rows if map_rows > 2 else 0)
+        self.sheet_row.display = bool(shown) and (wide or whole or has_room)
+        self.sheet_row.set_class(whole, "whole")
+        self.log_panel.display = not (whole or (narrow and map_rows))
+        self.log_panel.set_class(browser is not None, "lit")
+        spare = height - 2 - len(fight.combatants) - sum(bool(c.marks) or c.hp_now < c.hp for c in shown) - 2
+        lone = shown and not (narrow or self.sheet_row.display) and spare >= _LEAST_SHEET - 1
+        self.lone_sheet.set_height(min(spare, 12) if lone else 0)
+
+        self.order.show_order(words, order_rows(words, rules, fight, pointed))
+        hint = BLANK if wide else command_hint(context.commands["sheets"])
+        count = min(len(shown), 3 if wide else 1 if narrow else 2)
+        for index, panel in enumerate(self.sheets):
+            panel.display = index < count
+            if panel.display and self.sheet_row.display:
+                panel.show_sheet(words, rules, fight, shown[index], hint if index == count - 1 else BLANK)
+        if lone:
+            self.lone_sheet.show_sheet(words, rules, fight, fight.combatants.get(pointed or "", shown[0]), hint)
+        if self.map.display:
+            self.map.show_map(words, map)
+        entries = browser.index if browser else self._whole_log(game)
+        self.log_panel.show_log(LogView(words, rules, entries, browser.place if browser else None, game.session.notes))
+
+    def _whole_log(self, game: Game) -> LogIndex:
+        history = game.session.history
+        if (newest := (len(history), history[-1] if history else None)) != self._newest:
+            self._newest, self.entries = newest, LogIndex(history)
+        return self.entries

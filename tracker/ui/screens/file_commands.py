@@ -1,0 +1,105 @@
+"""The fight screen's dealings with files: bringing people in, saving elsewhere, and the replay."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tracker.commands import sheet_commands
+from tracker.engine.actions import Command
+from tracker.engine.message import Message, Refusal
+from tracker.engine.sheets.tables import NewCombatant
+from tracker.history.session import Reply
+from tracker.storage.disk.paths import free_name
+from tracker.storage.disk.writing import write_atomically
+from tracker.storage.encounters import encounter_text, sheets_of
+from tracker.ui.game import Game
+from tracker.ui.screens.dialogs import Menu, ask_where_to_save
+
+
+def add_combatants(game: Game, newcomers: Sequence[NewCombatant]) -> None:
+    game.do(lambda: game.controller.add_combatants(newcomers))
+
+
+def add(game: Game) -> None:
+    from tracker.ui.screens.library import LibraryScreen
+
+    game.state.open(
+        LibraryScreen(game.state, game.rules, game.library, partial(add_combatants, game), partial(add_file, game))
+    )
+
+
+def add_pasted(game: Game, text: str) -> None:
+    from tracker.importers.pasted import import_text
+
+    encounter = import_text(text, game.rules.name).under(game.rules)
+    add_combatants(game, encounter.newcomers)
+    game.state.tell_left_out(encounter.warnings, game.rules.name)
+
+
+def add_file(game: Game, *, clearing: bool = False) -> None:
+    """With `clearing`, the foes leave as the file's combatants come in, and one undo takes back both."""
+    from tracker.ui.screens.files import FileScreen
+
+    notes: list[Message] = []
+
+    def bring(path: Path) -> Reply:
+        command = Command("add", {"file": str(path)})
+        reply = game.controller.play_together(
+            [*(sheet_commands.clearing_foes(game.fight) if clearing else ()), command]
+        )
+        notes.extend(reply.notes)
+        return replace(reply, notes=())
+
+    def chosen(path: Path) -> None:
+        game.do(partial(bring, path))
+        game.state.close(picker)
+        game.state.tell_left_out(notes, game.rules.name)
+
+    picker = FileScreen(game.state, game.words("title.add-file"), chosen, game.library.near)
+    game.state.open(picker)
+
+
+def save(game: Game) -> None:
+    words = game.words
+    options = [
+        (words("menu.save-elsewhere"), partial(save_elsewhere, game)),
+        (words("menu.save-encounter"), partial(_save_encounter, game)),
+    ]
+    where = words("menu.saved-in", file=str(game.autosave.store.path))
+    game.state.open(Menu(game.state, words("command.save"), options, where))
+
+
+def _suggested(game: Game, stem: str, ending: str) -> Path:
+    return free_name(Path(), f"{game.session.title} {stem}", ending)
+
+
+def save_elsewhere(game: Game, then: Callable[[], object] = lambda: None) -> None:
+    title = game.words("menu.save-elsewhere")
+    ask_where_to_save(game.state, title, _suggested(game, "session", ".toml"), game.save_as, then)
+
+
+def _write(game: Game, title: str, suggested: Path, text: Callable[[], str]) -> None:
+    ask_where_to_save(game.state, title, suggested, lambda path: write_atomically(path, text().encode()))
+
+
+def _save_encounter(game: Game) -> None:
+    rules, fight, title = game.rules, game.fight, game.session.title
+    if not fight.combatants:
+        raise Refusal("nobody-here")
+    text = partial(encounter_text, rules, title, sheets_of(rules, fight), fight.rulings, game.session.notes)
+    _write(game, game.words("menu.save-encounter"), _suggested(game, "", ".toml"), text)
+
+
+def export(game: Game) -> None:
+    from tracker.export.replay import replay_text
+
+    words, options = game.words, []
+    for players in (False, True):
+        for format in ("html", "md", "txt"):
+            label = words("menu.export-players" if players else "menu.export-gm", format=words(f"menu.{format}"))
+            suggested = _suggested(game, "players" if players else "replay", f".{format}")
+            text = partial(replay_text, game.session, words, format, players)
+            options.append((label, partial(_write, game, label, suggested, text)))
+    game.state.open(Menu(game.state, words("command.export"), options))

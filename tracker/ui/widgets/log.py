@@ -1,0 +1,151 @@
+"""The log. It holds the lines of a few screenfuls, and takes in more as it is scrolled to either end of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual import events
+from textual.content import Content
+from textual.geometry import Region
+from textual.selection import Selection
+from textual.strip import Strip
+
+from tracker.engine.events import Entry
+from tracker.engine.ruleset import AnyRuleset
+from tracker.text.log import tell
+from tracker.text.wording import Words
+from tracker.ui.content import DIM, KEY, SELECTED, fit, join, link, paragraphs, text, under
+from tracker.ui.log_index import LogIndex
+from tracker.ui.widgets import log_lines
+from tracker.ui.widgets.lines import Lines
+
+_REMEMBERED = 1000
+_MARGIN = 12
+"""How many lines are kept ready beyond those in view."""
+_NEWEST, _CHOSEN = "▎", "▸"
+
+
+class LogView(NamedTuple):
+    words: Words
+    rules: AnyRuleset
+    entries: LogIndex
+    selected: int | None = None
+    """A place in `entries`, while the GM is reading the log."""
+    notes: str = ""
+    """What to show before anything has happened."""
+
+
+class LogPanel(Lines):
+    ALLOW_SELECT = True
+    view: LogView | None = None
+
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self._known: dict[tuple[object, ...], tuple[Entry, list[Content], list[Content]]] = {}
+        self._earlier = self._later = 0
+        """How many more lines the wheel has asked for, before and after the opened entry."""
+        self._opened_at = 0
+        self._following = True
+
+    def show_log(self, view: LogView) -> None:
+        if not self.view or (self.view.entries, self.view.selected) != (view.entries, view.selected):
+            self._earlier, self._later, self._following = 0, 0, True
+            if self.text_selection:
+                self.screen.clear_selection()
+        self.view = view
+        self.set_titles(text(view.words("panel.log")))
+        self.redraw()
+
+    def draw(self, width: int) -> Sequence[Content]:
+        if (view := self.view) is None:
+            return []
+        if not view.entries.history:
+            return paragraphs(view.notes or view.words("panel.log-empty"), width, "$accent" if view.notes else DIM)
+        room, place = self.size.height, view.selected or 0
+        later: list[Content] = []
+        if view.selected is None:
+            # The newest outcome is opened, and ends of turns may have come since.
+            while self._listed(place) and not self._entry(place, width, _NEWEST)[0]:
+                later, place = self._entry(place, width)[1] + later, place + 1
+        else:
+            for newer in range(place - 1, -1, -1):
+                later += [line for part in self._entry(newer, width) for line in part]
+                if len(later) > room + _MARGIN + self._later:
+                    break
+        mark = _NEWEST if view.selected is None else _CHOSEN
+        own, after = self._entry(place, width, mark) if self._listed(place) else ([], [])
+        earlier: list[Content] = []
+        while len(earlier) < room + _MARGIN + self._earlier and self._listed(place := place + 1):
+            earlier[:0] = [line for part in self._entry(place, width) for line in part]
+        lines = [*earlier, *own, *after, *later]
+        # If the opened entry is too tall, it loses its last dice and not its outcome.
+        bottom = len(lines) if view.selected is None else min(len(lines), len(earlier) + len(own) + room // 3)
+        top = min(len(earlier), bottom - room) if self._following else self.top + len(earlier) - self._opened_at
+        self._opened_at, self.wanted_top = len(earlier), top
+        return lines
+
+    def _listed(self, place: int) -> bool:
+        assert self.view
+        self.view.entries.ask_for(place + 1)
+        return place < len(self.view.entries.numbers)
+
+    def _entry(self, place: int, width: int, mark: str = " ") -> tuple[list[Content], list[Content]]:
+        """An entry's own lines, and those that follow it. With a mark it is opened."""
+        assert self.view
+        words, rules, entries, *_ = self.view
+        number, digits = entries.numbers[place], len(str(len(entries.history)))
+        entry, struck = entries.history[number - 1], number in entries.struck
+        key = number, width, digits, mark, struck, words.language
+        if key not in self._known or self._known[key][0] is not entry:
+            if len(self._known) > _REMEMBERED:
+                self._known.clear()
+            told, room, action = tell(words, rules, entry), width - digits - 2, rules.actions.get(entry.verb)
+            if not told.headline:
+                lines = []
+            elif mark == " ":
+                lines = [log_lines.one_line(words, told, room, blow=bool(action and action.damaging))]
+            else:
+                lines = log_lines.opened(told, room)
+            own = []
+            for index, line in enumerate(lines):
+                margin = text(" " if index and mark == _CHOSEN else mark, KEY)
+                label = text(f"{'' if index else number:>{digits}} ", DIM)
+                line = join(margin, label, text(line.plain, f"strike {DIM}") if struck else line)
+                own.append(link(under(fit(line, width), SELECTED) if mark == _CHOSEN else line, "entry", number))
+            after = [join(" " * (digits + 2), line) for line in log_lines.passing(told, room)]
+            self._known[key] = entry, own, after
+        return self._known[key][1:]
+
+    # Scrolling
+
+    def scrolled(self) -> None:
+        super().scrolled()
+        self._following = False
+        if self.top < _MARGIN:
+            self._earlier += self.size.height
+        if self.view and self.view.selected and self.top > self.max_scroll_y - _MARGIN:
+            self._later += self.size.height
+        self.redraw()
+
+    # Selecting text
+
+    def on_mouse_down(self, _: events.MouseDown) -> None:
+        self._following = False
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual asks for one line to learn what is under the pointer. Marking every line so would slow each key."""
+        strips = super().render_lines(crop)
+        if crop.height == 1 and crop.x == 0 and 0 <= (y := crop.y - self.gutter.top) < self.size.height:
+            return [strips[0].apply_offsets(-self.gutter.left, y + self.top)]
+        return strips
+
+    def line_at(self, y: int) -> Content:
+        line, selection = super().line_at(y), self.text_selection
+        if selection and (span := selection.get_span(y + self.top)):
+            start, end = max(0, span[0]), len(line) if span[1] == -1 else min(span[1], len(line))
+            return line.stylize("not reverse $background on $accent", start, end) if start < end else line
+        return line
+
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        spans = ((line.plain, selection.get_span(y)) for y, line in enumerate(self.lines))
+        parts = [plain[max(0, span[0]) : None if span[1] == -1 else span[1]] for plain, span in spans if span]
+        return "\n".join(part.lstrip(_NEWEST + _CHOSEN).rstrip() for part in parts), "\n"

@@ -1,0 +1,86 @@
+"""A log entry as lines: one of outcome or, opened, all of it over its dice."""
+
+from collections.abc import Iterator, Sequence
+
+from textual.content import Content
+
+from tracker.text.log import LogLine, Phrase
+from tracker.text.wording import Words
+from tracker.ui.content import BADGE, DIM, KEY, fit, flow, join, text, wrap
+
+_STYLES = {
+    "name": "bold",
+    "strong": "bold",
+    "dim": DIM,
+    "good": "$good",
+    "warning": "$warning",
+    "miss": f"bold {DIM}",
+    "hit": "bold $good",
+    "critical": "bold $accent",
+    "fall": "bold $danger",
+}
+_BADGES = ("hit", "critical", "fall")
+
+
+def headline(phrases: Sequence[Phrase], *, badges: bool = True) -> Content:
+    """A badge has a margin of its own, and needs no comma after it."""
+    parts, after_badge = [], False
+    for plain, tone in phrases:
+        style = _STYLES.get(tone, "")
+        if badges and tone in _BADGES:
+            parts.append(text(f" {plain} ", f"{BADGE} {style}"))
+        else:
+            parts.append(text(" " if after_badge and plain.strip() in ",、" else plain, style))
+        after_badge = badges and tone in _BADGES
+    return join(*parts)
+
+
+def _shorter_and_shorter(words: Words, phrases: list[Phrase], blow: bool) -> Iterator[list[Phrase]]:
+    """What goes first is what is least missed: the figures compared, the weapon, HP, and then how it came about."""
+    yield phrases
+    colon, comma = (words("punctuation.colon"), ""), (words("punctuation.comma"), "")
+    if colon not in phrases:
+        return
+    subject, outcomes = phrases[: phrases.index(colon)], [list[Phrase]()]
+    for phrase in phrases[len(subject) + 1 :]:
+        if phrase == comma:
+            outcomes.append([])
+        else:
+            outcomes[-1].append(phrase)
+
+    def whole() -> list[Phrase]:
+        return [*subject, colon, *[phrase for part in outcomes for phrase in (comma, *part)][1:]]
+
+    outcomes = [part[:1] if len(part) == 2 and part[0][1] != "name" else part for part in outcomes]
+    yield whole()
+    if blow and subject[-1][0].startswith(comma[0]):
+        subject = subject[:-1]
+        yield whole()
+    if any(part[0][1] == "strong" for part in outcomes if part):
+        for unneeded in (("",), ("good", "hit"), ("critical",)):
+            outcomes = [part for part in outcomes if part and part[0][1] not in unneeded]
+            yield whole()
+
+
+def one_line(words: Words, told: LogLine, width: int, *, blow: bool) -> Content:
+    for phrases in _shorter_and_shorter(words, told.headline, blow):
+        if (line := headline(phrases, badges=False)).cell_length <= width:
+            return line
+    return fit(line, width)
+
+
+def opened(told: LogLine, width: int) -> list[Content]:
+    dice = flow((text(detail, DIM) for detail in told.details), width - 1, " · ")
+    return [*wrap(headline(told.headline), width, 1), *(join(" ", line) for line in dice)]
+
+
+def passing(told: LogLine, width: int) -> list[Content]:
+    """What followed as the turn moved on. Whose turn it is, the header says."""
+    lines = []
+    for kind, plain in told.then:
+        if kind == "round":
+            label = text(f" {plain} ", DIM)
+            lines.append(join(text("──", "$frame"), label, text("─" * (width - 2 - label.cell_length), "$frame")))
+        elif kind not in ("turn", "skipped"):
+            lines += wrap(text(plain, KEY), width)
+    return lines

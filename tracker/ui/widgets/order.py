@@ -1,0 +1,170 @@
+"""The order. Short of room, conditions replace the bars, then copies fold into one row, and then it scrolls."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight
+from tracker.text.state import listed
+from tracker.text.wording import Words, number
+from tracker.ui.content import DIM, KEY, SELECTED, fit, flow, join, link, name_cell, text, under
+from tracker.ui.widgets import figures
+from tracker.ui.widgets.lines import Lines
+
+_INDENT = 5
+_LETTERED = re.compile(r"(.+?)(?: [A-Z]{1,3}|(?<=[^ -~])[A-Z]{1,3})")
+
+
+class OrderRow(NamedTuple):
+    id: str
+    number: str
+    name: str
+    side: str
+    hp: int
+    most: int
+    rank: str
+    down: bool
+    conditions: tuple[Content, ...]
+    mark: str = ""
+    """▸ for the actor, and › for whoever is pointed at."""
+
+
+def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight, pointed: str | None) -> list[OrderRow]:
+    rows, paused = [], {turn.id for turn in fight.paused if not turn.removed}
+    for id in listed(rules, fight):
+        c = fight.combatants[id]
+        conditions = figures.conditions(words, rules, fight, c)
+        conditions += [text(words("panel.interrupted"), "$accent")] if id in paused else []
+        rank, mark = number(getattr(c, rules.order_field)), "▸" if id == fight.active else "›" if id == pointed else ""
+        rows.append(
+            OrderRow(id, str(c.number), c.name, c.side, c.hp_now, c.hp, rank, c.incapacitated, (*conditions,), mark)
+        )
+    return rows
+
+
+@lru_cache(maxsize=1024)
+def _stem(name: str) -> str:
+    """`Docker` for `Docker B`."""
+    return found[1] if (found := _LETTERED.fullmatch(name)) else name
+
+
+def _as_one(copies: list[OrderRow]) -> OrderRow:
+    """The numbers lead its conditions, since they are what the GM types."""
+    numbers = sorted(int(row.number) for row in copies)
+    unbroken = len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1
+    which = f"{numbers[0]}-{numbers[-1]}" if unbroken else ",".join(map(str, numbers))
+    counts = Counter(condition for row in copies for condition in row.conditions)
+    conditions = [join(condition, text(f"×{n}", DIM)) if n > 1 else condition for condition, n in counts.items()]
+    return copies[0]._replace(
+        number="+",
+        name=f"{_stem(copies[0].name)} {which}",
+        hp=sum(max(0, row.hp) for row in copies),
+        most=sum(row.most for row in copies),
+        down=all(row.down for row in copies),
+        conditions=tuple(conditions),
+    )
+
+
+def _folded(rows: Sequence[OrderRow], *, whole_groups: bool) -> Iterator[OrderRow]:
+    """A group with someone marked opens, whole or else only for them."""
+    for _, group in groupby(rows, lambda row: (_stem(row.name), row.side, "" if whole_groups else row.mark)):
+        copies = list(group)
+        yield from copies if len(copies) == 1 or any(row.mark for row in copies) else [_as_one(copies)]
+
+
+class _Columns(NamedTuple):
+    width: int
+    digits: int
+    name: int
+    hp: int
+    rank: int
+
+
+def _columns(rows: Sequence[OrderRow], width: int) -> _Columns:
+    digits = max(2, *(len(row.number) for row in rows))
+    hp = max(len(f"{row.hp}/{row.most}") for row in rows)
+    spare = width - digits - hp - 4
+    name = max(0, min(max(cell_len(row.name) for row in rows), spare - 4))
+    rank = 1 + max(len(row.rank) for row in rows)
+    return _Columns(width, digits, name, hp, rank if spare - name - rank >= 6 else 0)
+
+
+@lru_cache(maxsize=2048)
+def _lines(row: OrderRow, columns: _Columns, tight: bool) -> list[Content]:
+    style = f"strike {DIM}" if row.down else KEY if row.mark == "▸" else figures.side_style(row.side)
+    name = name_cell(row.name, columns.name)
+    head = join(
+        text(f"{row.mark:1} ", KEY),
+        text(row.number.rjust(columns.digits), figures.number_style(row.side)),
+        " ",
+        text(name.rstrip(), style),
+        name[len(name.rstrip()) :],
+        text(f"{row.hp}/{row.most}".rjust(columns.hp + 1), f"bold {figures.hp_style(row.hp, row.most)}"),
+    )
+    room, conditions = columns.width - head.cell_length - 1, list(row.conditions)
+    if tight and conditions and conditions[0].cell_length <= room:
+        beside = [conditions.pop(0)]
+        while conditions and join(*beside, conditions[0], gap=" · ").cell_length <= room:
+            beside.append(conditions.pop(0))
+        gauge = join(*beside, gap=" · ")
+    else:
+        gauge = join(figures.hp_bar(row.hp, row.most, room - columns.rank), text(row.rank.rjust(columns.rank), DIM))
+        gauge = gauge if columns.rank else figures.hp_bar(row.hp, row.most, max(0, room))
+    lines = [join(head, " ", gauge), *(join(" " * _INDENT, line) for line in _beneath(conditions, columns.width))]
+    backing = {"›": SELECTED, "▸": "on $surface"}.get(row.mark)
+    lines = [under(fit(line, columns.width), backing) for line in lines] if backing else lines
+    return [link(line, "combatant", row.id) for line in lines]
+
+
+def _beneath(conditions: list[Content], width: int) -> list[Content]:
+    """Whole words on two lines at most, and a count of those left for the sheet to show."""
+    for shown in range(len(conditions), 0, -1):
+        more = text(f"+{len(conditions) - shown}" if shown < len(conditions) else "", "$warning")
+        if len(lines := flow([*conditions[:shown], more], width - _INDENT, " · ")) <= 2 or shown == 1:
+            return lines[:2]
+    return []
+
+
+class OrderPanel(Lines):
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self._rows: Sequence[OrderRow] = []
+        self._empty = ""
+        self._marked: object = None
+
+    def show_order(self, words: Words, rows: Sequence[OrderRow]) -> None:
+        self._rows, self._empty = rows, words("refuse.nobody-here")
+        self.set_titles(text(words("panel.order")))
+        self.redraw()
+
+    def _ways(self) -> Iterator[tuple[Sequence[OrderRow], bool]]:
+        yield self._rows, False
+        yield self._rows, True
+        yield list(_folded(self._rows, whole_groups=True)), True
+        yield list(_folded(self._rows, whole_groups=False)), True
+
+    def draw(self, width: int) -> Sequence[Content]:
+        if not self._rows:
+            return flow([text(self._empty, DIM)], width)
+        room, ways = self.size.height, self._ways()
+        for attempt, (rows, tight) in enumerate(ways):
+            if len(rows) <= room or attempt == 3:
+                columns = _columns(rows, width)
+                drawn = [_lines(row, columns, tight) for row in rows]
+                if sum(map(len, drawn)) <= room:
+                    break
+        marked = {row.mark: index for index, row in enumerate(rows) if row.mark}
+        if self._marked != (now := (marked, room, len(rows))):
+            self._marked = now
+            # The actor, with whoever comes next; and if both cannot be in view, whoever is pointed at.
+            for index, more in ((marked.get("▸"), 3), (marked.get("›"), 1)):
+                if index is not None:
+                    self.reveal(sum(map(len, drawn[:index])), sum(map(len, drawn[: index + more])) - 1)
+        return [line for lines in drawn for line in lines]
