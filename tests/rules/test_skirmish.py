@@ -89,7 +89,7 @@ def test_it_imports_only_documented_modules_and_nothing_of_ours_names_it():
     source = (PACKAGE / "__init__.py").read_text(encoding="utf-8").replace("engine import turns", "engine.turns import")
     modules = re.findall(r"^from tracker\.(?:engine|rules\.common)\.(\w+) ", source, re.M)
     assert len(modules) == source.count("from tracker")
-    assert [module for module in modules if f"\n| `{module}`" not in page] == []
+    assert [module for module in modules if not re.search(rf"\n\| [^|]*`{module}`", page)] == []
     ours = (path for path in (ROOT / "tracker").rglob("*") if path.suffix in (".py", ".toml"))
     assert [path for path in ours if "skirmish" in path.read_text(encoding="utf-8").lower()] == []
 
