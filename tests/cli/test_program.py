@@ -88,10 +88,10 @@ def test_a_second_writer_is_told_who_has_the_session_and_readers_are_not_kept_ou
 
 
 def test_a_newer_format_is_refused_and_left_untouched(night):
-    night.write_bytes(newer := night.read_bytes().replace(b"format = 1", b"format = 2\nfuture = true"))
+    night.write_bytes(newer := night.read_bytes().replace(b"format = 2", b"format = 3\nfuture = true"))
     for call in (["run", night, "--save", night], ["recover", night], [night]):
         done = tracker(*call)
-        assert done.returncode == 1 and "format 2" in done.stderr and "backup" not in done.stderr
+        assert done.returncode == 1 and "format 3" in done.stderr and "backup" not in done.stderr
     assert night.read_bytes() == newer
 
 

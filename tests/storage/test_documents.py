@@ -118,7 +118,7 @@ def test_a_session_cut_anywhere_never_opens(saved, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("good", "bad"), [(b'"Aya A"', b"Aya A"), (b'"Aya A"', b'"Ay\xe9 A"'), (b"format = 1", b"format\xc2\xa0= 1")]
+    ("good", "bad"), [(b'"Aya A"', b"Aya A"), (b'"Aya A"', b'"Ay\xe9 A"'), (b"format = 2", b"format\xc2\xa0= 2")]
 )
 def test_a_damaged_session_is_not_repaired(saved, tmp_path, good, bad):
     (tmp_path / "s").write_bytes(saved.replace(good, bad, 1))

@@ -89,7 +89,15 @@ def test_a_sound_edit_by_hand_is_taken(file):
         ('kind = "small-arm"', 'kind = "laser"', '"laser"'),
         ('holding = "Pistol"', 'holding = "Spoon"', '"Spoon"'),
         ('ruleset = "personal"', 'ruleset = "chess"', '"chess"'),
-        ('{"verb":"end"', '{"verb":"end" oops', "Entry 3 of the history"),
+        ('{ verb = "end"', '{ verb = "end" oops', "damaged"),
+        ('{ verb = "end", round = 1', '{ verb = "end", round = "one"', "Entry 3 of the history"),
+        ('{ verb = "end"', '{ verb = "end", amends = 3', "Entry 3 of the history"),
+        ('{ verb = "end"', '{ verb = "end", reverses = -1', "Entry 3 of the history"),
+        ('{ field = "main", before = 1, after = 0 }', "{ before = 1, after = 0 }", "Entry 2 of the history"),
+        ('critical = "check"', "critical = 3", "critical"),
+        ('critical = "check"', 'critcal = "check"', '"critical"'),
+        ("next_number =", 'rulings = { critical = "never" }\nnext_number =', "rulings"),
+        ("ruleset_version = 2", "ruleset_version = 0", "ruleset_version"),
     ],
 )
 def test_a_bad_edit_by_hand_is_refused_with_its_line(file, old, new, cause):

@@ -27,7 +27,7 @@ def check(arguments: Namespace, console: Console) -> int:
     for file in arguments.files:
         problems: list[str] = []
         try:
-            found = opened(file)
+            found = opened(file, whole=True)
             fight = found.fight if isinstance(found, Session) else found.fight()
             warnings = giveaways(fight) if isinstance(found, Session) else [*found.warnings, *giveaways(fight)]
             console.warn(*(located(file, warning) for warning in warnings))
@@ -48,7 +48,7 @@ def recover(arguments: Namespace, console: Console) -> int:
 
     path = arguments.session or saved.last_played(with_missing=True)
     try:
-        saved.load(path)
+        saved.load(path, whole=True)
     except BadFile as bad:
         if isinstance(bad, NewerFormat) or not (offer := saved.backup_offer(path)):
             raise

@@ -23,6 +23,9 @@ def remark(kind: str, who: str | None = None, /, **args: Arg) -> Remark:
 FAILED = Remark("failed")
 """Yielded by a rule whose intended effect did not come about. Odds count it; the log leaves it out."""
 
+UNRECOGNISED = "unrecognised"
+"""The kind of remark that stands for a part of a stored entry that this version does not know."""
+
 
 class Throw(Struct, frozen=True, omit_defaults=True):
     """One roll as it fell."""
@@ -49,7 +52,7 @@ class Rolled(Struct, frozen=True, tag="rolled"):
 Event = Remark | Rolled
 
 
-class Change(Struct, frozen=True, array_like=True):
+class Change(Struct, frozen=True):
     """One field before and after a command. `who` is empty for the fight's own; `field` for a whole combatant."""
 
     who: str
@@ -58,7 +61,7 @@ class Change(Struct, frozen=True, array_like=True):
     after: Any
 
 
-class Role(Struct, frozen=True, array_like=True):
+class Role(Struct, frozen=True):
     """Who a combatant was when an entry was made, since it may since have been renamed, revealed or removed."""
 
     name: str

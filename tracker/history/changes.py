@@ -8,19 +8,23 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from tracker.engine.events import Change, Remark, remark
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import AnyCombatant, AnyFight, F, Fight, Phase
+from tracker.engine.state import AnyCombatant, AnyFight, F, Fight, Phase, Rulings
 from tracker.history.validity import inconsistency
 
 TURN_FIELDS = frozenset(Fight.__struct_fields__) - {"ground", "rulings"}
 
 
 def plain(value: object) -> Any:
-    """A value as a saved session gives it back."""
+    """A value as a saved session gives it back. Rulings are written out, and other records leave out their defaults."""
+    if isinstance(value, Rulings):
+        # A file has no way to say None, so it stays left out where it is the default.
+        defaults = asdict(type(value)())
+        value = {key: each for key, each in asdict(value).items() if each is not None or defaults[key] is not None}
     return msgspec.json.decode(msgspec.json.encode(value))
 
 

@@ -1,6 +1,6 @@
 """`reverse`: take back what one old entry did to the combatants, and keep everything that came after."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -52,7 +52,7 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
     return session.commit(replace(entry, reverses=number), after)
 
 
-def _reversed_by(history: list[Entry], number: int) -> int | None:
+def _reversed_by(history: Sequence[Entry], number: int) -> int | None:
     later = (n for n, entry in enumerate(history[number:], number + 1) if entry.reverses == number)
     return next((n for n in later if not _reversed_by(history, n)), None)
 

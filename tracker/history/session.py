@@ -17,6 +17,7 @@ from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight, Phase
 from tracker.history import changes
+from tracker.history.entries import Entries
 
 
 class DiceMode(StrEnum):
@@ -56,8 +57,8 @@ class Session:
     fight: AnyFight
     seed: int
     title: str = ""
-    history: list[Entry] = field(default_factory=list)
-    undone: list[Entry] = field(default_factory=list)
+    history: Entries = field(default_factory=Entries)
+    undone: Entries = field(default_factory=Entries)
     """What `redo` would bring back, the next one last."""
     draft: Draft | None = None
     dice: DiceMode = DiceMode.AUTO
@@ -75,6 +76,11 @@ class Session:
     def copy(self) -> "Session":
         """One that later commands on either do not change in the other."""
         return dataclasses.replace(self, history=self.history.copy(), undone=self.undone.copy())
+
+    def read_all(self) -> None:
+        """Read the entries that opening left unread. Raises `Refusal` if one is damaged."""
+        for entries in (self.history, self.undone):
+            list(entries)
 
     def entry(self, command: Command, after: AnyFight, events: Sequence[Any], targets: Sequence[str] = ()) -> Entry:
         """The entry for a command that leads from the present state to `after`."""
@@ -101,8 +107,7 @@ class Session:
         while first and self.history[first].joined:
             first -= 1
         entries, fight = self.history[first:], self.before(first + 1)
-        del self.history[first:]
-        self.undone += reversed(entries)
+        self.history.move_last(len(entries), to=self.undone)
         self.fight, self.draft = fight, None
         return Reply(list(enumerate(entries, first + 1)), "undone")
 
@@ -115,8 +120,7 @@ class Session:
         entries, fight = self.undone[-count:][::-1], self.fight
         for entry in entries:
             fight = changes.put_back(self.rules, fight, entry.changes)
-        del self.undone[-count:]
-        self.history += entries
+        self.undone.move_last(count, to=self.history)
         self.fight, self.draft = fight, None
         return Reply(list(enumerate(entries, len(self.history) - count + 1)), "redone")
 

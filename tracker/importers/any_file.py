@@ -8,7 +8,7 @@ from tracker.importers.doubts import doubts
 from tracker.storage.encodings.decoding import guessed_encoding, read_bytes, unfenced
 from tracker.storage.encounters import Encounter, read_encounter, with_sheet_problems
 from tracker.storage.errors import bad_file
-from tracker.storage.sessions.session_file import is_session, read_session
+from tracker.storage.sessions.session_file import is_session, read_session, read_untouched
 from tracker.storage.toml.documents import BadToml, file_text, parse_document
 from tracker.storage.toml.headers import starts_as_toml
 
@@ -22,6 +22,8 @@ def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session
     `side` is for the sheets that name none. Raises `BadFile`, with every problem.
     """
     data = read_bytes(path)
+    if session := read_untouched(path, data):
+        return session
     if data.startswith(_OLD_EXCEL):
         raise bad_file(path, because("workbook"))
     if data.startswith(_ZIP):

@@ -23,10 +23,13 @@ class Damaged(BadFile):
         self.offer = offer
 
 
-def opened(path: Path) -> Session | Encounter:
-    """Raises `BadFile`, or `Damaged`."""
+def opened(path: Path, *, whole: bool = False) -> Session | Encounter:
+    """With `whole`, every entry of a session's history is read and checked now. Raises `BadFile`, or `Damaged`."""
     try:
-        return open_file(path)
+        found = open_file(path)
+        if whole and isinstance(found, Session):
+            found.read_all()
+        return found
     except BadFile as bad:
         if not isinstance(bad, NewerFormat) and (offer := backup_offer(path)):
             raise Damaged(path, bad, offer) from None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from tracker.engine.actions import Cost
-from tracker.engine.events import Entry, Remark, Rolled, Throw
+from tracker.engine.events import UNRECOGNISED, Entry, Remark, Rolled, Throw
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.trials import Modifier, plain_key, total
@@ -90,7 +90,8 @@ class _Teller:
                 place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
                 then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] * bool(effects)
                 effects = []
-            return LogLine(self.joined(effects), [], then)
+            unknown = [[(self.remark(r), "")] for r in self.remarks if r.kind == UNRECOGNISED or not self.worded(r)]
+            return LogLine(self.joined([*unknown, *effects]), [], then)
         outcomes = [*self.outcomes(), *effects]
         if rolled and rolled[-1].verdict.word == "success" and not effects:
             # The hit was turned or shrugged off, and must not catch the eye as if it had landed.
@@ -112,7 +113,18 @@ class _Teller:
         own = named.key.replace("condition.", "lost.", 1) if isinstance(named, Message) else ""
         if remark.kind == "lost" and self.words.has(own):
             return self.words(own)
+        if not self.worded(remark):
+            return self.plainly(remark)
         return self.words(f"event.{remark.kind}", **{"name": self.name(remark.who), **remark.args})
+
+    def worded(self, remark: Remark) -> bool:
+        return self.words.has(f"event.{remark.kind}") or remark.kind in _EFFECTS | _SUBJECT
+
+    def plainly(self, remark: Remark) -> str:
+        """A kind that no catalogue has is told by its code word, with all that it holds."""
+        parts = [self.name(remark.who)] if remark.who else []
+        parts += [self.words("log.pair", key=key, value=value) for key, value in remark.args.items()]
+        return f"{remark.kind} ({self.words.join(parts)})" if parts else remark.kind
 
     def joined(self, parts: list[list[Phrase]]) -> list[Phrase]:
         comma = (self.words("punctuation.comma"), "")
@@ -203,6 +215,8 @@ class _Teller:
         ]
 
     def workings(self) -> Iterator[str]:
+        if self.entry.verb not in self.rules.actions:
+            yield from (self.words("log.pair", key=key, value=text) for key, text in self.entry.answers.items())
         for event in self.entry.events:
             if isinstance(event, Remark):
                 if event.kind in _WORKINGS:

@@ -63,7 +63,9 @@ class _Censor:
     def in_plain_sight(self, events: list[Event]) -> bool:
         """Whether the command itself shows. What someone hidden does shows only when it is felt."""
         aimed_at = [*self.whole.targets, *(r.who for r in self.remarks if r.kind == "on")]
-        if self.whole.verb in _SILENT or (aimed_at and self.seen.keys().isdisjoint(aimed_at)):
+        # Nobody can say what a verb that this version does not know would give away.
+        silent = self.whole.verb in _SILENT or self.whole.verb not in self.session.rules.actions
+        if silent or (aimed_at and self.seen.keys().isdisjoint(aimed_at)):
             return False
         passing = self.passing()
         felt = [event for event in events if event not in passing]

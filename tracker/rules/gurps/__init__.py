@@ -19,6 +19,7 @@ from tracker.rules.common.weapons import weapon_actions
 from tracker.rules.gurps import attack, defence, injury, manoeuvres, sheet, summary, tactics
 from tracker.rules.gurps.damage import TYPES, Injury
 from tracker.rules.gurps.glossary import GLOSSARY
+from tracker.rules.gurps.migrations import MIGRATIONS
 from tracker.rules.gurps.policy import next_command, next_steps
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
 
@@ -50,6 +51,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     fight_type = GurpsFight
     combatant_type = Character
     glossary = GLOSSARY
+    migrations = MIGRATIONS
     damage_types = tuple(TYPES)
     injury_rolls = injury.INJURY_ROLLS
     repeated_rolls = ("death",)

@@ -20,6 +20,7 @@ from tracker.rules.common.weapons import weapon_actions
 from tracker.rules.personal import attack, fate, grapple, movement, recovery, summary, tactics, wounds
 from tracker.rules.personal.blows import less_defence
 from tracker.rules.personal.glossary import GLOSSARY
+from tracker.rules.personal.migrations import MIGRATIONS
 from tracker.rules.personal.policy import next_command, next_steps
 from tracker.rules.personal.sheet import TYPES, Person, PersonalFight, PersonalRulings, PersonalWeapon
 
@@ -30,6 +31,7 @@ class Personal(Ruleset[PersonalFight, Person]):
     combatant_type = Person
     rulings_type = PersonalRulings
     glossary = GLOSSARY
+    migrations = MIGRATIONS
     damage_types = tuple(TYPES)
     order_field = "reaction"
     quick_fields = ("hp", "reaction", "evade", "defence", "weapon.hit", "weapon.damage", "weapon.kind", "sp")

@@ -19,10 +19,13 @@ from tracker.storage import home
 from tracker.storage.disk.locks import EDIT_WAIT, locked
 from tracker.storage.disk.paths import backup_of, free_name, real
 from tracker.storage.disk.writing import write_atomically
+from tracker.storage.encodings.decoding import read_bytes
 from tracker.storage.errors import BadFile, bad_file, os_cause
-from tracker.storage.sessions.session_file import LOG_HEADER, is_session, read_session
+from tracker.storage.sessions.log_lines import LOG_HEADER
+from tracker.storage.sessions.originals import move_originals
+from tracker.storage.sessions.session_file import is_session, read_session, read_untouched
 from tracker.storage.sessions.store import Store
-from tracker.storage.toml.documents import read_document
+from tracker.storage.toml.documents import file_text, parse_document
 
 REMEMBERED = 20
 """How many sessions outside the usual folder the start screen lists."""
@@ -41,11 +44,17 @@ class Summary(Struct, frozen=True):
     notes: str = ""
 
 
-def load(path: Path) -> Session:
-    document = read_document(path)
-    if not is_session(document):
-        raise bad_file(path, because("not-a-session"))
-    return read_session(document)
+def load(path: Path, *, whole: bool = False) -> Session:
+    """With `whole`, every entry of the history is read and checked now. Raises `BadFile`."""
+    data = read_bytes(path)
+    if (session := read_untouched(path, data)) is None:
+        document = parse_document(path, file_text(path, data))
+        if not is_session(document):
+            raise bad_file(path, because("not-a-session"))
+        session = read_session(document)
+    if whole:
+        session.read_all()
+    return session
 
 
 def new_path(title: str) -> Path:
@@ -150,6 +159,7 @@ def move_to_bin(path: Path) -> Path:
         binned = _move(kept, free_name(home.data_folder() / "bin", path.stem))
         with suppress(OSError):
             backup_of(path).replace(backup_of(binned))
+        move_originals(path, binned)
     return binned
 
 
@@ -157,13 +167,14 @@ def restore_from_bin(binned: Path, origin: Path) -> Path:
     restored = _move(binned, free_name(origin.parent, origin.stem) if os.path.lexists(origin) else origin)
     with suppress(OSError):
         backup_of(binned).replace(backup_of(restored))
+    move_originals(binned, restored)
     return restored
 
 
 def backup_offer(path: Path) -> Message | None:
     """For a session that is missing or will not open: what its backup holds and lacks, if that does open."""
     try:
-        backup = load(backup_of(path))
+        backup = load(backup_of(path), whole=True)
         head = ""
         with suppress(FileNotFoundError), path.open("rb") as file:
             head = file.read(2000).decode(errors="replace")
@@ -184,7 +195,7 @@ def recover(path: Path) -> Message:
     """Put a session's backup in its place, with the damaged file, if there is one, set aside. Says what was done."""
     path = real(path)
     with locked(path):
-        load(backup_of(path))
+        load(backup_of(path), whole=True)
         aside = free_name(path.parent, path.stem, ".toml.damaged") if os.path.lexists(path) else None
         try:
             if aside:

@@ -1,10 +1,11 @@
-"""The layout of a session file.
+"""The layout of a session file, which `docs/session-format.md` describes.
 
-The present state is plain TOML. Each entry of the history is one line of JSON in a TOML string: it is encoded once,
-and thousands of them load several times faster than as tables. `[end]` comes last, so a truncated file is known.
+The present state comes first, and the history after it. `[end]` comes last, so a truncated file is known.
 """
 
 import re
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -15,40 +16,41 @@ from tracker import rules as rulesets
 from tracker.commands import grammar
 from tracker.engine import limits
 from tracker.engine.actions import Command
-from tracker.engine.events import Entry
 from tracker.engine.message import Message, Refusal, because, excerpt
-from tracker.engine.sheets.tables import Path
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import Path as KeyPath
 from tracker.engine.state import AnyCombatant, AnyFight
-from tracker.engine.words import escaped, unknown
+from tracker.engine.words import unknown
 from tracker.history import validity
+from tracker.history.changes import plain
 from tracker.history.session import DiceMode, Draft, Session
 from tracker.storage.errors import BadFile, bad_file, located
-from tracker.storage.toml.documents import Document
+from tracker.storage.sessions import log_lines
+from tracker.storage.sessions.migrations import FORMAT, migrate_format, migrate_ruleset
+from tracker.storage.toml.documents import Document, file_text, parse_document
 from tracker.storage.toml.formatting import table_text
 
-FORMAT = 1
-LOG_HEADER = "\n[log]\n"
-
-_NOT_LITERAL = re.compile("['\x7f-\x9f\u2028\u2029]")
 _WHERE = re.compile(r"(.*?)(?: - at `\$(.*)`)?", re.DOTALL)
 
 
 class NewerFormat(BadFile):
-    pass
+    """A session from a later tracker, or from a later version of its ruleset. It is not damaged."""
 
 
 class _Log(Struct, forbid_unknown_fields=True):
-    done: list[str]
-    undone: list[str]
+    done: list[Any]
+    undone: list[Any]
 
 
 class _End(Struct, forbid_unknown_fields=True):
     entries: int
+    checksum: str
 
 
 class _Layout(Struct, forbid_unknown_fields=True):
     format: int
     ruleset: str
+    ruleset_version: Annotated[int, Meta(ge=1)]
     seed: int
     fight: dict[str, Any]
     log: _Log
@@ -59,6 +61,7 @@ class _Layout(Struct, forbid_unknown_fields=True):
     last: str = ""
     dice: DiceMode = DiceMode.AUTO
     totals: bool = False
+    rules: dict[str, Any] = {}
     draft: Draft | None = None
     combatant: Annotated[list[dict[str, Any]], Meta(max_length=limits.COMBATANTS)] = []
 
@@ -67,60 +70,39 @@ def is_session(document: Document) -> bool:
     return "format" in document.data
 
 
-def _entry_line(entry: Entry) -> bytes:
-    text = escaped(_NOT_LITERAL, msgspec.json.encode(entry).decode())
-    return f"'{text}',\n".encode()
-
-
 class Encoder:
     """Encodes a session again and again, doing the work only for what is new since the last time."""
 
     def __init__(self) -> None:
         self._combatants: dict[str, tuple[AnyCombatant, bytes]] = {}
-        self._lists: dict[str, tuple[list[Entry], list[bytes]]] = {"done": ([], []), "undone": ([], [])}
 
     def encode(self, session: Session) -> bytes:
+        """Raises `Refusal` for a value that TOML cannot hold."""
         top = {
             "format": FORMAT,
             "title": session.title,
             "ruleset": session.rules.name,
+            "ruleset_version": session.rules.version,
             "entries": len(session.history),
             "last": _last_command(session),
             "seed": session.seed,
             "dice": session.dice.value,
             "totals": session.totals,
         } | ({"notes": session.notes} if session.notes else {})
-        head = table_text(top) + table_text(msgspec.to_builtins(replace(session.fight, combatants={})), "fight")
+        fight = msgspec.to_builtins(replace(session.fight, combatants={}))
+        fight.pop("rulings", None)
+        head = table_text(top) + table_text(plain(session.fight.rulings), "rules") + table_text(fight, "fight")
         if session.draft:
             head += table_text(msgspec.to_builtins(session.draft), "draft")
         self._combatants = {id: self._combatant(c) for id, c in session.fight.combatants.items()}
-        return b"".join(
-            [
-                head.encode(),
-                *(encoded for _, encoded in self._combatants.values()),
-                f"{LOG_HEADER}done = [\n".encode(),
-                *self._lines("done", session.history),
-                b"]\nundone = [\n",
-                *self._lines("undone", session.undone),
-                b"]\n",
-                table_text({"entries": len(session.history)}, "end").encode(),
-            ]
-        )
+        sheets = (encoded for _, encoded in self._combatants.values())
+        return b"".join([head.encode(), *sheets, log_lines.log_bytes(session.history, session.undone)])
 
     def _combatant(self, combatant: AnyCombatant) -> tuple[AnyCombatant, bytes]:
         known = self._combatants.get(combatant.id)
         if known and known[0] is combatant:
             return known
         return combatant, table_text(msgspec.to_builtins(combatant), "combatant", listed=True).encode()
-
-    def _lines(self, name: str, entries: list[Entry]) -> list[bytes]:
-        known, lines = self._lists[name]
-        # Entries only ever come and go at the end, so what comes before the last shared one is shared too.
-        shared = min(len(known), len(entries))
-        while shared and known[shared - 1] is not entries[shared - 1]:
-            shared -= 1
-        known[shared:], lines[shared:] = entries[shared:], map(_entry_line, entries[shared:])
-        return lines
 
 
 def _last_command(session: Session) -> str:
@@ -131,22 +113,96 @@ def _last_command(session: Session) -> str:
 
 
 def read_session(document: Document) -> Session:
-    """Raises `BadFile`. A session that was edited by hand is checked like any other file."""
-    version = document.data["format"]
-    if type(version) is int and version > FORMAT:
-        raise NewerFormat([located(document.path, because("newer-format", found=version, known=FORMAT))])
-    if type(version) is not int or version < 1:
-        raise bad_file(document.path, because("not-a-format", value=excerpt(version)), document.line_of(("format",)))
+    """A file that has been parsed whole, and is checked whole. Its tables are migrated in place. Raises `BadFile`."""
+    format = document.data["format"]
+    if type(format) is int and format > FORMAT:
+        raise NewerFormat([located(document.path, because("newer-format", found=format, known=FORMAT))])
+    if type(format) is not int or format < 1:
+        raise bad_file(document.path, because("not-a-format", value=excerpt(format)), document.line_of(("format",)))
     if not isinstance(document.data.get("end"), dict) or "entries" not in document.data["end"]:
         raise bad_file(document.path, because("truncated"))
+    migrate_format(document)
+    layout, rules = _layout(document)
+    _check_count(document, layout, len(layout.log.done))
+    if format < FORMAT or layout.ruleset_version < rules.version:
+        migrate_ruleset(document, rules)
+        layout, rules = _layout(document)
+    session = _session(document, layout, rules)
+    session.history, session.undone = log_lines.parsed_entries(document)
+    return session
+
+
+def read_untouched(path: Path, data: bytes) -> Session | None:
+    """A session whose entries are left unread. None for a file that has to be parsed whole. Raises `BadFile`."""
+    if (found := _head(path, data)) is None:
+        return None
+    document, parts = found
+    layout, rules = _layout(document)
+    if layout.ruleset_version < rules.version:
+        return None
+    _check_count(document, layout, len(parts.done))
+    session = _session(document, layout, rules)
+    session.history, session.undone = log_lines.unread_entries(path, parts)
+    return session
+
+
+def outdated_format(path: Path, data: bytes) -> int | None:
+    """The format of a session that has to be migrated, if only for its ruleset's version. None for any other file."""
+    with suppress(Refusal):
+        found = _head(path, data)
+        document = found[0] if found else parse_document(path, file_text(path, data))
+        format = document.data.get("format")
+        if type(format) is int and 1 <= format < FORMAT:
+            return format
+        if format == FORMAT:
+            layout, rules = _layout(document)
+            return FORMAT if layout.ruleset_version < rules.version else None
+    return None
+
+
+def _head(path: Path, data: bytes) -> tuple[Document, log_lines.Parts] | None:
+    """All but the entries, of a file in today's format whose log is as it was written."""
+    if data.startswith(f"format = {FORMAT}\n".encode()) and (parts := log_lines.split(data)):
+        with suppress(BadFile):  # Parsing the whole file finds the same fault, and is sure of its line.
+            return parse_document(path, file_text(path, parts.without_entries)), parts
+    return None
+
+
+def _layout(document: Document) -> tuple[_Layout, AnyRuleset]:
     layout: _Layout = _convert(document, (), document.data, _Layout)
-    if layout.end.entries != len(layout.log.done):
-        raise bad_file(document.path, because("entries-lost", n=layout.end.entries, found=len(layout.log.done)))
     try:
         rules = rulesets.ruleset(layout.ruleset)
     except Refusal as refusal:
         raise bad_file(document.path, refusal.message, document.line_of(("ruleset",))) from None
+    if type(version := document.data["ruleset_version"]) is not int:
+        cause = because("not-whole", value=excerpt(version))
+        raise bad_file(document.path, cause, document.line_of(("ruleset_version",)))
+    if version > rules.version:
+        cause = because("newer-ruleset", ruleset=rules.name, found=version, known=rules.version)
+        raise NewerFormat([located(document.path, cause)])
+    return layout, rules
 
+
+def _check_count(document: Document, layout: _Layout, found: int) -> None:
+    if layout.end.entries != found:
+        raise bad_file(document.path, because("entries-lost", n=layout.end.entries, found=found))
+
+
+def _session(document: Document, layout: _Layout, rules: AnyRuleset) -> Session:
+    """Without its history."""
+    return Session(
+        rules,
+        _fight(document, layout, rules),
+        layout.seed,
+        layout.title,
+        draft=layout.draft,
+        dice=layout.dice,
+        totals=layout.totals,
+        notes=layout.notes,
+    )
+
+
+def _fight(document: Document, layout: _Layout, rules: AnyRuleset) -> AnyFight:
     everyone: list[AnyCombatant] = []
     problems: list[Message] = []
     for index, table in enumerate(layout.combatant):
@@ -158,8 +214,11 @@ def read_session(document: Document) -> Session:
     problems += [located(document.path, because("id-taken", id=id)) for id in set(ids) if ids.count(id) > 1]
     if problems:
         raise BadFile(problems, rules.name)
+    for key in {"rulings", "combatants"} & layout.fight.keys():  # They have tables of their own, which would win.
+        raise bad_file(document.path, unknown("key", key, (), {}), document.line_of(("fight", key)))
     fight: AnyFight = _convert(document, ("fight",), layout.fight, rules.fight_type)
-    fight = replace(fight, combatants={c.id: c for c in sorted(everyone, key=lambda c: c.number)})
+    rulings = _convert(document, ("rules",), layout.rules, rules.rulings_type)
+    fight = replace(fight, rulings=rulings, combatants={c.id: c for c in sorted(everyone, key=lambda c: c.number)})
     for problem in validity.problems(rules, fight):
         id, *keys = ("weapons" if key == "weapon" else key for key in problem.path or ("",))
         line = document.line_of(("combatant", ids.index(str(id)), *keys) if problem.path else ("fight",))
@@ -167,16 +226,10 @@ def read_session(document: Document) -> Session:
         problems.append(located(document.path, problem.message, line, place))
     if problems:
         raise BadFile(problems, rules.name)
-    history, undone = (_entries(document, name, getattr(layout.log, name)) for name in ("done", "undone"))
-    for n, entry in enumerate(history, 1):
-        if entry.verb not in rules.actions or not (0 <= entry.amends < n and 0 <= entry.reverses < n):
-            raise bad_file(document.path, because("bad-entry", n=n), document.line_of(("log", "done", n - 1)))
-    return Session(
-        rules, fight, layout.seed, layout.title, history, undone, layout.draft, layout.dice, layout.totals, layout.notes
-    )
+    return fight
 
 
-def _convert(document: Document, path: Path, table: object, type: Any) -> Any:
+def _convert(document: Document, path: KeyPath, table: object, type: Any) -> Any:
     try:
         return msgspec.convert(table, type, strict=False)
     except msgspec.ValidationError as error:
@@ -192,16 +245,3 @@ def _convert(document: Document, path: Path, table: object, type: Any) -> Any:
         name = table.get("name") if isinstance(table, dict) else None
         place = ": ".join(filter(None, [excerpt(name) if name else "", ".".join(map(excerpt, keys))]))
         raise BadFile([located(document.path, cause, document.line_of((*path, *keys)), place)]) from None
-
-
-def _entries(document: Document, name: str, lines: list[str]) -> list[Entry]:
-    decode, entries = msgspec.json.Decoder(Entry).decode, list[Entry]()
-    try:
-        for line in lines:
-            entries.append(decode(line))
-    except (msgspec.DecodeError, RecursionError):
-        index = len(entries)
-        raise bad_file(
-            document.path, because("bad-entry", n=index + 1), document.line_of(("log", name, index))
-        ) from None
-    return entries

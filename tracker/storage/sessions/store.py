@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Self
 
 from tracker.engine import limits
-from tracker.engine.message import because
+from tracker.engine.message import Refusal, because
 from tracker.history.session import Session
 from tracker.storage.disk.locks import Lock
 from tracker.storage.disk.paths import identity, real, stamp
-from tracker.storage.disk.writing import write_atomically
+from tracker.storage.disk.writing import is_read_only, write_atomically
 from tracker.storage.errors import BadFile, bad_file, located, os_cause, patiently
+from tracker.storage.sessions.originals import keep_original
 from tracker.storage.sessions.session_file import Encoder
 
 Checksum = tuple[int, int]
@@ -34,6 +35,7 @@ class Store:
         self.path = path
         self._file = real(path)
         self._encoder = Encoder()
+        self._written = False
         self._lock = Lock(path)
         self._lock.take()
         self._folder = identity(self._file.parent)
@@ -46,7 +48,10 @@ class Store:
 
     def save(self, session: Session) -> None:
         """Raises `BadFile`, and then the file is as it was."""
-        data = self._encoder.encode(session)
+        try:
+            data = self._encoder.encode(session)
+        except Refusal as refusal:
+            raise bad_file(self.path, refusal.message) from None
         if len(data) > limits.FILE_BYTES:
             raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
         self.check()
@@ -54,12 +59,19 @@ class Store:
             self._lock.take()
             self._folder = identity(self._file.parent)
         try:
+            self._keep_original()
             # Syncing can take long, so the file is checked once more just before it is replaced.
             write_atomically(self._file, data, backup=True, check=self._check_content)
         except BadFile as bad:
             self._check_content()  # A file that went away during the save is the better explanation.
             raise bad_file(self.path, bad.cause) from None
         self._stamp, self._expected = stamp(self._file), _checksum(data) if self._file.is_file() else None
+        self._written = True
+
+    def _keep_original(self) -> None:
+        """The copy is on the disk before the file is replaced, so there is no instant without the original."""
+        if not self._written and not is_read_only(self._file) and (data := self._content()):
+            keep_original(self._file, data, self._check_content)
 
     def check(self) -> None:
         """Raises `Displaced` if the file is not as we left it. It is read only if it looks different."""
@@ -76,8 +88,12 @@ class Store:
             raise Displaced(self.path, "file-replaced" if found else "file-gone")
 
     def _on_disk(self) -> Checksum | None:
+        data = self._content()
+        return None if data is None else _checksum(data)
+
+    def _content(self) -> bytes | None:
         try:
-            return _checksum(patiently(self._file.read_bytes)) if self._file.is_file() else None
+            return patiently(self._file.read_bytes) if self._file.is_file() else None
         except (FileNotFoundError, ValueError):
             return None
         except OSError as error:

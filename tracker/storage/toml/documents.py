@@ -39,13 +39,15 @@ class Document:
     data: dict[str, Any]
     lines: dict[KeyPath, int] | None = field(default=None, repr=False)
     """The line of every path. It is found when first wanted, which for a good file is never."""
+    moved: dict[str | int, KeyPath] = field(default_factory=dict, repr=False)
+    """Where the text has each top-level table that a migration has moved."""
 
     def line_of(self, keys: KeyPath) -> int | None:
         """The line of the value at that path or, failing that, of the nearest table that holds it."""
         if self.lines is None:
             self.lines = _outline(self.text, bounded=False).lines
         known: KeyPath = ()
-        for key in keys:
+        for key in (*self.moved[keys[0]], *keys[1:]) if keys and keys[0] in self.moved else keys:
             if (*known, key) in self.lines:
                 known = (*known, key)
             elif key != 0:  # A lone table may stand for a list of one.

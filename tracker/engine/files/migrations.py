@@ -1,0 +1,49 @@
+"""Ways through a stored session, for a ruleset's migrations. `docs/session-format.md` describes its tables.
+
+Each gives the session's own tables, so changing one changes the session.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+Table = dict[str, Any]
+
+
+def entries(session: Table) -> list[Table]:
+    """In the order in which they were played: the history, and then what `redo` would bring back."""
+    return [*session["log"]["done"], *reversed(session["log"]["undone"])]
+
+
+def events(session: Table) -> Iterator[Table]:
+    return (event for entry in entries(session) for event in entry.get("events", ()))
+
+
+def changes(session: Table) -> Iterator[Table]:
+    return (change for entry in entries(session) for change in entry.get("changes", ()))
+
+
+def values(change: Table) -> list[Any]:
+    """A change's `before` and `after`, where it has them."""
+    return [change[side] for side in ("before", "after") if side in change]
+
+
+def sheets(session: Table) -> Iterator[Table]:
+    """Every whole sheet: the present ones, and those of whoever was added or removed."""
+    yield from session.get("combatant", ())
+    for change in changes(session):
+        if "field" not in change:
+            yield from values(change)
+
+
+def rulings(session: Table) -> Iterator[Table]:
+    """The present rulings, and those before and after each change of them."""
+    yield session.setdefault("rules", {})
+    for change in changes(session):
+        if "who" not in change and change.get("field") == "rulings":
+            yield from values(change)
+
+
+def add_rulings(session: Table, missing: Table) -> None:
+    """Write out, all through the session, each of these rulings that it does not have."""
+    for table in rulings(session):
+        table.update({key: value for key, value in missing.items() if key not in table})

@@ -1,0 +1,75 @@
+"""A list of entries in which those that came from a file are read only when they are asked for."""
+
+from collections.abc import Iterable, Iterator, MutableSequence
+from typing import Any, Self, overload
+
+from tracker.engine.events import Entry
+
+
+class Slot:
+    """One place in the history. `line` is how a file holds it, which may say more than this version understands."""
+
+    __slots__ = ("_entry", "line")
+
+    def __init__(self, entry: Entry | None = None, line: bytes | None = None) -> None:
+        self._entry, self.line = entry, line
+
+    @property
+    def entry(self) -> Entry:
+        if self._entry is None:
+            self._entry = self.read()
+        return self._entry
+
+    def read(self) -> Entry:
+        """Whoever makes a slot without its entry says here how to get it."""
+        raise NotImplementedError
+
+
+class Entries(MutableSequence[Entry]):
+    """Going through it, slicing it or comparing it reads the entries concerned. Its length and a copy read none."""
+
+    def __init__(self, slots: Iterable[Slot] = ()) -> None:
+        self.slots = list(slots)
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (slot.entry for slot in self.slots)
+
+    @overload
+    def __getitem__(self, index: int) -> Entry: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Entry]: ...
+    def __getitem__(self, index: int | slice) -> Entry | list[Entry]:
+        return [slot.entry for slot in self.slots[index]] if isinstance(index, slice) else self.slots[index].entry
+
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        if isinstance(index, slice):
+            self.slots[index] = map(Slot, value)
+        else:
+            self.slots[index] = Slot(value)
+
+    def __delitem__(self, index: int | slice) -> None:
+        del self.slots[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Entries | list) and list(self) == list(other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __repr__(self) -> str:
+        return f"Entries({list(self)!r})"
+
+    def insert(self, index: int, value: Entry) -> None:
+        self.slots.insert(index, Slot(value))
+
+    def clear(self) -> None:
+        self.slots.clear()
+
+    def copy(self) -> Self:
+        return type(self)(self.slots)
+
+    def move_last(self, count: int, to: "Entries") -> None:
+        """Move entries one by one from this end to that one, each with its line."""
+        to.slots += [self.slots.pop() for _ in range(count)]

@@ -1,0 +1,135 @@
+"""The end of a session file: `[log]`, with one entry to a line, and `[end]`, with the checksum of those lines.
+
+While the checksum holds the lines are as we wrote them, so each can be left unread until it is wanted.
+"""
+
+import re
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli
+
+from tracker.engine.events import Entry
+from tracker.engine.files.migrations import Table
+from tracker.engine.message import Refusal, because
+from tracker.history.entries import Entries, Slot
+from tracker.storage.errors import BadFile, bad_file
+from tracker.storage.nesting import check_structure
+from tracker.storage.sessions.entry_tables import entry_table, read_entry
+from tracker.storage.toml.documents import Document
+from tracker.storage.toml.formatting import inert, value_text
+
+LOG_HEADER = "\n[log]\n"
+
+_START, _MIDDLE, _STOP = f"{LOG_HEADER}done = [\n".encode(), b"]\nundone = [\n", b"]\n"
+_END = re.compile(rb'\n\[end\]\nentries = [0-9]{1,9}\nchecksum = "([0-9a-f]{8})"\n\Z')
+
+
+class _Unread(Slot):
+    """A line of a file whose checksum held."""
+
+    __slots__ = ("line_number", "number", "path")
+
+    def __init__(self, line: bytes, path: Path, number: int, line_number: int) -> None:
+        super().__init__(None, line)
+        self.path, self.number, self.line_number = path, number, line_number
+
+    def read(self) -> Entry:
+        assert self.line is not None
+        try:
+            (table,) = tomli.loads(f"line = [{self.line.decode()}]")["line"]
+            check_structure(table)
+            return read_entry(table, self.number)
+        except (ValueError, RecursionError, Refusal):
+            raise damaged_entry(self.path, self.number, self.line_number) from None
+
+
+class _Parsed(Slot):
+    """An entry of a file that was read whole. Its table, with whatever is unknown in it, waits to become its line."""
+
+    __slots__ = ("table",)
+
+    def __init__(self, table: Table, number: int) -> None:
+        super().__init__(read_entry(table, number))
+        self.table: Table | None = table
+
+
+class Parts(NamedTuple):
+    """A file whose checksum holds."""
+
+    head: bytes
+    done: list[bytes]
+    undone: list[bytes]
+    end: bytes
+
+    @property
+    def without_entries(self) -> bytes:
+        return self.head + _START + _MIDDLE + _STOP + self.end
+
+
+def damaged_entry(path: Path, number: int, line: int | None) -> BadFile:
+    return bad_file(path, because("bad-entry", n=number), line)
+
+
+def numbers(log: Any) -> dict[str, range]:
+    """The number of each entry of either list. One that is undone goes by the number that `redo` would give it."""
+    done, undone = len(log["done"]), len(log["undone"])
+    return {"done": range(1, done + 1), "undone": range(done + undone, done, -1)}
+
+
+def log_bytes(done: Entries, undone: Entries) -> bytes:
+    """`[log]` and `[end]`. Raises `Refusal` for a value that TOML cannot hold."""
+    log = b"".join([_START, *_lines(done), _MIDDLE, *_lines(undone), _STOP])
+    return log + f'\n[end]\nentries = {len(done)}\nchecksum = "{zlib.crc32(log):08x}"\n'.encode()
+
+
+def _lines(entries: Entries) -> list[bytes]:
+    return [slot.line or _encode(slot) for slot in entries.slots]
+
+
+def _encode(slot: Slot) -> bytes:
+    table = slot.table if isinstance(slot, _Parsed) else entry_table(slot.entry)
+    if table is not None:  # Otherwise another thread has just made the line.
+        slot.line = f"{inert(value_text(table))},\n".encode()
+    if isinstance(slot, _Parsed):
+        slot.table = None
+    assert slot.line is not None
+    return slot.line
+
+
+def split(data: bytes) -> Parts | None:
+    """None unless the log is just as it was written."""
+    # Notes may hold a line that looks like the header, but no entry does, so the last one is the real one.
+    start, end = data.rfind(_START), _END.search(data, max(0, len(data) - 100))
+    if start < 0 or end is None or zlib.crc32(memoryview(data)[start : end.start()]) != int(end[1], 16):
+        return None
+    lines = data[start + len(_START) : end.start()].splitlines(keepends=True)
+    middle = next((index for index, line in enumerate(lines) if not line.startswith(b"{")), 0)
+    if b"".join(lines[middle : middle + 2]) != _MIDDLE or lines[middle + 2 :][-1:] != [_STOP]:
+        return None
+    return Parts(data[:start], lines[:middle], lines[middle + 2 : -1], end[0])
+
+
+def unread_entries(path: Path, parts: Parts) -> tuple[Entries, Entries]:
+    """The history, and what is undone."""
+    of = numbers(parts._asdict())
+
+    def entries(lines: list[bytes], numbers: range, before: int) -> Entries:
+        return Entries(_Unread(line, path, numbers[index], before + index + 1) for index, line in enumerate(lines))
+
+    head = parts.head.count(b"\n") + _START.count(b"\n")
+    return entries(parts.done, of["done"], head), entries(parts.undone, of["undone"], head + len(parts.done) + 2)
+
+
+def parsed_entries(document: Document) -> tuple[Entries, Entries]:
+    """The same of a file that has been parsed whole, with every entry checked. Raises `BadFile`."""
+    log = document.data["log"]
+    found = {"done": Entries(), "undone": Entries()}
+    for name, of_list in numbers(log).items():
+        for index, number in enumerate(of_list):
+            try:
+                found[name].slots.append(_Parsed(log[name][index], number))
+            except (ValueError, RecursionError):
+                raise damaged_entry(document.path, number, document.line_of(("log", name, index))) from None
+    return found["done"], found["undone"]
