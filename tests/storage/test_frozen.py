@@ -6,20 +6,28 @@ release made of it: the state, the open question, the state after each undo and 
 
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from tracker import rules as rulesets
+from tracker.engine.events import UNRECOGNISED, Remark
 from tracker.play.dialogue import Dialogue
 from tracker.play.dispatch import play_line
 from tracker.play.state_json import state_json
 from tracker.storage.library import Library
 from tracker.storage.sessions import saved
+from tracker.storage.sessions.migrations import FORMAT
+from tracker.storage.sessions.session_file import Encoder, read_session
+from tracker.storage.sessions.store import Store
 from tracker.storage.settings import load_settings
 from tracker.storage.themes import load_themes
+from tracker.storage.toml.documents import parse_document
+from tracker.text.wording import Words
 
-FORMAT_1 = Path(__file__).with_name("frozen") / "format-1"
+FROZEN = Path(__file__).with_name("frozen")
+FORMAT_1 = FROZEN / "format-1"
 
 
 def brief(session):
@@ -32,9 +40,35 @@ def brief(session):
     return " | ".join(part.strip() for part in [turn, *people])
 
 
-@pytest.fixture(params=sorted(FORMAT_1.glob("games/*.toml")), ids=lambda path: path.stem)
-def frozen(request):
-    return saved.load(request.param), json.loads(request.param.with_suffix(".json").read_text(encoding="utf-8"))
+@pytest.fixture(params=sorted(FROZEN.glob("*/games/*.toml")), ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+def game(request):
+    return request.param
+
+
+@pytest.fixture(params=["as frozen", "saved again"])
+def frozen(request, game, tmp_path):
+    session = saved.load(game)
+    if request.param == "saved again":
+        with Store(tmp_path / game.name) as store:
+            store.save(session)
+        assert tomllib.loads(store.path.read_text(encoding="utf-8"))["format"] == FORMAT
+        session = saved.load(store.path)
+    return session, json.loads(game.with_suffix(".json").read_text(encoding="utf-8"))
+
+
+def test_every_format_has_frozen_games():
+    assert {path.parts[-3] for path in FROZEN.glob("*/games/*.toml")} == {f"format-{n + 1}" for n in range(FORMAT)}
+
+
+def test_every_entry_is_understood_and_comes_back_the_same_when_written_anew(game):
+    session = saved.load(game)
+    entries = [*session.history, *session.undone]
+    assert {entry.verb for entry in entries} <= session.rules.actions.keys()
+    kinds = {event.kind for entry in entries for event in entry.events if isinstance(event, Remark)}
+    assert all(Words("en", session.rules.name).has(f"event.{kind}") for kind in kinds - {"on"})
+    assert UNRECOGNISED not in kinds
+    session.history[:] = [*session.history]
+    assert read_session(parse_document(game, Encoder().encode(session).decode())) == session
 
 
 def test_a_session_opens_on_its_state_and_its_question(frozen):
@@ -42,7 +76,7 @@ def test_a_session_opens_on_its_state_and_its_question(frozen):
     assert (state_json(session.rules, session.fight), len(session.history)) == (facts["state"], facts["entries"])
     dialogue = Dialogue(session)
     dialogue.resume()
-    assert dialogue.open.asked.key == facts["question"]
+    assert (dialogue.open and dialogue.open.asked.key) == facts["question"]
 
 
 def test_a_session_undoes_to_its_start_and_redoes_to_its_end(frozen):
