@@ -1,0 +1,190 @@
+"""After a fight: the hurt, each with its next step and the odds; then reloading, and on to the next fight."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from rich.cells import cell_len
+from textual.content import Content
+
+from tracker.commands import sheet_commands
+from tracker.engine.actions import Command
+from tracker.engine.state import AnyCombatant
+from tracker.text.forecasts import chance_text
+from tracker.ui.content import (
+    BADGE,
+    BLANK,
+    DIM,
+    KEY,
+    SELECTED,
+    fit,
+    flow,
+    join,
+    link,
+    name_cell,
+    row,
+    text,
+    under,
+)
+from tracker.ui.keys import Key
+from tracker.ui.prompts.choosing import Choosing
+from tracker.ui.widgets import figures
+from tracker.ui.widgets.action_bar import BarView
+
+ONWARDS = "onwards"
+
+
+class Step(NamedTuple):
+    label: str
+    run: Callable[[], object]
+    command: Command | None = None
+
+
+class Item(NamedTuple):
+    name: str
+    """A combatant's id after `@`, or the name of a row of steps for everyone."""
+    steps: list[Step]
+    patient: AnyCombatant | None = None
+    urgent: bool = True
+    """Whether the GM is led to it. A foe's steps are there only for those who go to them."""
+
+
+class Aftermath(Choosing):
+    help_topic = "aftermath"
+    _at: str | None = None
+    """The item that the GM has moved to. Otherwise the first that has something to do is selected."""
+    _step = 0
+    _leading = False
+    """Whether the last key took a step, so that the selection moves on from a patient who has none left."""
+
+    # The list
+
+    def _command_step(self, command: Command) -> Step:
+        names = (f"step-name.{value}" for value in command.answers.values())
+        label = self.words(next(filter(self.words.has, names), f"verb.{command.verb}"))
+        return Step(label, partial(self.context.begin, command), command)
+
+    def _patients(self, foes: list[str]) -> Iterator[Item]:
+        """The party before the foes, and the worst hurt first."""
+        for c in sorted(self.fight.combatants.values(), key=lambda c: (c.handle in foes, c.hp_now / c.hp)):
+            hurt, own_side = c.hp_now < c.hp or c.incapacitated, c.handle not in foes
+            steps = list(map(self._command_step, self.game.rules.next_steps(self.fight, c))) if hurt else []
+            if steps or (hurt and own_side) or self._at == f"@{c.id}":
+                yield Item(f"@{c.id}", steps, c, own_side)
+
+    def _for_everyone(self, foes: list[str]) -> Iterator[Step]:
+        """The ruleset's actions that have become of use to the party, and that need nobody picked out."""
+        party = {id: c for id, c in self.fight.combatants.items() if c.handle not in foes}
+        everyone = ",".join(c.handle for c in party.values())
+        for offer in sorted(self.context.offers.values(), key=lambda offer: not offer.action.args):
+            action = offer.action
+            if action.shown and action.args in ((), ("targets",)) and offer.fits(replace(self.fight, combatants=party)):
+                yield self._command_step(Command(action.verb, dict.fromkeys(action.args, everyone)))
+
+    def _onwards(self, foes: list[str]) -> Iterator[Step]:
+        context, words = self.context, self.words
+        if not self.fight.decided:
+            yield Step(words("bar.next-fight"), partial(context.begin, Command("start")))
+        yield Step(words("command.next-file"), context.commands["next-file"].run)
+        if foes:
+            yield Step(words("bar.clear-foes"), partial(context.begin, Command("remove", {"targets": ",".join(foes)})))
+        else:
+            yield Step(words("command.add"), context.commands["add"].run)
+
+    def items(self) -> list[Item]:
+        foes = sheet_commands.foes(self.fight)
+        rows = [Item("everyone", list(self._for_everyone(foes))), Item(ONWARDS, list(self._onwards(foes)))]
+        return [*self._patients(foes), *(item for item in rows if item.steps)]
+
+    def _place(self, items: list[Item]) -> tuple[int, int]:
+        """The selected item and step."""
+        index = next((i for i, item in enumerate(items) if item.name == self._at), None)
+        if index is None or (self._leading and not items[index].steps):
+            index = next(i for i, item in enumerate(items) if item.steps and item.urgent)
+        return index, min(self._step, max(0, len(items[index].steps) - 1))
+
+    @property
+    def pointing_at(self) -> str | None:
+        items = self.items()
+        patient = items[self._place(items)[0]].patient
+        return patient.id if patient else None
+
+    def go_to(self, name: str | None, step: int = 0) -> None:
+        self._at, self._step, self._leading = name, step, False
+
+    def select(self, id: str | None) -> None:
+        self.go_to(id and f"@{id}")
+
+    # Keys
+
+    def press(self, key: Key) -> bool:
+        items = self.items()
+        index, step = self._place(items)
+        item = items[index]
+        if key.name == "enter" and item.steps:
+            self._take(item, step)
+        elif key.name in ("left", "right") and item.steps:
+            self.go_to(item.name, (step + (-1 if key.name == "left" else 1)) % len(item.steps))
+        elif key.name in ("up", "down", "enter"):
+            self.go_to(items[(index + (-1 if key.name == "up" else 1)) % len(items)].name)
+        else:
+            return super().press(key)
+        return True
+
+    def _take(self, item: Item, step: int) -> None:
+        """The selection stays with a patient until nothing more can be done for them."""
+        self.go_to(item.name if item.patient or item.name == ONWARDS else None)
+        self._leading = True
+        item.steps[step].run()
+
+    def clicked(self, kind: str, value: Any) -> None:
+        if kind == "step":
+            item = next((item for item in self.items() if item.name == value[0]), None)
+            if item and value[1] < len(item.steps):
+                self._take(item, value[1])
+        elif kind == "combatant":
+            self.select(value)
+        else:
+            super().clicked(kind, value)
+
+    # What the bar shows
+
+    def view(self, width: int, rows: int) -> BarView:
+        items = self.items()
+        index, step = self._place(items)
+        names = min(14, max((cell_len(item.patient.name) for item in items if item.patient), default=0))
+        patients: list[Content] = []
+        for_everyone: list[Content] = []
+        selected = 0
+        for at, item in enumerate(items):
+            # The selected row wraps, so that all its steps show.
+            who, steps = self._who(item, names), self._steps(item, step if at == index else None)
+            first, *rest = flow([who, *steps], width - 3 if at == index else 999, " ", who.cell_length + 1)
+            selected = len(patients) if at == index and item.patient else selected
+            more = [under(fit(join("  ", line), width - 1), SELECTED) for line in rest]
+            (patients if item.patient else for_everyone).extend([row(first, width - 1, at == index), *more])
+        keys = (("enter", "do-step"), ("left right", "other-step"), ("up down", "select"))
+        return BarView(
+            [text(self.words("bar.aftermath"), KEY)],
+            answers=patients,
+            selected=selected,
+            most_answers=max(3, rows // 2 - 1),
+            below=for_everyone,
+            hints=[*(self.hint(*pair) for pair in keys), *self.command_hints("menu", "undo"), *self.ways_to_start()],
+        )
+
+    def _who(self, item: Item, names: int) -> Content:
+        if (c := item.patient) is None:
+            return BLANK
+        name = text(f" {name_cell(c.name, names)}", figures.side_style(c.side))
+        return link(join(figures.number(c), name, f"{c.hp_now}/{c.hp}".rjust(7)), "combatant", c.id)
+
+    def _steps(self, item: Item, chosen: int | None) -> Iterator[Content]:
+        if not item.steps:
+            yield text(f" {self.words('bar.nothing-more')}", DIM)
+        for index, step in enumerate(item.steps):
+            odds = self.context.odds_of(step.command) if step.command else None
+            label = f"{step.label} {chance_text(odds, odds.success)}" if odds else step.label
+            style = f"{BADGE} $accent" if index == chosen else DIM if index or not item.urgent else ""
+            yield link(text(f" {label} ", style), "step", (item.name, index))

@@ -1,0 +1,74 @@
+"""Which? A numbered list, with the likely answer selected."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from tracker.engine.questions import Choice, Option, options
+from tracker.text.forecasts import chance_text
+from tracker.ui.content import (
+    DIM,
+    KEY,
+    cell,
+    join,
+    link,
+    row,
+    text,
+)
+from tracker.ui.keys import Key
+from tracker.ui.prompts.base import FightContext, moved
+from tracker.ui.prompts.toggles import Toggles, WithOptions
+from tracker.ui.widgets.action_bar import BarView
+
+
+class ChoicePrompt(WithOptions):
+    def __init__(self, context: FightContext) -> None:
+        super().__init__(context)
+        default = self.asked.default if isinstance(self.asked, Choice) else "yes" if self.asked.default else "no"
+        allowed = [index for index, option in enumerate(self.options) if not option.barred]
+        # A question that the GM has asked for is not one to leave at its default.
+        likely = [index for index in allowed if self.options[index].value == default and not self.asked.declared]
+        self.index = next(iter(likely + allowed), 0)
+
+    @property
+    def options(self) -> Sequence[Option]:
+        return self.asked.options if isinstance(self.asked, Choice) else options("choice", ("yes", "no"))
+
+    def candidate(self) -> str | None:
+        return self.options[self.index].value
+
+    def take(self, key: Key) -> bool:
+        if key.digit and 1 <= int(key.name) <= len(self.options):
+            self.answer(self.options[int(key.name) - 1].value)
+        elif key.name == "enter":
+            self.answer(self.options[self.index].value)
+        elif key.name in ("y", "n") and not isinstance(self.asked, Choice):
+            self.answer(key.name)
+        elif (index := moved(self.index, self.options, key)) is not None:
+            self.index = index
+        else:
+            return False
+        return True
+
+    def view(self, width: int, rows: int) -> BarView:
+        labels = min(width - 6, max(cell_len(self.words.say(option.label)) for option in self.options))
+        return BarView(
+            self.heading(width),
+            answers=[self._row(index, labels, width - 1) for index in range(len(self.options))],
+            selected=self.index,
+            below=Toggles(self).lines(width),
+            hints=[self.hint("number", "choose"), self.hint("enter", "take"), self.back_hint()],
+        )
+
+    def _row(self, index: int, labels: int, width: int) -> Content:
+        option, words = self.options[index], self.words
+        line = [
+            text(f"{index + 1} " if index < 9 else "  ", DIM if option.barred else KEY),
+            text(cell(words.say(option.label), labels + 2), DIM if option.barred else ""),
+            text(words.say(option.barred or option.detail or ""), DIM if option.barred else "bold"),
+        ]
+        # A defender's choice: what it has to gain is that the action fails.
+        if self.asked.who and option.detail and (odds := self.odds(option.value, first=index == self.index)):
+            line.append(text(f"  {words('odds.success', chance=chance_text(odds, 1 - odds.success))}", "bold $good"))
+        return link(row(join(*line), width, index == self.index), "answer", option.value)

@@ -1,0 +1,181 @@
+"""Options that are declared with an action, as keys on its question, so that they cost nothing when unused."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from textual.content import Content
+
+from tracker.commands.driver import typed_roll_for
+from tracker.commands.typed_rolls import TypedRoll
+from tracker.engine import limits
+from tracker.engine.message import Refusal
+from tracker.engine.questions import Choice, Number, Question, Switch, Target
+from tracker.engine.trials import plain_key
+from tracker.play.completion import possible_answers
+from tracker.play.dialogue import preview
+from tracker.text.log import key_name
+from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
+from tracker.ui.hints import command_hint
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.prompts.asking import Asking
+from tracker.ui.prompts.base import Prompt
+from tracker.ui.widgets.action_bar import BarView
+
+_LIKELY = 3
+"""How many options are listed under the question, beside any that are set. The menu has them all."""
+
+
+def _text(question: Question, value: Any) -> str | None:
+    if isinstance(question, Switch):
+        return "yes" if value else "no"
+    return None if value is None else value.handle if isinstance(question, Target) else str(value)
+
+
+class Toggles:
+    """Found by trying the action with the selected answer, so they are exactly what the rule would ask."""
+
+    def __init__(self, prompt: Asking) -> None:
+        self.prompt, self.words, self.answers = prompt, prompt.words, prompt.command.answers
+        asked = prompt.asked
+        if not isinstance(asked, Question):
+            declared = []
+        elif prompt.after_dice:
+            declared = [q for q in prompt.open.driver.declared if q.who and q.who == asked.who]
+        else:
+            found = preview(prompt.game.session, prompt.answered(prompt.candidate())).declared
+            declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
+        usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(plain_key(q.key)))
+        self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
+        aimed = isinstance(asked, Target) and not (asked.several or asked.minor or prompt.after_dice)
+        self.modified = prompt.first_roll if aimed else None
+
+    @staticmethod
+    def _has_choice(question: Question) -> bool:
+        return not question.barred and (isinstance(question, Number) or len(possible_answers(question)) > 1)
+
+    def _command(self, question: Question) -> KeyCommand:
+        name = plain_key(question.key)
+        label = self.words.say(question.label) if question.label else key_name(self.words, name)
+        key, step = self.prompt.action.options[name], partial(self._step, question)
+        return self.prompt.context.state.bind(f"option-{name}", step, label, key, "options")
+
+    def commands(self) -> list[KeyCommand]:
+        found = list(map(self._command, self.questions))
+        if self.modified:
+            label = self.words("bar.modifier")
+            found += [
+                KeyCommand("raise", ("+", "="), f"{label} +1", partial(self._modify, 1), group="options"),
+                KeyCommand("lower", ("-",), f"{label} -1", partial(self._modify, -1), group="options"),
+            ]
+        return found
+
+    def _declare(self, key: str, answer: str | None) -> None:
+        game = self.prompt.game
+        game.do(lambda: game.controller.declare(key, answer))
+
+    def _modify(self, step: int) -> None:
+        assert self.modified
+        modifier = (typed_roll_for(self.answers, self.modified).modifier or 0) + step
+        self._declare(self.modified, str(TypedRoll(modifier=modifier)) if modifier else None)
+
+    def _step(self, question: Question) -> None:
+        if question.barred:
+            self._declare(question.key, None)
+            return
+        if isinstance(question, Number):
+            self.prompt.context.overlay = NumberEntry(self.prompt, question, partial(self._declare, question.key))
+            return
+        default = _text(question, question.default)
+        values = list(dict.fromkeys([default, *possible_answers(question)]))
+        now = self._now(question)
+        start = values.index(now) + 1 if now in values else 0
+        for value in values[start:] + values[:start]:
+            try:
+                self._declare(question.key, None if value == default else value)
+            except Refusal:
+                continue  # Such as a weapon that is out of ammunition.
+            return
+
+    def _now(self, question: Question) -> str | None:
+        """The answer as the toggle would give it, however it was typed."""
+        if (typed := self.answers.get(question.key)) is None:
+            return _text(question, question.default)
+        try:
+            return _text(question, question.answer(typed, self.prompt.game.rules.glossary))
+        except Refusal:
+            return typed
+
+    def _shown(self, question: Question) -> str:
+        value = self._now(question)
+        if value is None or (isinstance(question, Switch) and value == "no"):
+            return ""
+        if isinstance(question, Choice):
+            option = next((option for option in question.options if option.value == value), None)
+            return " ".join(map(self.words.say, filter(None, [option.label, option.detail]))) if option else value
+        if isinstance(question, Target):
+            return next((c.name for c in question.fight.combatants.values() if c.handle == value), value)
+        return self.words("choice.yes") if isinstance(question, Switch) else value
+
+    def lines(self, width: int) -> list[Content]:
+        """The first few, as far as they fit on a line, and every one that is set."""
+        pieces = [self._modifier()] if self.modified else []
+        for index, question in enumerate(self.questions):
+            shown, is_set = self._shown(question), question.key in self.answers
+            value = text(f" {shown} ", f"{BADGE} $accent") if is_set and shown else text(shown, DIM)
+            piece = join(command_hint(self._command(question)), value, gap=" ")
+            if is_set or (
+                index < _LIKELY and sum(each.cell_length + 2 for each in pieces) + piece.cell_length <= width
+            ):
+                pieces.append(piece)
+        return flow(pieces, width)
+
+    def _modifier(self) -> Content:
+        assert self.modified
+        modifier = typed_roll_for(self.answers, self.modified).modifier
+        keys = join(link(text("+", KEY), "command", "raise"), text("/", DIM), link(text("-", KEY), "command", "lower"))
+        value = text(f" {modifier:+} " if modifier else "", f"{BADGE} $accent")
+        return join(keys, self.words("bar.modifier"), value, gap=" ")
+
+
+class WithOptions(Asking):
+    """A question on which the action's options can be set."""
+
+    def commands(self) -> list[KeyCommand]:
+        return Toggles(self).commands()
+
+
+class NumberEntry(Prompt):
+    """The number for a toggle, such as how far a blow is pulled."""
+
+    help_topic = "asking"
+    has_field = True
+
+    def __init__(self, prompt: Asking, question: Number, declare: Callable[[str | None], None]) -> None:
+        super().__init__(prompt.context)
+        self.prompt, self.question, self.declare = prompt, question, declare
+
+    @property
+    def pointing_at(self) -> str | None:
+        return self.prompt.pointing_at
+
+    def takes_letters(self) -> bool:
+        return False
+
+    def press(self, key: Key) -> bool:
+        if key.name == "enter":
+            if typed := self.text.strip():
+                self.question.answer(typed, self.game.rules.glossary)
+            self.declare(typed or None)
+        elif key.name != "escape" and (key.name != "backspace" or self.text):
+            return self.type_number(key)
+        self.context.overlay = None
+        return True
+
+    def view(self, width: int, rows: int) -> BarView:
+        asked = self.question
+        return BarView(
+            [text(self.words("ask.any", what=key_name(self.words, asked.key)), KEY)],
+            placeholder=f"{asked.least}-{asked.most}" if asked.most < limits.NUMBER else "",
+            hints=[self.hint("enter", "set-or-clear"), self.hint("escape", "back")],
+        )
