@@ -13,7 +13,7 @@ from tracker.text.wording import Words
 from tracker.ui import editing
 from tracker.ui.content import BLANK
 from tracker.ui.hints import command_hint, key_hint
-from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.keys import Key, KeyCommand, key_from
 from tracker.ui.state import AppState
 from tracker.ui.widgets.bars import HintBar, TitleBar
 
@@ -83,7 +83,10 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def command_hints(self, *names: str) -> list[Content]:
         """For the screen's own commands, or those that work everywhere, such as `help`."""
         own = {command.name: command for command in self.commands()}
-        return [command_hint(own.get(name) or self.state.bind(name, lambda: None)) for name in names]
+        commands = (own.get(name) or self.state.bind(name, lambda: None) for name in names)
+        # A key that a field would type, such as the menu's `.`, is no use as a hint.
+        usable = (c._replace(keys=tuple(key for key in c.keys if not self.types(key_from(key)))) for c in commands)
+        return list(map(command_hint, usable))
 
     # Input
 

@@ -95,7 +95,7 @@ def _hide(context: FightContext) -> None:
 
 
 def _edit(context: FightContext) -> None:
-    from tracker.ui.screens.editor import sheet_editor
+    from tracker.ui.screens.forms.editor import sheet_editor
 
     game, combatant = context.game, _subject(context)
 
@@ -106,7 +106,7 @@ def _edit(context: FightContext) -> None:
 
 
 def _rulings(context: FightContext) -> None:
-    from tracker.ui.screens.editor import rulings_editor
+    from tracker.ui.screens.forms.editor import rulings_editor
 
     game = context.game
 

@@ -98,7 +98,7 @@ class HomeScreen(ListScreen[Item]):
             self.open_file(home.typed_path(text))
 
     def _new(self) -> None:
-        from tracker.ui.screens.grid import encounter_grid
+        from tracker.ui.screens.forms.grid import encounter_grid
 
         def choose(name: str) -> None:
             self.state.open(encounter_grid(self.state, rulesets.ruleset(name), self.begin))

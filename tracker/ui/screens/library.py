@@ -16,8 +16,8 @@ from tracker.storage.library import Library
 from tracker.ui.content import BADGE, BLANK, DIM, KEY, apart, join, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import BaseScreen, Section
-from tracker.ui.screens.cells import matching
-from tracker.ui.screens.grid import newcomers_grid
+from tracker.ui.screens.forms.cells import matching
+from tracker.ui.screens.forms.grid import newcomers_grid
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field

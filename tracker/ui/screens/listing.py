@@ -11,7 +11,7 @@ from textual.widgets import OptionList
 
 from tracker.engine.words import fold
 from tracker.ui import editing
-from tracker.ui.content import DIM, join, text
+from tracker.ui.content import DIM, cell, join, text
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.screens.dialogs import Dialog
@@ -126,7 +126,7 @@ class Choice(Generic[T]):
         return tests.index(True) if any(tests) else None
 
 
-class SearchMenu(ListScreen[Choice[T]], Dialog):
+class SearchMenu(Dialog, ListScreen[Choice[T]]):
     """A long menu, narrowed by typing a few letters."""
 
     def __init__(self, state: AppState, caption: str, choices: list[Choice[T]], chosen: Callable[[T], object]) -> None:
@@ -137,13 +137,16 @@ class SearchMenu(ListScreen[Choice[T]], Dialog):
         yield Field()
         yield MarkedList()
 
+    def press(self, key: Key) -> bool:
+        return super().press(key) or ListScreen.press(self, key)
+
     def refill(self) -> None:
         typed = self.typed
         found = [choice for choice in self.choices if choice.distance(typed) is not None]
         self.list_items(sorted(found, key=lambda choice: choice.distance(typed) or 0))
 
     def line(self, item: Choice[T], width: int) -> Content:
-        return join(item.label, text(item.remark, DIM), gap="  ")
+        return join(cell(item.label, min(width // 2, 28)), text(item.remark, DIM))
 
     def take(self, item: Choice[T]) -> None:
         self.close()

@@ -5,7 +5,7 @@ from tracker.engine.state import AnyCombatant
 from tracker.text.wording import Words
 from tracker.ui.content import text
 from tracker.ui.widgets.lines import Draw, Lines
-from tracker.ui.widgets.sheet_text import sheet_lines
+from tracker.ui.widgets.sheet import sheet_lines
 
 
 class Preview(Lines):

@@ -35,11 +35,11 @@ from tracker.text.terminal import inert
 from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import Section
-from tracker.ui.screens.cells import Cell, matching, problem_at
 from tracker.ui.screens.dialogs import ask_where_to_save
-from tracker.ui.screens.editor import Editor, rulings_editor, sheet_editor
-from tracker.ui.screens.form import Form
-from tracker.ui.screens.grid_rows import GridRows, is_empty
+from tracker.ui.screens.forms.cells import Cell, matching, problem_at
+from tracker.ui.screens.forms.editor import Editor, rulings_editor, sheet_editor
+from tracker.ui.screens.forms.form import Form
+from tracker.ui.screens.forms.grid_rows import GridRows, is_empty
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
 from tracker.ui.widgets.in_place import CellTable, InPlace

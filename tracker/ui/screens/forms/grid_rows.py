@@ -15,8 +15,8 @@ from tracker.engine.sheets.tables import Path, Table, is_blank, read_sheet, shee
 from tracker.engine.state import AnyCombatant
 from tracker.text.wording import Words
 from tracker.ui.content import KEY, cell, join, text
-from tracker.ui.screens.cells import Cell, cell_at, choice_label, problem_at, problems_of
-from tracker.ui.screens.form import value_cell
+from tracker.ui.screens.forms.cells import Cell, cell_at, choice_label, problem_at, problems_of
+from tracker.ui.screens.forms.form import value_cell
 
 WEAPON_NAME = ("weapon", 0, "name")
 

@@ -12,7 +12,7 @@ from tracker.storage.encounters import Encounter
 from tracker.storage.unfinished import Unfinished, UnfinishedFile, left_behind
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu
-from tracker.ui.screens.form import Form, game_in_play
+from tracker.ui.screens.forms.form import Form, game_in_play
 from tracker.ui.state import AppState
 
 
@@ -66,7 +66,7 @@ def _resume(
 
 
 def _reopen(form: Form, contents: Unfinished) -> Form:
-    from tracker.ui.screens.grid import GridScreen
+    from tracker.ui.screens.forms.grid import GridScreen
 
     form.restore(contents)
     form.changed = True
@@ -76,8 +76,8 @@ def _reopen(form: Form, contents: Unfinished) -> Form:
 
 
 def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form | None:
-    from tracker.ui.screens.editor import rulings_command, rulings_editor, sheet_editor
-    from tracker.ui.screens.grid import newcomers_grid
+    from tracker.ui.screens.forms.editor import rulings_command, rulings_editor, sheet_editor
+    from tracker.ui.screens.forms.grid import newcomers_grid
 
     controller, rules = game.controller, game.rules
     form: Form
@@ -100,7 +100,7 @@ def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form 
 
 def _open_grid(state: AppState, contents: Unfinished, begin: Callable[[Encounter], object]) -> Form:
     """A form whose session or combatant has gone becomes a new encounter, so that what was typed can still be used."""
-    from tracker.ui.screens.grid import encounter_grid
+    from tracker.ui.screens.forms.grid import encounter_grid
 
     grid = encounter_grid(state, rulesets.ruleset(contents.ruleset), begin)
     if contents.kind != "encounter":

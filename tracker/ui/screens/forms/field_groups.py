@@ -9,7 +9,7 @@ from tracker.engine.fields import Field, Flag, Group, Groups, Levels, Names, fie
 from tracker.engine.sheets.tables import Path, Table
 from tracker.engine.state import Combatant
 from tracker.text.wording import Words
-from tracker.ui.screens.cells import Cell
+from tracker.ui.screens.forms.cells import Cell
 
 NOTES = ("notes",)
 _ORDER = ("who", "state", "abilities", "parts", "talents", "optional", "lists", "notes")

@@ -23,9 +23,9 @@ from tracker.ui import editing
 from tracker.ui.content import BLANK, DIM, KEY, cell, fit, join, link, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import Section
-from tracker.ui.screens.cells import Cell, every_cell, problem_at, problems_of
-from tracker.ui.screens.field_groups import NOTES, arrange, group_name, in_groups
-from tracker.ui.screens.form import Form, notes_text, value_cell
+from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
+from tracker.ui.screens.forms.field_groups import NOTES, arrange, group_name, in_groups
+from tracker.ui.screens.forms.form import Form, notes_text, value_cell
 from tracker.ui.screens.listing import Choice, SearchMenu
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field

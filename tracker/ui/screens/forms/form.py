@@ -19,8 +19,8 @@ from tracker.ui.editing import TextWidget
 from tracker.ui.game import Game
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
-from tracker.ui.screens.cells import Cell, choice_label
 from tracker.ui.screens.dialogs import UnsavedMenu
+from tracker.ui.screens.forms.cells import Cell, choice_label
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field
 

@@ -1,0 +1,1 @@
+"""Typing sheets in: the grid and the editors, and going on with one that was left half typed."""
