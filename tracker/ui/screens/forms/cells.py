@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from tracker.engine.fields import Field, Flag, Group, Groups, Kind, Name, fields_of
 from tracker.engine.message import Message, Refusal
 from tracker.engine.sheets.tables import BadSheet, Path, Table, is_blank
-from tracker.engine.state import Weapon
+from tracker.engine.state import UNARMED_WORDS, Weapon
 from tracker.engine.words import Glossary, fold
 from tracker.text.wording import Words
 
@@ -44,7 +44,7 @@ class Cell(NamedTuple):
                 words("choice.yes") if isinstance(kind, Flag) else parts[0] if len(set(parts)) == 1 else "/".join(parts)
             )
         if isinstance(kind, Name) and words.language != "en":
-            raw = _in_other_words(raw, kind.known)
+            raw = _in_other_words(raw, UNARMED_WORDS if self.path == ("holding",) else kind.known)
             if isinstance(raw, dict | list):
                 return ", ".join(f"{name} {raw[name]}" if isinstance(raw, dict) else str(name) for name in raw)
         if is_blank(raw) or (isinstance(raw, str) and not kind.choices):

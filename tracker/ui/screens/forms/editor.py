@@ -64,6 +64,8 @@ def _with_changes(now: Any, typed: Any, before: Any) -> Any:
 
 
 class Editor(Form):
+    label_style = DIM
+
     def __init__(self, state: AppState, rules: AnyRuleset, fields: Mapping[str, Field], table: Table, apply: Apply):
         super().__init__(state, rules)
         self.fields, self.apply, self.table, self.index = fields, apply, deepcopy(table), 0
@@ -145,7 +147,7 @@ class Editor(Form):
         bad, words = bool(problem_at(self.problems, each)), self.words
         mark = text("! ", "bold $danger") if bad and current else text("▸ " if current else "  ", KEY)
         value = value_cell(each.text(self.table, words), each.text(self.implied, words), width, bad=bad)
-        return link(join(mark, text(cell(self.label(each), labels - 2), KEY if current else DIM), value), "cell", index)
+        return link(join(mark, text(cell(self.label(each), labels - 2), KEY if current else self.label_style), value), "cell", index)
 
     def repaint(self) -> None:
         self.cells = list(every_cell(self.fields, self.table))
@@ -162,7 +164,9 @@ class Editor(Form):
         self.query_one("#explanation", Lines).show(explain)
 
     def status(self) -> Content:
-        return text(self.words("form.problems", n=len(self.problems)), "bold $danger") if self.problems else BLANK
+        bad = tuple(self.label(each) for each in self.cells if problem_at(self.problems, each))
+        said = self.words("form.problems-in", fields=bad[:3]) if bad else self.words("form.problems", n=len(self.problems))
+        return text(said, "bold $danger") if self.problems else BLANK
 
     def hints(self) -> list[Content]:
         return [self.hint("enter", "apply"), self.hint("tab", "next"), self.hint("escape", "cancel")]
@@ -173,6 +177,8 @@ class Editor(Form):
 
 class RulingsEditor(Editor):
     """Rulings are few and seldom changed, so each is explained beneath it."""
+
+    label_style = "bold"
 
     def compose_body(self) -> ComposeResult:
         yield self.fields_view()

@@ -307,7 +307,8 @@ class GridScreen(Form):
             if self.row != TITLE_ROW:
                 title.set(inert(self.head.get("title") or ""))
         cells, row = self.query_one(CellTable), self.rows[max(0, self.row)]
-        cells.fill(*self.reader.draw(self.rows, self.row, self.column, cells.size.width - 1))
+        width = cells.size.width - (1 if len(self.rows) >= cells.size.height else 0)  # For a scrollbar.
+        cells.fill(*self.reader.draw(self.rows, self.row, self.column, width))
         if self.row != TITLE_ROW:
             self.show_cell(self.reader.implied(row).get(here.path, ""), problem_at(self.reader.problems(row), here))
         self.query_one(InPlace).follow()

@@ -83,24 +83,24 @@ class GridRows:
         return words(short if words.has(short) else f"field.{each.field.key}")
 
     def _widths(self, width: int) -> list[int]:
-        """The two names share what the others leave, up to a point, and then all grow alike."""
+        """Columns of text share what the others leave, up to a point, and then all grow alike."""
+
+        def is_text(each: Cell) -> bool:
+            return not (each.kind.choices or isinstance(each.kind, Whole | Group))
 
         def needs(each: Cell) -> int:
             labels = [cell_len(choice_label(self._words(), word)) for word in each.kind.choices]
-            short = each.field.key == "hp" or isinstance(each.kind, Group)
-            least = 5 if short else 3 if labels or isinstance(each.kind, Whole) else 6 if each.path[1:] else 8
+            has_slashes = each.path == ("hp",) or isinstance(each.kind, Group)
+            least = 12 if each.path == ("name",) else 6 if is_text(each) else 5 if has_slashes else 2
             return max(cell_len(self._label(each)), *labels, least)
 
         widths = [needs(each) for each in self.columns]
-        texts = [
-            n for n, each in enumerate(self.columns) if not (each.kind.choices or isinstance(each.kind, Whole | Group))
-        ]
+        texts = [n for n, each in enumerate(self.columns) if is_text(each)]
         spare = max(0, width - sum(widths) - len(widths))
-        each = max(0, spare - 12 * len(texts)) // len(widths)
-        spare -= each * len(widths)
-        widths = [cells + each + (spare // (len(texts) + 1) if n in texts else 0) for n, cells in enumerate(widths)]
-        widths[0] += spare - spare // (len(texts) + 1) * len(texts)
-        return widths
+        for_all = max(0, spare - 10 * len(texts)) // len(widths)
+        for n in range(spare - for_all * len(widths)):
+            widths[texts[n % len(texts)]] += 1
+        return [cells + for_all for cells in widths]
 
     def draw(self, rows: list[Table], row: int, column: int, width: int) -> tuple[list[Content], list[list[Content]]]:
         """The header and the cells, with the cursor at `row` and `column`."""
