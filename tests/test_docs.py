@@ -3,13 +3,13 @@
 import re
 
 import pytest
-from tracker.ui.state import AppState
 
 from tests.support import ROOT, session_from
 from tests.ui.gm import GM
 from tracker.play.dispatch import play_line
 from tracker.play.sheet_sources import SheetSources
 from tracker.ui.keys import DEFAULTS
+from tracker.ui.state import AppState
 
 READMES = [ROOT / "README.md", ROOT / "README.ja.md"]
 PAGES = [*READMES, *sorted((ROOT / "docs").glob("*.md"))]

@@ -110,7 +110,7 @@ class GM:
         async def paint():
             self.app_state.wake()
             await self._drain()
-            while self.app_state.work():
+            while self.app_state.work() or self.app_state.more_work:
                 self.app_state.wake()
                 await self._drain()
             update = self.app.screen._compositor.render_update(full=True, screen_stack=self.app._background_screens)

@@ -5,13 +5,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from tracker.ui.screens.watch import WatchScreen
 
 from tracker.history import changes
 from tracker.storage.disk.paths import backup_of
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
-from tracker.ui.keys import key_from
+from tracker.ui.screens.watch import WatchScreen
 
 
 def settled(user):

@@ -19,6 +19,7 @@ def run_on_terminal(state: "AppState", console: Console) -> int:
 
     app = TrackerApp(state)
     gc.freeze()  # A long history is never garbage, and walking it would now and then hold up a key.
+    gc.set_threshold(50_000)  # One frame makes thousands of objects, nearly all of which free themselves.
     try:
         with when_console_closes(app.save_and_exit):
             app.run()

@@ -42,6 +42,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.faulted = False
         self.animation_level = "none"
         self._waking = False
+        self._next_work: asyncio.TimerHandle | None = None
         self._ascii = state.settings.ascii
         state.wake = self._wake
         self._follow_settings()
@@ -111,15 +112,26 @@ class TrackerApp(App[None], inherit_bindings=False):
         if self.state.finished:
             self.exit()
             return
+        self._put_off_work()
         self._follow_settings()
         visible = [screen for screen in self.screen_stack if isinstance(screen, BaseScreen) and screen.is_current]
         for screen in visible:
             screen.repaint()
-        self.screen.call_after_refresh(asyncio.get_running_loop().call_later, _FRAME_LEAVES, self._work)
+        self.screen.call_after_refresh(self._work_in, _FRAME_LEAVES)
+
+    def _work_in(self, seconds: float) -> None:
+        self._put_off_work()
+        self._next_work = asyncio.get_running_loop().call_later(seconds, self._work)
+
+    def _put_off_work(self) -> None:
+        if self._next_work:
+            self._next_work.cancel()
 
     def _work(self) -> None:
         if self.state.work():
             self._wake()
+        elif self.state.more_work:
+            self._work_in(_FRAME_LEAVES)
 
     def _follow_settings(self) -> None:
         name = f"tracker-{self.state.theme}"

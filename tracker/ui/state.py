@@ -53,6 +53,8 @@ class AppState:
         self.exit_messages: list[Message] = []
         """What to print once the terminal is restored."""
         self.finished = False
+        self.more_work = False
+        """Set by a screen's `work` that has more to do, but nothing new to show yet."""
         self.wake: Callable[[], object] = lambda: None
         """Asks for a repaint. Any thread may call it."""
 
@@ -113,6 +115,7 @@ class AppState:
 
     def work(self) -> bool:
         """What waits until the screen is painted. A screen that is covered still has its saving to do."""
+        self.more_work = False
         return any([screen.work() for screen in self.screens])  # noqa: C419 (every screen must have its turn)
 
     # Settings

@@ -3,8 +3,6 @@
 import os
 
 import pytest
-from tracker.ui.state import AppState
-from tracker.ui.screens.watch import WatchScreen
 
 from tests.support import session_from
 from tracker.cli import main
@@ -12,6 +10,8 @@ from tracker.engine.message import because
 from tracker.storage.errors import bad_file
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
+from tracker.ui.screens.watch import WatchScreen
+from tracker.ui.state import AppState
 
 BARE_CALLS = [["watch", "--once"], ["export", "--players"]]
 

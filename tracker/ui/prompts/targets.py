@@ -27,6 +27,8 @@ from tracker.ui.widgets.action_bar import BarView
 from tracker.ui.widgets.lines import LazyLines
 
 NOBODY = "none"
+_OF_A_CROWD = 6
+"""How many rows show where the foes could not all fit anyway."""
 
 
 class TargetPrompt(WithOptions):
@@ -164,7 +166,7 @@ class TargetPrompt(WithOptions):
             head,
             answers=LazyLines(len(self.rows), lambda index: self._row(index, names, width - 1)),
             selected=self.index,
-            most_answers=max(3, self.foes),
+            most_answers=max(3, self.foes) if self.foes <= room else _OF_A_CROWD,
             below=[*drawn, *options],
             hints=self._hints(),
         )

@@ -7,6 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
+from textual.geometry import Region, Size
+from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.engine.message import Refusal
@@ -176,6 +178,15 @@ class FightScreen(BaseScreen):
 
     # Painting
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The widgets cover the screen whole. Textual would otherwise work out each row of it, and cut it to fit."""
+        return [Strip.blank(crop.width, self.rich_style)] * crop.height
+
+    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
+        """A widget that is about to appear is painted anyway. Left in this set, it costs a second layout."""
+        self._dirty_widgets &= self._compositor.visible_widgets.keys()
+        super()._refresh_layout(size, scroll)
+
     def on_resize(self) -> None:
         self.state.wake()
 
@@ -204,7 +215,9 @@ class FightScreen(BaseScreen):
         overlay = self.context.overlay
         try:
             read = (overlay.index if isinstance(overlay, LogBrowser) else self.panels.entries).work()
-            return self.context.odds.work() or self.context.odds.busy or read
+            news = self.context.odds.work() or read
+            self.state.more_work |= self.context.odds.busy
+            return news
         except Exception as fault:
             self.context.overlay = None
             self.state.report_fault(fault)

@@ -12,13 +12,13 @@ def _syntax(context: FightContext, action: Action) -> str:
     """In Japanese it has the words that can be typed in Japanese, where the glossary has them."""
     words, glossary = context.game.words, context.game.rules.glossary
 
-    def typed(code: str, kind: str) -> str:
-        others = getattr(glossary, kind).get(code, ()) if words.language == "ja" else ()
+    def typed(code: str) -> str:
+        others = glossary.get(code, ()) if words.language == "ja" else ()
         return next((word for word in others if not word.isascii()), code)
 
     arguments = [f"<{key_name(words, key)}>" for key in action.args]
-    answers = [f"{typed(key, 'keys')}=" for key in (*action.options, *action.rolls)]
-    return " ".join([typed(action.verb, "verbs"), *arguments, *answers])
+    answers = [f"{typed(key)}=" for key in (*action.options, *action.rolls)]
+    return " ".join([typed(action.verb), *arguments, *answers])
 
 
 def sections(context: FightContext, topic: str) -> list[Section]:

@@ -14,7 +14,7 @@ from tracker.ui.prompts.log_browser import LogBrowser
 from tracker.ui.widgets.header import HeaderView
 from tracker.ui.widgets.log import LogPanel, LogView
 from tracker.ui.widgets.map import MapPanel, MapToken, MapView
-from tracker.ui.widgets.order import OrderPanel, order_rows
+from tracker.ui.widgets.order import OrderPanel, OrderRow, order_rows
 from tracker.ui.widgets.sheet import SheetPanel
 
 NARROW, WIDE = 64, 150
@@ -83,6 +83,8 @@ class FightPanels(Horizontal):
         """Under the order, when the map has the sheets' place."""
         self.entries = LogIndex([])
         self._newest: object = None
+        self._height = 0
+        self._rows: tuple[object, object, list[OrderRow]] = None, None, []
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.order, self.lone_sheet, id="left")
@@ -101,7 +103,7 @@ class FightPanels(Horizontal):
             map_rows = min(map.height, height // 2) if map.cursor else 0
         else:
             map_rows = 0 if whole or (browser and not wide) else min(map.height, height - _LEAST_LOG)
-        has_room = not (narrow or browser) and height - map_rows >= _LEAST_LOG + _LEAST_SHEET + (3 if map_rows else 0)
+        has_room = not (narrow or browser) and height - map_rows >= _LEAST_LOG + self._sheet_rows()
         self.map.set_height(map_rows if map_rows > 2 else 0)
         self.sheet_row.display = bool(shown) and (wide or whole or has_room)
         self.sheet_row.set_class(whole, "whole")
@@ -111,7 +113,12 @@ class FightPanels(Horizontal):
         lone = shown and not (narrow or self.sheet_row.display) and spare >= _LEAST_SHEET - 1
         self.lone_sheet.set_height(min(spare, 12) if lone else 0)
 
-        self.order.show_order(words, order_rows(words, rules, fight, pointed))
+        if height != self._height:
+            self._height, self.order.awaits_layout, self.log_panel.awaits_layout = height, True, self.log_panel.display
+            self.refresh(layout=True)
+        if self._rows[0] is not fight or self._rows[1] is not words:
+            self._rows = fight, words, order_rows(words, rules, fight)
+        self.order.show_order(words, self._rows[2], pointed)
         hint = BLANK if wide else command_hint(context.commands["sheets"])
         count = min(len(shown), 3 if wide else 1 if narrow else 2)
         for index, panel in enumerate(self.sheets):
@@ -124,6 +131,10 @@ class FightPanels(Horizontal):
             self.map.show_map(words, map)
         entries = browser.index if browser else self._whole_log(game)
         self.log_panel.show_log(LogView(words, rules, entries, browser.place if browser else None, game.session.notes))
+
+    def _sheet_rows(self) -> int:
+        """As the stylesheet has it."""
+        return max(_LEAST_SHEET, min(14, self.app.size.height * 3 // 10))
 
     def _whole_log(self, game: Game) -> LogIndex:
         history = game.session.history

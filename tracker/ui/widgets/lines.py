@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import Any
 
-from rich.segment import Segment
-from rich.style import Style as RichStyle
 from textual import events
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.screen import Screen
 from textual.scroll_view import ScrollView
+from textual.scrollbar import ScrollBar
 from textual.strip import Strip
 from textual.style import Style
 
-from tracker.ui.content import BLANK, fit
+from tracker.ui.content import BLANK
+from tracker.ui.widgets.painting import Painter, QuickScrollBar
 
 Draw = Callable[[int], Sequence[Content]]
 """Gives the lines for a width."""
-
-_HOVERED = "underline"
 
 
 class LazyLines(Sequence[Content]):
@@ -55,13 +53,16 @@ class Lines(ScrollView, can_focus=False):
         self._draw: Draw = lambda width: []
         self.wanted_top: int | None = None
         """The line to scroll to, as soon as the lines are drawn and the size is known."""
+        self.awaits_layout = False
+        """Set when its size is about to change, so that the lines are not drawn twice."""
         self._drawn_size = Size(0, 0)
         self._in_view: list[Content] = []
         self._revealed: list[tuple[int, int]] = []
         self._titles = BLANK, BLANK
         self._drawing = False
         self._hovered: Style | None = None
-        self._rich_styles: dict[tuple[Style | str, ...], RichStyle] = {}
+        self._painters: dict[int, Painter] = {}
+        self._edges: dict[object, Strip] = {}
 
     def show(self, draw: Draw) -> None:
         self._draw = draw
@@ -93,7 +94,7 @@ class Lines(ScrollView, can_focus=False):
     def redraw(self) -> None:
         """Before the widget has a size there is nothing to do: it is drawn when it is first painted."""
         before = self._in_view
-        if self._draw_lines():
+        if not self.awaits_layout and self._draw_lines():
             pairs = enumerate(zip_longest(before, self._in_view, fillvalue=BLANK))
             if changed := [y for y, (old, new) in pairs if not old.is_same(new)]:
                 self.refresh(Region(0, changed[0], self.size.width, changed[-1] + 1 - changed[0]))
@@ -140,6 +141,15 @@ class Lines(ScrollView, can_focus=False):
         if not self._drawing:
             self.redraw()
 
+    def _size_updated(self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True) -> bool:
+        """Textual's `Resize` message comes only after a frame has been painted, with lines for the old size."""
+        waited, self.awaits_layout = self.awaits_layout, False
+        if size != self.outer_size:
+            self._draw_lines()
+        elif waited:
+            self.redraw()
+        return super()._size_updated(size, virtual_size, container_size, layout)
+
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         if round(old_value) != round(new_value) and self._room() == self._drawn_size:
@@ -149,49 +159,50 @@ class Lines(ScrollView, can_focus=False):
         """By the wheel, the scrollbar or a key."""
         self._in_view = [self.line_at(y) for y in range(self.size.height)]
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """After a change of size the lines are drawn here, so that the very first frame is right."""
-        if self._room() != self._drawn_size:
-            self._draw_lines()
-        return super().render_lines(crop)
-
     # Painting
+
+    @property
+    def vertical_scrollbar(self) -> ScrollBar:
+        if self._vertical_scrollbar is None:
+            self._vertical_scrollbar = QuickScrollBar(name="vertical")
+            self._vertical_scrollbar.display = False
+            self.app._start_widget(self, self._vertical_scrollbar)
+        return self._vertical_scrollbar
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._rich_styles = {}
-
-    def _rich_style(self, styles: tuple[Style | str, ...]) -> RichStyle:
-        if (found := self._rich_styles.get(styles)) is None:
-            parsed = [self._get_style(style) for style in styles if isinstance(style, str)]
-            found = self._rich_styles[styles] = Style.combine([self.visual_style, *parsed]).rich_style
-        return found
+        self._painters, self._edges = {}, {}
 
     def line_at(self, y: int) -> Content:
         y += self.top
         return self.lines[y] if 0 <= y < len(self.lines) else BLANK
 
     def render_line(self, y: int) -> Strip:
-        return self.strip(self.line_at(y))
+        return Strip.blank(0)
 
-    def strip(self, line: Content) -> Strip:
-        """Several times quicker than `Content.render_segments`, since each mix of styles is worked out only once."""
-        width = self._drawn_size.width
-        line = fit(line, width)
-        plain = line.plain
-        spans = [
-            (start, end, _HOVERED if style is self._hovered else style)
-            for start, end, style in line.spans
-            if isinstance(style, str) or style is self._hovered
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual draws the frame, and the lines are set into it."""
+        if self._room() != self._drawn_size:  # A scrollbar has come or gone.
+            self._draw_lines()
+        (width, height), gutter, outer = self._drawn_size, self.gutter, self.region.width
+        if width <= 0 or height <= 0:
+            return super().render_lines(crop)
+        if (painter := self._painters.get(width)) is None:
+            (empty,) = super().render_lines(Region(0, gutter.top, outer, 1))
+            painter = Painter(self, width, empty.crop(0, gutter.left), empty.crop(gutter.left + width, outer))
+            self._painters[width] = painter
+        rows = (y - gutter.top for y in crop.line_range)
+        strips = [
+            painter.strip(self.line_at(y), self._hovered) if 0 <= y < height else self._edge(y + gutter.top, outer)
+            for y in rows
         ]
-        cuts = sorted({0, len(plain), *(place for span in spans for place in span[:2])})
-        return Strip(
-            [
-                Segment(plain[a:b], self._rich_style(tuple([style for start, end, style in spans if start <= a < end])))
-                for a, b in pairwise(cuts)
-            ],
-            width,
-        )
+        return strips if crop.width == outer else [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def _edge(self, y: int, width: int) -> Strip:
+        key = y > 0, width, self._border_subtitle if y else self._border_title, *self._titles[y > 0].spans
+        if key not in self._edges:
+            (self._edges[key],) = super().render_lines(Region(0, y, width, 1))
+        return self._edges[key]
 
     # The mouse
 

@@ -36,13 +36,13 @@ class OrderRow(NamedTuple):
     """▸ for the actor, and › for whoever is pointed at."""
 
 
-def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight, pointed: str | None) -> list[OrderRow]:
+def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight) -> list[OrderRow]:
     rows, paused = [], {turn.id for turn in fight.paused if not turn.removed}
     for id in listed(rules, fight):
         c = fight.combatants[id]
         conditions = figures.conditions(words, rules, fight, c)
         conditions += [text(words("panel.interrupted"), "$accent")] if id in paused else []
-        rank, mark = number(getattr(c, rules.order_field)), "▸" if id == fight.active else "›" if id == pointed else ""
+        rank, mark = number(getattr(c, rules.order_field)), "▸" if id == fight.active else ""
         rows.append(
             OrderRow(id, str(c.number), c.name, c.side, c.hp_now, c.hp, rank, c.incapacitated, (*conditions,), mark)
         )
@@ -139,16 +139,17 @@ class OrderPanel(Lines):
         self._empty = ""
         self._marked: object = None
 
-    def show_order(self, words: Words, rows: Sequence[OrderRow]) -> None:
-        self._rows, self._empty = rows, words("refuse.nobody-here")
+    def show_order(self, words: Words, rows: Sequence[OrderRow], pointed: str | None) -> None:
+        self._rows = [row._replace(mark="›") if row.id == pointed and not row.mark else row for row in rows]
+        self._empty = words("refuse.nobody-here")
         self.set_titles(text(words("panel.order")))
         self.redraw()
 
     def _ways(self) -> Iterator[tuple[Sequence[OrderRow], bool]]:
         yield self._rows, False
         yield self._rows, True
-        yield list(_folded(self._rows, whole_groups=True)), True
-        yield list(_folded(self._rows, whole_groups=False)), True
+        for whole_groups in (True, False):
+            yield list(_folded(self._rows, whole_groups=whole_groups)), True
 
     def draw(self, width: int) -> Sequence[Content]:
         if not self._rows:

@@ -25,7 +25,9 @@ def _abilities(words: Words, combatant: AnyCombatant) -> Iterator[str]:
             yield from (words(f"trait.{name}") for name in value)
 
 
-def _weapon(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatant, weapon: Weapon | None, width: int) -> list[Content]:
+def _weapon(
+    words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatant, weapon: Weapon | None, width: int
+) -> list[Content]:
     held = weapon is c.weapon
     parts = [words.say(rules.weapon_summary_in(fight, c, weapon))]
     if weapon and weapon.broken:
@@ -49,7 +51,12 @@ def sheet_lines(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatan
     lines = flow([hp, bar, *figures.conditions(words, rules, fight, c)], width)
     lines += _weapon(words, rules, fight, c, c.weapon, width)
     lines += flow(map(text, [*counters, *(figure for group in groups[:2] for figure in group)]), width)
-    lines += [line for weapon in c.weapons if weapon is not c.weapon for line in _weapon(words, rules, fight, c, weapon, width)]
+    lines += [
+        line
+        for weapon in c.weapons
+        if weapon is not c.weapon
+        for line in _weapon(words, rules, fight, c, weapon, width)
+    ]
     lines += flow((text(figure) for group in groups[2:] for figure in group), width)
     lines += flow((text(ability, DIM) for ability in _abilities(words, c)), width)
     return lines + (paragraphs(c.notes[:_MOST_NOTES], width, f"italic {DIM}") if c.notes else [])
