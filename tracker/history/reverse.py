@@ -33,8 +33,8 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
     number = history[number - 1].amends or number
     if by := _reversed_by(history, number):
         raise Refusal("reversed-already", n=number, by=by)
-    changes = _net([history[number - 1], *(entry for entry in history[number:] if entry.amends == number)])
-    fight = session.fight
+    versions = [history[number - 1], *(entry for entry in history[number:] if entry.amends == number)]
+    changes, fight = _net(versions), _with_extra_actions_taken_back(session, number, versions)
     if removals := [change for change in changes if not change.field and change.after is None]:
         then = _in_this_round(session, number)
         for change in removals:
@@ -64,6 +64,19 @@ def _net(entries: list[Entry]) -> list[Change]:
         if change.who or change.field not in TURN_FIELDS:
             net[change.who, change.field] = replace(net.get((change.who, change.field), change), after=change.after)
     return [change for change in net.values() if change.before != change.after and change.field not in _BOOKKEEPING]
+
+
+def _with_extra_actions_taken_back(session: Session, number: int, versions: list[Entry]) -> AnyFight:
+    """An action that the entry earned or used, such as a second blow, belongs to its turn and is left once that ends."""
+    own = [c for entry in versions for c in entry.changes if not c.who and c.field == "extra"]
+    since = (change for entry in session.history[number - 1 :] for change in entry.changes)
+    if (
+        not own
+        or own[-1].after != session.fight.extra
+        or any(not c.who and c.field in ("active", "round") for c in since)
+    ):
+        return session.fight
+    return restore(session.rules, session.fight, [("", "extra", own[0].before)])
 
 
 def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: set[str]) -> Resolution[AnyFight]:
