@@ -47,7 +47,11 @@ def test_an_encounter_typed_in_one_burst_is_the_one_typed_slowly(app, tmp_path):
     assert len(saved.newest_first()) == 2 and saved.load(saved.last_played()).fight == fight
     assert (tmp_path / "burst.toml").read_bytes() == (tmp_path / "slow.toml").read_bytes()
     aya = fight.combatants["aya"]
-    assert ([w.name for w in aya.weapons], aya.skills, aya.notes) == (["Luger", "Knife"], {"judo": 2}, "Owes 霧島\nx[/]")
+    assert ([w.name for w in aya.weapons], aya.skills, aya.notes) == (
+        ["Luger", "Knife"],
+        {"judo": 2},
+        "Owes 霧島\nx[/]",
+    )
     assert (len(fight.combatants), fight.combatants["rat"].hp, fight.rulings.critical) == (5, 7, "never")
 
 
@@ -62,7 +66,7 @@ def test_a_half_typed_grid_comes_back(app, home, ending):
         terminal.hang_up()
     else:
         terminal.process.send_signal(getattr(signal, ending))
-    terminal.process.wait(60)
+    terminal.exit_status()
 
     again = app().wait_for("You were typing this", "Aya, Zeb")
     again.send("\r\t\t\t5\x07q")

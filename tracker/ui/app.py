@@ -128,7 +128,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._next_work.cancel()
 
     def _work(self) -> None:
-        if self.state.work():
+        if self.router.settled and self.state.work():
             self._wake()
         elif self.state.more_work:
             self._work_in(_FRAME_LEAVES)

@@ -11,6 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
 from tracker.engine import limits
+from tracker.text.terminal import inert
 from tracker.ui.keys import Key
 
 TextWidget = Input | TextArea
@@ -54,10 +55,15 @@ def feed(widget: Widget, key: Key) -> bool:
     return True
 
 
+def inert_lines(text: str) -> str:
+    """Textual's fields would pass a control character on to the terminal."""
+    return "\n".join(map(inert, text.replace("\r\n", "\n").split("\n")))
+
+
 def insert(widget: TextWidget, text: str) -> None:
     """In place of whatever is selected."""
     if isinstance(widget, TextArea):
-        widget.move_cursor(widget.replace(text, *widget.selection, maintain_selection_offset=False).end_location)
+        widget.move_cursor(widget.replace(inert_lines(text), *widget.selection, maintain_selection_offset=False).end_location)
     else:
         room = limits.LINE_LENGTH - len(widget.value) + len(widget.selected_text)
-        widget.replace(text[: max(0, room)].replace("\n", " ").replace("\t", " "), *widget.selection)
+        widget.replace(inert(text[: max(0, room)]), *widget.selection)

@@ -22,6 +22,8 @@ class KeyRouter:
     def __init__(self, app: App[None], state: AppState) -> None:
         self.app, self.state = app, state
         self._mounted: list[BaseScreen] = []
+        self.settled = True
+        """False while screens are being mounted, when some of them have no widgets yet."""
 
     @property
     def screen(self) -> BaseScreen:
@@ -140,6 +142,7 @@ class KeyRouter:
         state.finished = state.finished or not state.screens
         if state.finished or self._mounted == state.screens:
             return
+        self.settled = False
         with self.app.batch_update():
             while self._mounted != state.screens[: len(self._mounted)]:
                 self._mounted.pop()
@@ -150,3 +153,4 @@ class KeyRouter:
                 await self.app.push_screen(screen)
                 screen.prepare()
                 screen.repaint()
+        self.settled = True

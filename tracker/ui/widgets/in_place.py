@@ -22,6 +22,7 @@ class InPlace(Widget):
         """`locate` gives the cell's place in the view, whose first `header` lines do not scroll."""
         super().__init__(classes="panel")
         self.view, self.locate, self.header = view, locate, header
+        self._followed = NULL_REGION, ""
 
     def compose(self) -> ComposeResult:
         yield self.view
@@ -32,10 +33,16 @@ class InPlace(Widget):
             self.watch(self.view, axis, self._place_field, init=False)
 
     def on_resize(self) -> None:
-        self.follow()
+        self._reveal_soon()
 
     def follow(self) -> None:
-        """Bring the cell into view: now, and again once the view has been laid out for any new rows."""
+        """The view stays where the wheel left it, until the cursor moves or something is typed."""
+        followed, self._followed = self._followed, (self.locate(), self.query_one(Field).value)
+        if followed != self._followed:
+            self._reveal_soon()
+
+    def _reveal_soon(self) -> None:
+        """Now, and again once the view has been laid out for any new rows."""
         self._reveal()
         self.call_after_refresh(self._reveal)
 

@@ -25,7 +25,7 @@ from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import Section
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
 from tracker.ui.screens.forms.field_groups import NOTES, arrange, group_name, in_groups
-from tracker.ui.screens.forms.form import Form, notes_text, value_cell
+from tracker.ui.screens.forms.form import Form, value_cell
 from tracker.ui.screens.listing import Choice, SearchMenu
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
@@ -147,7 +147,11 @@ class Editor(Form):
         bad, words = bool(problem_at(self.problems, each)), self.words
         mark = text("! ", "bold $danger") if bad and current else text("▸ " if current else "  ", KEY)
         value = value_cell(each.text(self.table, words), each.text(self.implied, words), width, bad=bad)
-        return link(join(mark, text(cell(self.label(each), labels - 2), KEY if current else self.label_style), value), "cell", index)
+        return link(
+            join(mark, text(cell(self.label(each), labels - 2), KEY if current else self.label_style), value),
+            "cell",
+            index,
+        )
 
     def repaint(self) -> None:
         self.cells = list(every_cell(self.fields, self.table))
@@ -165,7 +169,9 @@ class Editor(Form):
 
     def status(self) -> Content:
         bad = tuple(self.label(each) for each in self.cells if problem_at(self.problems, each))
-        said = self.words("form.problems-in", fields=bad[:3]) if bad else self.words("form.problems", n=len(self.problems))
+        said = (
+            self.words("form.problems-in", fields=bad[:3]) if bad else self.words("form.problems", n=len(self.problems))
+        )
         return text(said, "bold $danger") if self.problems else BLANK
 
     def hints(self) -> list[Content]:
@@ -319,7 +325,7 @@ class SheetEditor(Editor):
 
     def show(self) -> None:
         super().show()
-        notes, written = self.query_one(TextArea), notes_text(self.cells[-1].text(self.table, self.words))
+        notes, written = self.query_one(TextArea), editing.inert_lines(self.cells[-1].text(self.table, self.words))
         in_notes, bad = self.input is notes, problem_at(self.problems, self.cells[-1])
         notes.border_title = join(text("! " if bad else "▸ " if in_notes else "", KEY), self.words("field.notes"))
         if not in_notes and (notes.text != written or notes.selected_text):

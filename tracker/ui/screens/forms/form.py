@@ -15,7 +15,7 @@ from tracker.storage.disk.paths import real
 from tracker.storage.unfinished import Unfinished, UnfinishedFile
 from tracker.text.terminal import inert
 from tracker.ui.content import BADGE, DIM, cell, join, text, wrap
-from tracker.ui.editing import TextWidget
+from tracker.ui.editing import TextWidget, inert_lines
 from tracker.ui.game import Game
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
@@ -91,8 +91,8 @@ class Form(BaseScreen):
         shown = here.text(table, self.words)
         if isinstance(widget, Field):
             widget.set(inert(shown), selected=True)
-        elif self.focused is not widget or widget.text != notes_text(shown):
-            widget.load_text(notes_text(shown))
+        elif self.focused is not widget or widget.text != inert_lines(shown):
+            widget.load_text(inert_lines(shown))
             widget.select_all()
         self._text, self._touched = _text_of(widget), False
         self.set_focus(widget, scroll_visible=False)
@@ -217,7 +217,3 @@ class Form(BaseScreen):
 
 def _text_of(widget: TextWidget) -> str:
     return widget.text if isinstance(widget, TextArea) else widget.value
-
-
-def notes_text(notes: str) -> str:
-    return "\n".join(map(inert, notes.replace("\r\n", "\n").split("\n")))

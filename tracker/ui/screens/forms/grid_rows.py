@@ -91,12 +91,13 @@ class GridRows:
         def needs(each: Cell) -> int:
             labels = [cell_len(choice_label(self._words(), word)) for word in each.kind.choices]
             has_slashes = each.path == ("hp",) or isinstance(each.kind, Group)
-            least = 12 if each.path == ("name",) else 6 if is_text(each) else 5 if has_slashes else 2
+            least = 10 if each.path == ("name",) else 6 if is_text(each) else 5 if has_slashes else 2
             return max(cell_len(self._label(each)), *labels, least)
 
         widths = [needs(each) for each in self.columns]
         texts = [n for n, each in enumerate(self.columns) if is_text(each)]
         spare = max(0, width - sum(widths) - len(widths))
+        widths[0], spare = widths[0] + min(spare, 2), max(0, spare - 2)
         for_all = max(0, spare - 10 * len(texts)) // len(widths)
         for n in range(spare - for_all * len(widths)):
             widths[texts[n % len(texts)]] += 1

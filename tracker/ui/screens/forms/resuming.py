@@ -7,8 +7,10 @@ from pathlib import Path
 from tracker import rules as rulesets
 from tracker.engine.message import Refusal, say
 from tracker.engine.sheets.tables import Table, whole_sheet, write_table
+from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
+from tracker.storage.errors import BadFile
 from tracker.storage.unfinished import Unfinished, UnfinishedFile, left_behind
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu
@@ -50,19 +52,27 @@ def _resume(
     file = UnfinishedFile(path)
     contents = file.claim()
     try:
-        game = game_in_play(state)
-        if Path(contents.session).is_file() and not (
-            game and same_file(game.autosave.store.path, Path(contents.session))
-        ):
-            open_file(Path(contents.session))
-            game = game_in_play(state)
-        its_own = game and contents.session and same_file(game.autosave.store.path, Path(contents.session))
-        form = _open_in_session(state, game, contents) if game and its_own else None
+        game = _open_session(state, Path(contents.session), open_file) if contents.session else None
+        form = _open_in_session(state, game, contents) if game else None
         form = form or _open_grid(state, contents, begin)
     except Refusal:
         file.close()
         raise
     form.file = file
+
+
+def _open_session(state: AppState, path: Path, open_file: Callable[[Path], object]) -> Game | None:
+    def in_play() -> Game | None:
+        game = game_in_play(state)
+        return game if game and same_file(game.autosave.store.path, path) else None
+
+    if not in_play() and path.is_file():
+        refuse_if_in_use(path)
+        try:
+            open_file(path)
+        except BadFile as bad:
+            state.warn(bad.message)
+    return in_play()
 
 
 def _reopen(form: Form, contents: Unfinished) -> Form:
