@@ -3,6 +3,7 @@
 from itertools import product
 
 import pytest
+from rich.color import Color, ColorSystem
 
 from tracker import rules as rulesets
 from tracker.storage.settings import load_settings
@@ -22,13 +23,40 @@ def luminance(colour):
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
+def as_shown(colour, system):
+    """The nearest colour that such a terminal has, as Textual picks it."""
+    return Color.parse(colour).downgrade(system).get_truecolor().hex
+
+
+@pytest.mark.parametrize("system", [ColorSystem.TRUECOLOR, ColorSystem.EIGHT_BIT])
 @pytest.mark.parametrize("name", ["dark", "light", "high-contrast"])
-def test_all_text_meets_wcag_aa(name):
+def test_all_text_meets_wcag_aa(name, system):
     palette = load_themes()[0][name]
     inks = ("text", "muted", "accent", "good", "warning", "danger", "party", "foes")
     for ink, paper in product(inks, ("background", "surface", "selection")):
-        darker, lighter = sorted(luminance(getattr(palette, each)) for each in (ink, paper))
+        darker, lighter = sorted(luminance(as_shown(getattr(palette, each), system)) for each in (ink, paper))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (ink, paper)
+    assert as_shown(palette.selection, system) not in (
+        as_shown(each, system) for each in (palette.background, palette.surface)
+    )
+
+
+def test_the_ascii_setting_leaves_no_other_glyph(gm, home):
+    write(home / "settings.toml", "ascii = true")
+    user = gm("courtyard").press("<enter>PPPPPPPP")
+    for keys in (
+        "",
+        "m",
+        "<escape>-3<enter>",
+        "<escape><escape>PaC",
+        "<escape>L",
+        "<escape>N",
+        "<escape>S",
+        "<escape>F",
+    ):
+        assert user.press(keys).screen().isascii() and user.screen(200, 55).isascii()
+    assert user.press("<f3>ascii<enter>").sees("╭─ Order")
+    assert not load_settings().ascii
 
 
 def test_the_theme_and_language_are_remembered_and_comments_kept(gm, home):
@@ -92,7 +120,7 @@ def test_remapped_keys_work_and_show_everywhere(gm, home):
     assert user.press("<enter>").sees("d Attack") and not user.sees("d Defend")
     assert user.press("dv5").session.history[-1].answers["moving"] == "yes"
     assert user.press("<f5>").verbs == ["start"]
-    assert user.press("?").sees("z F5 Undo", 120, 40)
+    assert user.press("?").sees("z Undo F5", 120, 40)
 
 
 @pytest.mark.parametrize(

@@ -210,7 +210,7 @@ class TestMouse:
         assert user.state == as_script("start\nattack 6\nend")
 
     def test_a_row_of_the_order_selects(self, gm):
-        assert gm("warehouse").click("Nell").sees("Harbour medic")
+        assert gm("warehouse").click("Nell").press("<tab>").sees("Harbour medic")
 
 
 def test_a_key_from_an_input_method_keeps_its_character_for_text():
@@ -219,7 +219,7 @@ def test_a_key_from_an_input_method_keeps_its_character_for_text():
 
 def test_the_actor_stays_in_the_order_whoever_is_pointed_at(gm):
     user = gm("warehouse").command("add Rat hp=30 count=30").press("<enter>37")
-    assert user.sees("▸  1 Aya") and user.sees("› 37 Rat AD")
+    assert user.sees("▸ 1 Aya") and user.sees("›37 Rat AD")
 
 
 def test_a_word_typed_at_a_question_does_nothing(gm):

@@ -116,8 +116,11 @@ def paragraphs(plain: str, width: int, style: str = "") -> list[Content]:
     return [line for part in plain.split("\n") for line in wrap(text(part, style), width)]
 
 
-def flow(pieces: Iterable[Content], width: int, gap: str = "  ", indent: int = 0) -> list[Content]:
-    """Pieces side by side, on as many lines as they need. A piece is split only if it is longer than a line."""
+def flow(pieces: Iterable[Content], width: int, gap: str = "  ", indent: int = 0, hanging: int = 0) -> list[Content]:
+    """Pieces side by side, on as many lines as they need. A piece is split only if it is longer than a line.
+
+    With `hanging`, such a piece has its lines to itself, and the later ones are indented by that much.
+    """
     lines: list[list[Content]] = []
     used = 0
     for piece in filter(None, pieces):
@@ -125,8 +128,9 @@ def flow(pieces: Iterable[Content], width: int, gap: str = "  ", indent: int = 0
             lines[-1] += [text(gap, DIM if gap.strip() else ""), piece]
             used += len(gap) + piece.cell_length
         else:
-            lines += [[line] for line in wrap(join(" " * indent, piece) if lines else piece, width, indent)]
-            used = lines[-1][0].cell_length
+            parts = wrap(join(" " * indent, piece) if lines else piece, width, indent or hanging)
+            lines += [[line] for line in parts]
+            used = parts[0].cell_length if len(parts) == 1 or not hanging else width
     return [join(*line) for line in lines]
 
 

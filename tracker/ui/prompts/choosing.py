@@ -31,11 +31,16 @@ def pips(game: Game) -> list[Content]:
 
 
 def _unlikeliness(offer: Offer) -> int:
-    """What only the moment allows, such as escaping or standing up, is likelier than what is always there."""
+    """What only the moment allows, such as escaping or standing up, is likelier than what is always there.
+
+    What it allows against someone, such as disarming, it nearly always allows.
+    """
     action = offer.action
-    if offer.key.name != action.verb or action.cost in (Cost.FREE, Cost.WHOLE):
-        return 2
-    return 0 if action.shown and not {"target", "patient"} & set(action.args) else 1
+    if offer.key.name != action.verb or action.cost is Cost.FREE:
+        return 3
+    if not action.shown:
+        return 1
+    return 2 if {"target", "patient"} & set(action.args) else 0
 
 
 class Choosing(Prompt):

@@ -1,5 +1,6 @@
 """Every command that works just now: in the menu under its key, and in the palette by its name."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -31,23 +32,30 @@ Cell = KeyCommand | str | None
 """A command, a heading or a gap."""
 
 
-def in_columns(words: Words, commands: Sequence[KeyCommand], count: int) -> list[list[Cell]]:
-    """The groups under their headings, in at most that many columns, which are as short as they can be."""
-    cells: list[Cell] = []
-    for name in _GROUPS:
-        if group := [command for command in commands if command.group == name]:
-            cells += [None, words(f"group.{name}"), *group]
-    # A long group is cut only where there are too few columns to give each its own.
-    for rows in range(max(6, len(cells) // count), len(cells) + 7):
-        columns: list[list[Cell]] = [[]]
-        for each in cells:
-            if len(columns[-1]) >= (rows - 3 if each is None else rows):
-                columns.append([])
-            if each is not None or columns[-1]:
-                columns[-1].append(each)
-        if len(columns) <= count:
-            break
+def _poured(groups: list[list[Cell]], rows: int, tidy: bool) -> list[list[Cell]]:
+    """A `tidy` group shares a column only if it fits there whole, and goes on beside its heading."""
+    columns: list[list[Cell]] = []
+    for group in groups:
+        if columns and len(columns[-1]) + 1 + (len(group) if tidy else 3) <= rows:
+            columns[-1].append(None)
+        else:
+            columns.append([])
+        for each in group:
+            if len(columns[-1]) == rows:
+                columns.append([None] if tidy else [])
+            columns[-1].append(each)
     return columns
+
+
+def in_columns(words: Words, commands: Sequence[KeyCommand], count: int, tall: int) -> list[list[Cell]]:
+    """The groups under their headings, in at most that many columns: tidily, unless that would be too tall."""
+    members = {name: [command for command in commands if command.group == name] for name in _GROUPS}
+    groups: list[list[Cell]] = [[words(f"group.{name}"), *group] for name, group in members.items() if group]
+    ways = itertools.chain(
+        (_poured(groups, rows, True) for rows in range(8, tall + 1)),
+        (_poured(groups, rows, False) for rows in itertools.count(8)),
+    )
+    return next(columns for columns in ways if len(columns) <= count)
 
 
 def column_lines(
@@ -60,9 +68,11 @@ def column_lines(
         return f"({shown})" if shown and command.name in dimmed else shown
 
     commands = [[each for each in column if isinstance(each, KeyCommand)] for column in columns]
-    keys = [max((len(key(command)) for command in column), default=0) for column in commands]
+    # A long key, such as Space, pushes only its own label aside.
+    keys = [max((n for command in column if (n := len(key(command))) < 3), default=1) for column in commands]
     widths = [
-        n + 3 + max((cell_len(c.label) for c in column), default=9) for n, column in zip(keys, commands, strict=True)
+        3 + max((max(n, len(key(command))) + cell_len(command.label) for command in column), default=9)
+        for n, column in zip(keys, commands, strict=True)
     ]
     while sum(widths) > width:
         widths[widths.index(max(widths))] -= 1
@@ -96,7 +106,8 @@ class CommandMenu(Dialog):
         yield Lines(id="commands")
 
     def _columns(self) -> list[list[Cell]]:
-        return in_columns(self.words, self.listed, max(1, min(6, (self.app.size.width - 4) // _COLUMN)))
+        width, height = self.app.size
+        return in_columns(self.words, self.listed, max(1, min(7, (width - 2) // _COLUMN)), max(16, height // 2))
 
     def _place(self, columns: list[list[Cell]]) -> tuple[int, int]:
         return next((x, y) for x, column in enumerate(columns) for y, each in enumerate(column) if each is self.chosen)

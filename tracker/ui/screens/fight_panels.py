@@ -134,7 +134,7 @@ class FightPanels(Horizontal):
 
     def _sheet_rows(self) -> int:
         """As the stylesheet has it."""
-        return max(_LEAST_SHEET, min(14, self.app.size.height * 3 // 10))
+        return max(_LEAST_SHEET, min(14, self.app.size.height * 33 // 100))
 
     def _whole_log(self, game: Game) -> LogIndex:
         history = game.session.history

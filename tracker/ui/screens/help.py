@@ -52,7 +52,10 @@ class HelpScreen(ReadingScreen):
 
     def _keys(self, width: int) -> list[Content]:
         """Every key of each command, in even columns."""
-        shown = [(" ".join(map(key_label, c.keys)), c.label) for c in self.listed if c.keys]
-        pieces = [join(text(f"{keys:>6} ", KEY), label) for keys, label in shown]
+        pieces = [
+            join(text(f"{c.shown_key:>6}", KEY), c.label, text(" ".join(map(key_label, c.keys[1:])), DIM), gap=" ")
+            for c in self.listed
+            if c.keys
+        ]
         column = min(width, max(piece.cell_length for piece in pieces))
         return flow((fit(piece, column) for piece in pieces), width)

@@ -35,7 +35,7 @@ class FightHeader(Lines):
             return []
         # "Saving" and "saved" take one width, so that nothing moves when one gives way to the other.
         saving = text(cell(view.saving, max(6, cell_len(view.saving))), "bold $danger" if view.failed else DIM)
-        right = join(" ", link(text(view.dice, DIM), "command", "dice"), _DOT, saving) if width >= 58 else saving
+        right = join("  ", link(text(view.dice, DIM), "command", "dice"), _DOT, saving) if width >= 58 else saving
         left = join(view.round, text(f" {view.now} ", f"{BADGE} $accent"), text(view.next, DIM), gap=" ")
         room = width - left.cell_length - right.cell_length - _DOT.cell_length
         if view.title and room >= 8:

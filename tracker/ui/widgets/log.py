@@ -98,7 +98,8 @@ class LogPanel(Lines):
         if key not in self._known or self._known[key][0] is not entry:
             if len(self._known) > _REMEMBERED:
                 self._known.clear()
-            told, room, action = tell(words, rules, entry), width - digits - 2, rules.actions.get(entry.verb)
+            told = log_lines.with_outcome_only(words, tell(words, rules, entry))
+            room, action = width - digits - 2, rules.actions.get(entry.verb)
             if not told.headline:
                 lines = []
             elif mark == " ":

@@ -26,13 +26,22 @@ def headline(phrases: Sequence[Phrase], *, badges: bool = True) -> Content:
     """A badge has a margin of its own, and needs no comma after it."""
     parts, after_badge = [], False
     for plain, tone in phrases:
-        style = _STYLES.get(tone, "")
+        style = _STYLES.get(tone, "$text")
         if badges and tone in _BADGES:
             parts.append(text(f" {plain} ", f"{BADGE} {style}"))
         else:
             parts.append(text(" " if after_badge and plain.strip() in ",、" else plain, style))
         after_badge = badges and tone in _BADGES
     return join(*parts)
+
+
+def with_outcome_only(words: Words, told: LogLine) -> LogLine:
+    """A roll that changed nothing belongs with the dice."""
+    idle = (words("outcome.no-effect"), "")
+    if idle not in told.headline:
+        return told
+    at = told.headline.index(idle)
+    return LogLine([*told.headline[: at - 1], *told.headline[at + 1 :]], [*told.details, idle[0]], told.then)
 
 
 def _shorter_and_shorter(words: Words, phrases: list[Phrase], blow: bool) -> Iterator[list[Phrase]]:
@@ -70,8 +79,8 @@ def one_line(words: Words, told: LogLine, width: int, *, blow: bool) -> Content:
 
 
 def opened(told: LogLine, width: int) -> list[Content]:
-    dice = flow((text(detail, DIM) for detail in told.details), width - 1, " · ")
-    return [*wrap(headline(told.headline), width, 1), *(join(" ", line) for line in dice)]
+    dice = flow((text(detail, DIM) for detail in told.details), width, " · ", hanging=2)
+    return [*wrap(headline(told.headline), width), *dice]
 
 
 def passing(told: LogLine, width: int) -> list[Content]:

@@ -18,7 +18,7 @@ from tracker.ui.content import DIM, KEY, SELECTED, fit, flow, join, link, name_c
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
 
-_INDENT = 5
+_INDENT = 4
 _LETTERED = re.compile(r"(.+?)(?: [A-Z]{1,3}|(?<=[^ -~])[A-Z]{1,3})")
 
 
@@ -56,12 +56,12 @@ def _stem(name: str) -> str:
 
 
 def _as_one(copies: list[OrderRow]) -> OrderRow:
-    """The numbers lead its conditions, since they are what the GM types."""
+    """It keeps their numbers, which are what the GM types, and counts how many have each condition."""
     numbers = sorted(int(row.number) for row in copies)
     unbroken = len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1
     which = f"{numbers[0]}-{numbers[-1]}" if unbroken else ",".join(map(str, numbers))
     counts = Counter(condition for row in copies for condition in row.conditions)
-    conditions = [join(condition, text(f"×{n}", DIM)) if n > 1 else condition for condition, n in counts.items()]
+    conditions = [join(condition, text(f"×{n}", DIM)) for condition, n in counts.items()]
     return copies[0]._replace(
         number="+",
         name=f"{_stem(copies[0].name)} {which}",
@@ -90,7 +90,7 @@ class _Columns(NamedTuple):
 def _columns(rows: Sequence[OrderRow], width: int) -> _Columns:
     digits = max(2, *(len(row.number) for row in rows))
     hp = max(len(f"{row.hp}/{row.most}") for row in rows)
-    spare = width - digits - hp - 4
+    spare = width - digits - hp - 3
     name = max(0, min(max(cell_len(row.name) for row in rows), spare - 4))
     rank = 1 + max(len(row.rank) for row in rows)
     return _Columns(width, digits, name, hp, rank if spare - name - rank >= 6 else 0)
@@ -101,14 +101,18 @@ def _lines(row: OrderRow, columns: _Columns, tight: bool) -> list[Content]:
     style = f"strike {DIM}" if row.down else KEY if row.mark == "▸" else figures.side_style(row.side)
     name = name_cell(row.name, columns.name)
     head = join(
-        text(f"{row.mark:1} ", KEY),
+        text(f"{row.mark:1}", KEY),
         text(row.number.rjust(columns.digits), figures.number_style(row.side)),
         " ",
         text(name.rstrip(), style),
         name[len(name.rstrip()) :],
-        text(f"{row.hp}/{row.most}".rjust(columns.hp + 1), f"bold {figures.hp_style(row.hp, row.most)}"),
     )
-    room, conditions = columns.width - head.cell_length - 1, list(row.conditions)
+    hp, conditions = f"{row.hp}/{row.most}".rjust(columns.hp + 1), list(row.conditions)
+    room = columns.width - head.cell_length - len(hp) - 1
+    # The maximum gives way to a condition that then fits.
+    if tight and conditions and 0 < conditions[0].cell_length - room <= (freed := len(f"/{row.most}")):
+        hp, room = hp[:-freed], room + freed
+    head = join(head, text(hp, f"bold {figures.hp_style(row.hp, row.most)}"))
     if tight and conditions and conditions[0].cell_length <= room:
         beside = [conditions.pop(0)]
         while conditions and join(*beside, conditions[0], gap=" · ").cell_length <= room:
