@@ -16,10 +16,10 @@ def session(tmp_path):
 
 @pytest.fixture
 def export(capsys):
-    def call(*arguments):
+    def run(*arguments):
         return main(["export", *map(str, arguments)]), *capsys.readouterr()
 
-    return call
+    return run
 
 
 def test_markdown_goes_to_standard_output_and_the_session_is_untouched(session):

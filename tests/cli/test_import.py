@@ -49,7 +49,7 @@ def test_controls_stay_text(folder):
     assert tomli.loads(done.stdout)["combatant"][0]["name"] == name
 
 
-def test_other_calls_take_a_roster_as_it_is(folder):
+def test_other_subcommands_take_a_roster_as_it_is(folder):
     done = tracker("run", "a.csv", "--json", stdin="start\r\n".encode("utf-16"), cwd=folder)
     assert sorted(json.loads(done.stdout)["state"]["order"]) == ["アヤ", "チンピラ"]
 
@@ -77,10 +77,10 @@ def test_notes_that_are_too_long_together_are_cut_with_a_warning(folder):
     assert "are cut to 10000" in tracker("import", "c.toml", "c.toml", cwd=folder).stderr
 
 
-@pytest.mark.parametrize("call", ["import", "check", "show", "run"])
-def test_every_call_tells_how_a_file_was_read(folder, call):
+@pytest.mark.parametrize("subcommand", ["import", "check", "show", "run"])
+def test_every_subcommand_tells_how_a_file_was_read(folder, subcommand):
     (folder / "c.csv").write_bytes("Monster,HP,age\nRené,3,9\nZoë,3,9".encode("mac-roman"))
-    said = tracker(call, "c.csv", cwd=folder).stderr
+    said = tracker(subcommand, "c.csv", cwd=folder).stderr
     assert [said.count(words) for words in ("Mac Roman", '"Monster" as name', '"age"', "\n")] == [1, 1, 1, 3]
 
 

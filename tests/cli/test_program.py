@@ -1,4 +1,4 @@
-"""The program's calls, as a script sees them."""
+"""The program's subcommands, as a script sees them."""
 
 import json
 import os
@@ -89,8 +89,8 @@ def test_a_second_writer_is_told_who_has_the_session_and_readers_are_not_kept_ou
 
 def test_a_newer_format_is_refused_and_left_untouched(night):
     night.write_bytes(newer := night.read_bytes().replace(b"format = 2", b"format = 3\nfuture = true"))
-    for call in (["run", night, "--save", night], ["recover", night], [night]):
-        done = tracker(*call)
+    for arguments in (["run", night, "--save", night], ["recover", night], [night]):
+        done = tracker(*arguments)
         assert done.returncode == 1 and "format 3" in done.stderr and "backup" not in done.stderr
     assert night.read_bytes() == newer
 
@@ -150,7 +150,7 @@ def test_watch_once_is_of_the_session_last_played(night):
 
 
 @pytest.mark.parametrize(
-    "call",
+    "arguments",
     [
         ["run"],
         ["show", "a", "b"],
@@ -160,14 +160,14 @@ def test_watch_once_is_of_the_session_last_played(night):
         ["--save", "x"],
     ],
 )
-def test_a_wrong_call_exits_2(call):
-    done = tracker(*call)
+def test_wrong_arguments_exit_2(arguments):
+    done = tracker(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
 
 
-@pytest.mark.parametrize("call", ["run", "show", "check", "sim", "export", "watch", "import", None])
-def test_a_missing_file_exits_1_with_its_name(call):
-    done = tracker(*filter(None, [call, "nowhere.toml"]))
+@pytest.mark.parametrize("subcommand", ["run", "show", "check", "sim", "export", "watch", "import", None])
+def test_a_missing_file_exits_1_with_its_name(subcommand):
+    done = tracker(*filter(None, [subcommand, "nowhere.toml"]))
     assert (done.returncode, done.stderr) == (1, "nowhere.toml: There is no such file.\n")
 
 

@@ -1,4 +1,4 @@
-"""What the calls do when a file is in use, read-only, or changed under them."""
+"""What the subcommands do when a file is in use, read-only, or changed under them."""
 
 import json
 import shutil
@@ -21,11 +21,11 @@ def night(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("call", ["import", "export", "run"])
-def test_force_never_replaces_a_session_that_is_open(night, call):
+@pytest.mark.parametrize("subcommand", ["import", "export", "run"])
+def test_force_never_replaces_a_session_that_is_open(night, subcommand):
     before, source = night.read_bytes(), ROOT / "saves" / "mid-fight.toml"
     with Store(night):
-        done = tracker(call, source, "--save" if call == "run" else "-o", night, "--force")
+        done = tracker(subcommand, source, "--save" if subcommand == "run" else "-o", night, "--force")
     assert done.returncode == 1 and "is open in a tracker" in done.stderr
     assert night.read_bytes() == before
 

@@ -34,10 +34,10 @@ def test_with_the_null_device_as_input_the_app_asks_for_a_terminal():
     assert done.returncode == 1 and b"needs a terminal" in done.stderr
 
 
-@pytest.mark.parametrize("call", [["check"], ["import", WAREHOUSE, "-o"], ["run", WAREHOUSE, "--save"]])
-def test_a_folder_given_as_a_file_is_called_a_folder(tmp_path, call):
+@pytest.mark.parametrize("arguments", [["check"], ["import", WAREHOUSE, "-o"], ["run", WAREHOUSE, "--save"]])
+def test_a_folder_given_as_a_file_is_called_a_folder(tmp_path, arguments):
     (folder := tmp_path / "fights").mkdir()
-    assert tracker(*call, folder).stderr == f"{folder}: This is a folder, not a file.\n"
+    assert tracker(*arguments, folder).stderr == f"{folder}: This is a folder, not a file.\n"
 
 
 CLOSES_ITS_CONSOLE = """

@@ -1,11 +1,13 @@
-"""The program's calls and their options."""
+"""Parsing the program's arguments, with one `argparse` subparser for each row of `subcommands.py`."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from tracker import __version__
 from tracker import rules as rulesets
+from tracker.cli.subcommands import APP, SUBCOMMANDS, Subcommand
 from tracker.engine.message import Refusal
 from tracker.engine.words import fold, read_whole
 from tracker.history.session import DiceMode
@@ -13,22 +15,110 @@ from tracker.storage.settings import load_settings
 from tracker.text.terminal import columns
 from tracker.text.wording import LANGUAGES, Words, system_language
 
-CALLS = {
-    "app": ("screens", "app"),
-    "run": ("run", "run"),
-    "show": ("inspection", "show"),
-    "check": ("inspection", "check"),
-    "odds": ("forecasts", "odds"),
-    "sim": ("forecasts", "sim"),
-    "watch": ("watching", "watch"),
-    "export": ("exporting", "export"),
-    "import": ("importing", "import_files"),
-    "recover": ("inspection", "recover"),
-}
-"""Each call's module and function."""
-
 MOST_FIGHTS = 1_000_000
-_WITH_VALUE = ("--seed", "--lang", "--dice", "--theme", "--save")
+
+_SHOWN_EVERYWHERE = ("--lang", "--version")
+_ACCEPTED_EVERYWHERE = ("--seed", "--dice", "--theme")
+"""A wrapper script can always pass these. A subcommand that has no use for one leaves it out of its help."""
+_VALUE_BEFORE_SUBCOMMAND = ("--lang", "--save", *_ACCEPTED_EVERYWHERE)
+"""The options whose value can come before the subcommand, as in `tracker --lang ja show`."""
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    """The result also has `subcommand`, `lang`, and the `parser` with which to report a wrong argument."""
+    words = Words(_language(argv), app=False)
+    parser = ArgumentParser(prog="tracker", add_help=False, allow_abbrev=False)
+    subparsers = parser.add_subparsers(prog="tracker", parser_class=_SubcommandParser, required=True)
+    for name, subcommand in SUBCOMMANDS.items():
+        subparsers.add_parser(
+            name,
+            prog="tracker" if name == APP else f"tracker {name}",
+            description=words(f"subcommand.{name}"),
+            subcommand=subcommand,
+            words=words,
+        )
+    arguments = parser.parse_args(_subcommand_first(argv))
+    arguments.lang = words.language
+    return arguments
+
+
+def _language(argv: Sequence[str]) -> str:
+    """The language is needed first, since the parsers' help is in it."""
+    early = ArgumentParser(prog="tracker", add_help=False, allow_abbrev=False)
+    early.add_argument("--lang", type=fold, choices=LANGUAGES)
+    return early.parse_known_args(argv)[0].lang or load_settings().lang or system_language()
+
+
+def _subcommand_first(argv: Sequence[str]) -> list[str]:
+    """`argparse` has no default subcommand, and takes a subcommand's options only after its name."""
+    for index, argument in enumerate(argv):
+        if not argument.startswith("-") and (index == 0 or argv[index - 1] not in _VALUE_BEFORE_SUBCOMMAND):
+            if argument in SUBCOMMANDS and argument != APP:
+                return [argument, *argv[:index], *argv[index + 1 :]]
+            break
+    return [APP, *argv]
+
+
+class _SubcommandParser(ArgumentParser):
+    """It allows options among the files, and adds its arguments only if it is chosen, which saves start-up time."""
+
+    def __init__(self, *, subcommand: Subcommand, words: Words, **settings: Any) -> None:
+        super().__init__(formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+        self._subcommand, self._words, self._chosen = subcommand, words, False
+        self.set_defaults(subcommand=subcommand, parser=self)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        if self._chosen:  # `parse_intermixed_args` comes back here in some versions of Python.
+            return super().parse_known_args(args, namespace)
+        self._chosen = True
+        self._add_arguments()
+        return self.parse_intermixed_args(args, namespace), []
+
+    def _add_arguments(self) -> None:
+        words, shown = self._words, (*self._subcommand.arguments, *_SHOWN_EVERYWHERE)
+        for key, (names, settings) in _definitions(words).items():
+            if key in shown:
+                self.add_argument(*names, help=words(f"option.{names[-1].lstrip('-')}"), **settings)
+            elif key in _ACCEPTED_EVERYWHERE:
+                self.add_argument(*names, help=SUPPRESS, **settings)
+        if self._subcommand is SUBCOMMANDS[APP]:
+            rows = [[f"  tracker {name}", words(f"subcommand.{name}")] for name in SUBCOMMANDS if name != APP]
+            self.epilog = "\n".join([words("option.subcommands"), *columns(rows)])
+
+
+def _definitions(words: Words) -> dict[str, tuple[tuple[str, ...], dict[str, Any]]]:
+    """The names and settings for `add_argument`, in the order of the help. The help text is `option.NAME`."""
+
+    def define(*names: str, **settings: Any) -> tuple[tuple[str, ...], dict[str, Any]]:
+        return names, settings
+
+    options = [
+        define("--save", metavar="OUT", type=Path),
+        define("--json", action="store_true"),
+        define("--fights", metavar="N", type=_whole_number(words, 1, MOST_FIGHTS), default=1000),
+        define("--cores", metavar="N", type=_whole_number(words, 1, 256)),
+        define("--once", action="store_true"),
+        define("--format", type=fold, choices=("md", "html", "txt")),
+        define("--players", action="store_true"),
+        define("--ruleset", metavar="NAME", type=fold, choices=_RulesetNames()),
+        define("--side", metavar="SIDE"),
+        define("--pc", action="store_true"),
+        define("-o", "--output", metavar="OUT", type=Path),
+        define("--force", action="store_true"),
+        define("--seed", metavar="N", type=_whole_number(words, -(2**63), 2**63 - 1)),
+        define("--lang", type=fold, choices=LANGUAGES),
+        define("--dice", type=fold, choices=[mode.value for mode in DiceMode]),
+        define("--theme", metavar="NAME"),
+        define("--version", action="version", version=f"tracker {__version__}"),
+    ]
+    return {
+        "FILE": define("file", metavar="FILE", type=Path),
+        "[FILE]": define("file", metavar="FILE", type=Path, nargs="?"),
+        "FILE...": define("files", metavar="FILE", type=Path, nargs="+"),
+        "[SESSION]": define("session", metavar="SESSION", type=Path, nargs="?"),
+        "COMMAND...": define("command", metavar="COMMAND", nargs="+"),
+        **{names[-1]: (names, settings) for names, settings in options},
+    }
 
 
 class _RulesetNames:
@@ -38,7 +128,7 @@ class _RulesetNames:
         return map(fold, rulesets.names())
 
 
-def _whole(words: Words, least: int, most: int) -> Callable[[str], int]:
+def _whole_number(words: Words, least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         try:
             return read_whole(text, least, most)
@@ -46,70 +136,3 @@ def _whole(words: Words, least: int, most: int) -> Callable[[str], int]:
             raise ArgumentTypeError(words.say(refusal.message)) from None
 
     return read
-
-
-def _language(argv: Sequence[str]) -> str:
-    early = ArgumentParser(prog="tracker", add_help=False, allow_abbrev=False)
-    early.add_argument("--lang", type=fold, choices=LANGUAGES)
-    return early.parse_known_args(argv)[0].lang or load_settings().lang or system_language()
-
-
-def _call(argv: Sequence[str]) -> tuple[str, list[str]]:
-    """The call, which may come after options, and the other arguments."""
-    for index, argument in enumerate(argv):
-        if not argument.startswith("-") and (index == 0 or argv[index - 1] not in _WITH_VALUE):
-            if argument in CALLS and argument != "app":
-                return argument, [*argv[:index], *argv[index + 1 :]]
-            break
-    return "app", list(argv)
-
-
-def parse(argv: Sequence[str]) -> Namespace:
-    call, rest = _call(argv)
-    words = Words(_language(argv), app=False)
-    calls = columns([[f"  tracker {name}", words(f"call.{name}")] for name in CALLS if name != "app"])
-    parser = ArgumentParser(
-        prog="tracker" if call == "app" else f"tracker {call}",
-        description=words(f"call.{call}"),
-        epilog="\n".join([words("option.calls"), *calls]) if call == "app" else None,
-        formatter_class=RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-
-    def add(calls: str, *names: str, **settings: object) -> None:
-        """An argument of the calls that are named."""
-        if call in calls.split():
-            help = words(f"option.{names[-1].strip('-')}")
-            parser.add_argument(*names, **{"help": help, **settings})  # type: ignore[arg-type]
-
-    add("app", "file", metavar="FILE", type=Path, nargs="?")
-    add("run show odds sim", "file", metavar="FILE", type=Path)
-    add("check import", "files", metavar="FILE", type=Path, nargs="+")
-    add("watch export recover", "session", metavar="SESSION", type=Path, nargs="?")
-    add("odds", "command", metavar="COMMAND", nargs="+")
-    add("app run", "--save", metavar="OUT", type=Path)
-    add("run show check odds sim", "--json", action="store_true")
-    add("sim", "--fights", metavar="N", type=_whole(words, 1, MOST_FIGHTS), default=1000)
-    add("sim", "--cores", metavar="N", type=_whole(words, 1, 256))
-    add("watch", "--once", action="store_true")
-    add("export", "--format", type=fold, choices=("md", "html", "txt"))
-    add("export", "--players", action="store_true")
-    add("import", "--ruleset", metavar="NAME", type=fold, choices=_RulesetNames())
-    add("import", "--side", metavar="SIDE")
-    add("import", "--pc", action="store_true")
-    add("export import", "-o", "--output", metavar="OUT", type=Path)
-    add("app run export import", "--force", action="store_true")
-
-    def everywhere(calls: str, name: str, **settings: object) -> None:
-        """An option that every call takes, so that a wrapper can always pass it, and that these calls use."""
-        add(call, name, **settings, **({} if call in calls.split() else {"help": SUPPRESS}))
-
-    everywhere("app run odds sim", "--seed", metavar="N", type=_whole(words, -(2**63), 2**63 - 1))
-    everywhere(call, "--lang", type=fold, choices=LANGUAGES)
-    everywhere("app run", "--dice", type=fold, choices=[mode.value for mode in DiceMode])
-    everywhere("app watch", "--theme", metavar="NAME")
-    add(call, "--version", action="version", version=f"tracker {__version__}")
-
-    arguments = parser.parse_intermixed_args(rest)
-    arguments.call, arguments.lang, arguments.parser = call, words.language, parser
-    return arguments

@@ -1,4 +1,4 @@
-"""Standard output and standard error: UTF-8, in the GM's language, with nothing in them that a terminal would obey."""
+"""Printing to standard output and standard error: in UTF-8, in the GM's language, and with no control characters."""
 
 import io
 import json
@@ -16,7 +16,7 @@ _UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def write_utf8() -> None:
-    """Whatever the locale is. On Windows a pipe would otherwise take only the local code page."""
+    """Write UTF-8 whatever the locale is. On Windows a pipe would otherwise take only the local code page."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -30,7 +30,7 @@ class Console:
         self.document("".join(f"{inert(line)}\n" for line in lines))
 
     def document(self, text: str) -> None:
-        """Text whose own format has already made users' text safe."""
+        """Print text as it is. The caller must already have escaped any control characters in users' text."""
         sys.stdout.write(text)
         sys.stdout.flush()
 

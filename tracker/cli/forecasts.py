@@ -40,10 +40,10 @@ def odds(arguments: Namespace, console: Console) -> int:
 
 def sim(arguments: Namespace, console: Console) -> int:
     session = session_of(arguments.file, arguments, console)
-    words, fight, watched = console.words, session.fight, sys.stderr.isatty()
+    words, fight, shows_progress = console.words, session.fight, sys.stderr.isatty()
     try:
         for tally in simulate(session.rules, fight, arguments.fights, session.seed, arguments.cores):
-            if watched:
+            if shows_progress:
                 progress = (
                     f"{forecasts.bar(tally.fights / arguments.fights, 30):░<30} {tally.fights}/{arguments.fights}"
                 )
@@ -51,7 +51,7 @@ def sim(arguments: Namespace, console: Console) -> int:
     except Refusal as refusal:
         raise bad_file(arguments.file, refusal.message) from None
     finally:
-        if watched:
+        if shows_progress:
             print(" " * 50, end="\r", file=sys.stderr, flush=True)
     if arguments.json:
         console.json(forecasts.tally_json(fight, tally))

@@ -1,4 +1,4 @@
-"""What the calls that work on one file begin with."""
+"""Opening a file as a session, for the subcommands that work on one."""
 
 from argparse import Namespace
 from pathlib import Path

@@ -31,13 +31,13 @@ def run(arguments: Namespace, console: Console) -> int:
             if not on_disk:
                 store.save(session)
             saved.remember(store.path)
-        # A script gives `recover` itself, so that each of its lines is one command.
+        # Unlike the app, make no roll such as `recover` automatically: each line of a script is one command.
         controller = Controller(session, SheetSources(arguments.lang, file.parent), opens_turns=False)
         return _play(controller, store, arguments.json, console)
 
 
 def _save(store: Store, session: Session) -> None:
-    """A failure ends the run. If the file was taken from under us, the commands so far would go with it."""
+    """A failure ends the run. If another program moved or changed the file, a rescue copy is saved first."""
     try:
         store.save(session)
     except Displaced as displaced:
@@ -64,7 +64,7 @@ def _play(controller: Controller, store: Store | None, as_json: bool, console: C
             result = {"ok": False, "error": "\n".join(problems)}
         else:
             if store:
-                _save(store, session)  # The reply is the promise that the command is on disk.
+                _save(store, session)  # Save first, so that a script that has a reply knows it is on disk.
             log = reply_lines(console.words, session.rules, reply)
             console.warn(*controller.take_warnings())
             result = {"ok": True, "log": log, "rolls": rolls_json(reply)}

@@ -1,4 +1,4 @@
-"""The app, and what it takes to run a page on the terminal."""
+"""`tracker` and `tracker FILE`, which start the app. `tracker watch` uses the terminal in the same way."""
 
 import gc
 import sys
@@ -18,7 +18,7 @@ def run_on_terminal(desk: "Desk", console: Console) -> int:
     from tracker.ui.windows import when_console_closes
 
     app = TrackerApp(desk)
-    gc.freeze()  # A long history is never garbage, and walking it would now and then hold up a key.
+    gc.freeze()  # Keep the garbage collector from scanning a long history, which would delay a key now and then.
     try:
         with when_console_closes(app.save_and_exit):
             app.run()
@@ -32,7 +32,7 @@ def run_on_terminal(desk: "Desk", console: Console) -> int:
 def _has_terminal() -> bool:
     if not (sys.stdin and sys.stdin.isatty()):
         return False
-    if sys.platform == "win32":  # There NUL passes for a terminal too.
+    if sys.platform == "win32":  # On Windows `isatty` is true for NUL too.
         from tracker.ui.windows import is_console
 
         return is_console(sys.stdin.fileno())
@@ -53,7 +53,7 @@ def app(arguments: Namespace, console: Console) -> int:
     desk = Desk(arguments.lang, arguments.theme)
     opener = Opener(desk, arguments.seed, arguments.dice)
     if arguments.file and not _has_terminal():
-        opened(arguments.file)  # What is wrong with the file matters more.
+        opened(arguments.file)  # Report a bad file first, since that helps more than the lack of a terminal.
     need_terminal()
     if arguments.file:
         opener.open(arguments.file, arguments.save, force=arguments.force)

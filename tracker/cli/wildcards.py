@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def expand_wildcards(arguments: Namespace) -> None:
-    """Where a call takes one file, a pattern stands for it only if it fits exactly one."""
+    """Where a subcommand takes one file, a pattern is expanded only if it matches exactly one."""
     if files := getattr(arguments, "files", None):
         arguments.files = [path for pattern in files for path in _matches(pattern)]
     for name in ("file", "session"):
@@ -16,7 +16,7 @@ def expand_wildcards(arguments: Namespace) -> None:
 
 
 def _matches(pattern: Path) -> list[Path]:
-    """A pattern that fits nothing is kept, to be reported as a missing file. Brackets are only part of a name."""
+    """A pattern that matches nothing is kept, to be reported as a missing file. Brackets are not wildcards."""
     if os.path.lexists(pattern):
         return [pattern]
     found = glob.glob(str(pattern).replace("[", "[[]"))  # noqa: PTH207 (`Path.glob` takes no absolute pattern)
