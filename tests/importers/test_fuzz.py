@@ -15,6 +15,7 @@ from tests.importers.test_gcs import entry, gcs, item
 from tests.importers.test_pieces import ccfolia, piece
 from tests.storage.test_encounters import CLEAN, JAPANESE
 from tracker import rules
+from tracker.engine.files.folders import WORDED_BY
 from tracker.engine.message import Message, Refusal
 from tracker.engine.sheets.tables import read_sheet, sheet_fields, write_sheet
 from tracker.importers.any_file import open_file
@@ -81,6 +82,9 @@ def reshaped(draw, text):
 
 def assert_clear(message):
     """It has wording in both languages, and a value for every blank."""
+    if message.key == WORDED_BY:
+        assert_clear(message.args["message"])
+        return
     wording = next(filter(None, (catalogue(name).get(message.key) for name in rules.RULESETS)))
     for language in ("en", "ja"):
         assert {blank for _, blank, _, _ in Formatter().parse(wording[language]) if blank} <= set(message.args)

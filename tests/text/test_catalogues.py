@@ -66,6 +66,18 @@ def test_every_action_field_condition_and_ruling_has_its_name_and_help(name):
     assert not set(wanted) - catalogue(name).keys()
 
 
-def test_neither_the_engine_nor_the_app_names_a_ruleset():
-    for path in (path for folder in ("engine", "ui") for path in (ROOT / "tracker" / folder).rglob("*.py")):
-        assert not re.search("|".join(rulesets.RULESETS), path.read_text(encoding="utf-8"), re.IGNORECASE), path
+def test_nothing_outside_the_rules_folder_names_a_ruleset_or_what_only_one_has():
+    names = [word for name, words in rulesets.RULESETS.items() for word in (name, *words)]
+    pattern = re.compile("|".join([*names, r"gcs|super.?points?|スーパーポイント|\bsp\b"]), re.IGNORECASE)
+    package = ROOT / "tracker"
+    files = [path for ending in ("py", "toml", "tcss", "css") for path in package.rglob(f"*.{ending}")]
+    own = [package / "rules" / name for name in (*rulesets.RULESETS, "__init__.py")]
+    # These two keep what was released working, so they must use its words.
+    allowed = [*own, package / "engine" / "released.py", package / "storage" / "sessions" / "migrations.py"]
+    assert not [
+        f"{path.relative_to(package)}: {line}"
+        for path in files
+        if not any(map(path.is_relative_to, allowed))
+        for line in path.read_text(encoding="utf-8").splitlines()
+        if pattern.search(line)
+    ]

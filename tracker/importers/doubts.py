@@ -1,31 +1,5 @@
-"""Values that a sheet can hold and that cannot be right, such as a negative level where levels are scores."""
+"""The old name of `implausible_values`. Delete this module once `any_file.py` uses the new one."""
 
-from collections.abc import Iterator
+from tracker.importers.implausible import implausible_values
 
-from msgspec import Struct
-
-from tracker.engine.fields import Group, Groups, Levels, fields_of
-from tracker.engine.message import Message, say
-from tracker.storage.encounters import Encounter
-
-
-def _doubtful(sheet: Struct) -> Iterator[str]:
-    """Each as `set` would take it: `skills.judo=-3`."""
-    for key, field in fields_of(type(sheet)).items():
-        kind, value = field.kind, getattr(sheet, field.attribute)
-        if value is None:
-            continue
-        if isinstance(kind, Groups):
-            yield from (f"{key}.{item.name}.{inner}" for item in value for inner in _doubtful(item))
-        elif isinstance(kind, Group):
-            yield from (f"{key}.{inner}" for inner in _doubtful(value))
-        elif isinstance(kind, Levels):
-            yield from (f"{key}.{name}={level}" for name, level in value.items() if not kind.plausible(level))
-        elif not kind.plausible(value):
-            yield f"{key}={kind.text(value)}"
-
-
-def doubts(encounter: Encounter) -> list[Message]:
-    """A warning for each sheet that has any."""
-    found = [(newcomer.combatant.name, tuple(_doubtful(newcomer.combatant))) for newcomer in encounter.newcomers]
-    return [say("import.doubtful", name=name, values=values) for name, values in found if values]
+doubts = implausible_values

@@ -1,18 +1,14 @@
-"""Reading JSON within the limits, and taking values from it without trusting its shape."""
+"""Reading JSON within the limits."""
 
 import json
-import math
 import re
 from pathlib import Path
 from typing import Any
 
 from tracker.engine import limits
-from tracker.engine.fields import scalar
 from tracker.engine.message import Refusal, because, excerpt
 from tracker.storage.errors import bad_file
 from tracker.storage.nesting import DIGITS, TOO_DEEP, TOO_MANY_VALUES, VALUES, check_structure
-
-Object = dict[str, Any]
 
 _BETWEEN = re.compile(r"[\s,]*")
 _CHARACTER = re.compile(r'"kind"\s*:\s*"character"')
@@ -46,32 +42,3 @@ def read_json(path: Path, text: str) -> list[Any]:
     except Refusal as refusal:
         raise bad_file(path, refusal.message) from None
     return values
-
-
-def dig(value: object, *keys: str) -> Any:
-    """What is under those keys, or None."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def objects(value: object, *keys: str) -> list[Object]:
-    found = dig(value, *keys)
-    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
-
-
-def text_at(value: object, *keys: str) -> str:
-    found = dig(value, *keys)
-    if isinstance(found, dict | list):
-        return scalar(json.dumps(found, ensure_ascii=False)) if found else ""
-    if isinstance(found, float) and found.is_integer() and abs(found) <= limits.NUMBER:
-        found = int(found)
-    return "" if found is None else scalar(found).strip()
-
-
-def number_at(value: object, *keys: str) -> float | None:
-    try:
-        number = float(text_at(value, *keys))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None

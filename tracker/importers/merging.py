@@ -6,11 +6,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tracker.engine import limits
+from tracker.engine.files.folders import worded_by
 from tracker.engine.message import Message, because, say
 from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import PARTY
 from tracker.importers.any_file import as_encounter, open_file
-from tracker.importers.intake import Imported, with_distinct_ids
+from tracker.importers.job import ImportedEncounter, with_distinct_ids
+from tracker.importers.ruleset_formats import list_formats
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile, bad_file, located
 
@@ -20,7 +22,7 @@ def _as_player(newcomer: NewCombatant) -> NewCombatant:
 
 
 def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "", *, pc: bool = False) -> Encounter:
-    """The first title and the first rulings stand. Raises `BadFile`, with the problems of every file.
+    """The first title and the first rulings are kept. Raises `BadFile`, with the problems of every file.
 
     `side` is for those who have none, and `pc` makes everyone a player character.
     """
@@ -32,16 +34,19 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
             found.append((path, as_encounter(open_file(path, ruleset, side))))
         except BadFile as bad:
             failures.append(bad)
-    problems: list[Message] = [problem for bad in failures for problem in bad.problems]
+    problems: list[Message] = [worded_by(bad.ruleset, problem) for bad in failures for problem in bad.problems]
     for path, encounter in found:
         first, rules = found[0][0], found[0][1].rules
         if encounter.rules is not rules:
-            cause = because("mixed-rulesets", other=encounter.rules.name, file=str(first), ruleset=rules.name)
+            fixed = list_formats("always")
+            cause = because(
+                "mixed-rulesets", other=encounter.rules.name, file=str(first), ruleset=rules.name, formats=fixed
+            )
             problems.append(located(path, cause))
     if problems:
         raise BadFile(problems, failures[0].ruleset if failures else None)
 
-    merged = Imported(found[0][1].rules)
+    merged = ImportedEncounter(found[0][1].rules)
     for path, encounter in found:
         warnings = list(encounter.warnings)
         if merged.title and encounter.title not in ("", merged.title):
@@ -55,7 +60,7 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
             warnings.append(say("import.joined-notes-cut", most=limits.NOTES_LENGTH))
         merged.notes = notes[: limits.NOTES_LENGTH]
         merged.newcomers += map(_as_player, encounter.newcomers) if pc else encounter.newcomers
-        merged.labels_in_notes |= encounter.labels_in_notes if isinstance(encounter, Imported) else {}
+        merged.labels_in_notes |= encounter.labels_in_notes if isinstance(encounter, ImportedEncounter) else {}
         merged.warnings += [located(path, warning) for warning in warnings]
         if sum(newcomer.count for newcomer in merged.newcomers) > limits.COMBATANTS:
             raise bad_file(path, limits.TOO_MANY)

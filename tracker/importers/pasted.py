@@ -1,4 +1,4 @@
-"""Other tools' files, as encounters. These are the ways in for pasted text; `opening.open_file` takes files."""
+"""Importing text that was pasted into the app. `any_file.py` does the same for files."""
 
 from pathlib import Path
 
@@ -7,8 +7,8 @@ from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Table
 from tracker.importers.any_file import as_encounter, open_text
-from tracker.importers.intake import Intake
-from tracker.importers.recognising import is_foreign
+from tracker.importers.job import ImportJob
+from tracker.importers.recognising import looks_importable
 from tracker.importers.spreadsheets import roster, rows
 from tracker.storage.encodings.decoding import TOO_BIG, tidy, unfenced
 from tracker.storage.encounters import Encounter
@@ -31,9 +31,9 @@ def import_text(text: str, ruleset: str | None = None) -> Encounter:
 
 
 def is_importable(text: str) -> bool:
-    """Whether this is a roster with a header row, or CCFOLIA's, GCS's or Udonarium's text. It may yet be refused."""
+    """Whether the text looks like a roster or another tool's character. Importing it may still fail."""
     text = unfenced(tidy(text))
-    return not starts_as_toml(text) and is_foreign(text)
+    return not starts_as_toml(text) and looks_importable(text)
 
 
 def split_rows(text: str) -> list[list[str]]:
@@ -49,6 +49,6 @@ def roster_tables(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[
 
     Raises `BadFile` only if there is no header row, or the text cannot be split into rows within the limits.
     """
-    intake = Intake(CLIPBOARD, rules.name)
-    title, tables = roster.read_tables(intake, _pasted(text))
-    return title, tables, intake.all_warnings()
+    job = ImportJob(CLIPBOARD, rules.name)
+    title, tables = roster.read_tables(job, _pasted(text))
+    return title, tables, job.all_warnings()

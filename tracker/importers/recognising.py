@@ -5,47 +5,57 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
-from tracker.engine.message import because
-from tracker.importers.intake import Intake
+from tracker.engine.files.importing import Content
+from tracker.engine.message import Message, because
+from tracker.importers import ruleset_formats
+from tracker.importers.job import ImportJob
 from tracker.importers.spreadsheets.roster import read_roster
 from tracker.importers.spreadsheets.rows import find_header
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import bad_file
 
-Importer = Callable[[Intake, str], Encounter]
+Reader = Callable[[ImportJob, str], Encounter]
 
 _JSON = re.compile(r"""\s*+(?:(?:\[\s*+)?\{\s*+(?:["'“”}]|\Z)|\[\s*+\]\s*+\Z|(?:\[\s*+){3})""")
-_KNOWN_JSON = re.compile(r'"kind"\s*:\s*"character"|"(?:profile|attributes)"\s*:')
+_CCFOLIA = r'"kind"\s*:\s*"character"'
 _XML = re.compile(r"\s*+<(?:[?!]|(?:room|character|template|\w+_list)[\s/>])")
 _TOML_HEADER = re.compile(r"^[^\S\n]*+[\[［「]{2}.{1,80}[\]］」]", re.MULTILINE)
 _TOML_LINE = re.compile(r"^[^\S\n]*+(?:[\[［「]|[^\n,;\t=＝]{1,80}+\t*+[=＝])", re.MULTILINE)
 _LOOKED_AT = 100_000
 
 
-def _read_json(intake: Intake, text: str) -> Encounter:
-    from tracker.importers import gcs
+def _read_json(job: ImportJob, text: str) -> Encounter:
     from tracker.importers.json_text import read_json
     from tracker.importers.online_tables import ccfolia
 
-    values = read_json(intake.path, text)
+    values = read_json(job.path, text)
     if any(map(ccfolia.is_ccfolia, values)):
-        return ccfolia.read_ccfolia(intake, values)
-    if values and all(map(gcs.is_gcs, values)):
-        return gcs.read_gcs(intake, values)
-    raise bad_file(intake.path, because("unknown-json"))
+        return ccfolia.read_ccfolia(job, values)
+    if encounter := ruleset_formats.read_content(job, Content(json=values)):
+        return encounter
+    raise bad_file(job.path, because("unknown-json", formats=ruleset_formats.list_formats("nor")))
 
 
-def _read_xml(intake: Intake, text: str) -> Encounter:
+def _read_xml(job: ImportJob, text: str) -> Encounter:
     from tracker.importers.online_tables.udonarium import is_udonarium, read_udonarium
     from tracker.importers.xml_text import read_xml
 
-    root = read_xml(intake.path, text)
+    root = read_xml(job.path, text)
     if is_udonarium(root):
-        return read_udonarium(intake, [root])
-    if root.tag == "template" or root.tag.endswith("_list"):
-        raise bad_file(intake.path, because("gcs-not-sheet"))
-    reason = {"character": "gcs-no-results"}.get(root.tag, "workbook" if "Workbook" in root.tag else "unknown-xml")
-    raise bad_file(intake.path, because(reason))
+        return read_udonarium(job, [root])
+    if encounter := ruleset_formats.read_content(job, Content(xml=root)):
+        return encounter
+    raise bad_file(job.path, because("workbook" if "Workbook" in root.tag else "unknown-xml"))
+
+
+def _read_plain_text(job: ImportJob, text: str) -> Encounter:
+    if encounter := ruleset_formats.read_content(job, Content(text=text)):
+        return encounter
+    raise bad_file(job.path, _unknown_format())
+
+
+def _unknown_format() -> Message:
+    return because("unknown-format", formats=ruleset_formats.list_formats("list"))
 
 
 def _is_roster(text: str) -> bool:
@@ -56,29 +66,35 @@ def _is_roster(text: str) -> bool:
     return table is None or text.count("\n", 0, table.start()) >= found[1].line
 
 
-def importer_for(text: str) -> Importer | None:
+def importer_for(text: str) -> Reader | None:
+    """The function that reads this text, or None if it can only be one of our own TOML files."""
     if _JSON.match(text):
         return _read_json
     if _XML.match(text):
         return _read_xml
     if _is_roster(text):
         return read_roster
-    return _read_xml if re.match(r"\s*+<\w", text) else None
+    if re.match(r"\s*+<\w", text):
+        return _read_xml
+    return _read_plain_text if ruleset_formats.is_recognised(Content(text=text)) else None
 
 
-def is_foreign(text: str) -> bool:
-    """Whether some importer would make something of it, or say what is wrong. A header alone is just words."""
+def looks_importable(text: str) -> bool:
+    """Whether pasted text is clearly meant to be imported, even if it turns out to be damaged."""
     importer = importer_for(text)
     if importer is _read_json:
-        return bool(_KNOWN_JSON.search(text))
+        keys = [key for _, each in ruleset_formats.all_importers() for key in each.json_keys]
+        return bool(re.search("|".join([_CCFOLIA, *(rf'"{re.escape(key)}"\s*:' for key in keys)]), text))
     if importer is _read_xml:
         return bool(re.search(r"<(?:room|character)[\s/>]", text))
-    return importer is not None and len(list(islice(re.finditer(r"\S.*", text), 2))) == 2
+    if importer is read_roster:  # A header row with nothing below it may be ordinary words.
+        return len(list(islice(re.finditer(r"\S.*", text), 2))) == 2
+    return importer is not None
 
 
 def refuse_unless_toml(path: Path, text: str) -> None:
-    """Text that no importer knows is not blamed for its TOML unless it has some."""
+    """Refuse text with nothing like TOML in it as an unknown format, since TOML errors would only confuse."""
     if not text or text.isspace():
         raise bad_file(path, because("empty-file"))
     if not _TOML_LINE.search(text, 0, _LOOKED_AT) and not re.match(r"\s*+#", text):
-        raise bad_file(path, because("binary" if "\0" in text else "unknown-format"))
+        raise bad_file(path, because("binary") if "\0" in text else _unknown_format())

@@ -25,7 +25,7 @@ class _Builder(TreeBuilder):
 
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         self.depth += 1
-        self.characters += tag == "character" and not is_buried(attributes)
+        self.characters += tag == "character" and not is_in_graveyard(attributes)
         if self.depth > limits.NESTING:
             raise Refusal(TOO_DEEP)
         if self.characters > limits.COMBATANTS:
@@ -37,7 +37,7 @@ class _Builder(TreeBuilder):
         return super().end(tag)
 
 
-def is_buried(attributes: dict[str, str]) -> bool:
+def is_in_graveyard(attributes: dict[str, str]) -> bool:
     return attributes.get("location.name") == "graveyard"
 
 
@@ -55,7 +55,7 @@ def read_xml(path: Path | str, text: str) -> Element:
     try:
         for at in range(start, len(text), _CHUNK):
             parser.feed(_FORBIDDEN.sub("", text[at : at + _CHUNK]).encode(errors="replace").decode())
-            if crowded:  # Its start has had the chance to pass a limit that says more.
+            if crowded:  # One chunk is read first, in case it passes a limit with a more helpful message.
                 raise Refusal(TOO_MANY_VALUES)
         root: Element = parser.close()
     except DefusedXmlException:

@@ -3,6 +3,7 @@
 `installed.py` finds those that other packages add. It is slow to import, so a built-in name never needs it.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -35,13 +36,12 @@ def names() -> list[str]:
     return [*RULESETS, *installed.entry_points_by_name(_is_built_in)]
 
 
-def usable() -> list[AnyRuleset]:
-    """Every ruleset that can be loaded."""
-    found = []
-    for name in names():
+def usable() -> Iterator[AnyRuleset]:
+    """Every ruleset that can be loaded. Packages are looked for only if the caller reads past the built-in ones."""
+    yield from map(ruleset, RULESETS)
+    for name in names()[len(RULESETS) :]:
         with suppress(Refusal):
-            found.append(ruleset(name))
-    return found
+            yield ruleset(name)
 
 
 def _is_built_in(name: str) -> bool:

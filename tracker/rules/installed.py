@@ -72,7 +72,7 @@ def _loaded(point: EntryPoint) -> AnyRuleset | Message:
         if rules.name != point.name:
             return because("package-misnamed", name=excerpt(rules.name))
         # These are read from every ruleset in turn, where a fault in one would stop the others.
-        _ = rules.actions, sheet_fields(rules)
+        _ = rules.actions, sheet_fields(rules), [importer.name for importer in rules.importers()]
         check_wording(rules)
     except Refusal as refusal:
         return refusal.message

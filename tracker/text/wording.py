@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker import rules as rulesets
-from tracker.engine.files.folders import Catalogue, own_wording, read_catalogue
+from tracker.engine.files.folders import WORDED_BY, Catalogue, own_wording, read_catalogue
 from tracker.engine.message import Arg, Message, Refusal
 from tracker.engine.released import POINTS_WORDING
 from tracker.engine.ruleset import AnyRuleset
@@ -109,7 +109,11 @@ class Words:
             return template
 
     def say(self, message: Message | str) -> str:
-        return message if isinstance(message, str) else self(message.key, **message.args)
+        if isinstance(message, str):
+            return message
+        if message.key == WORDED_BY and isinstance(inner := message.args.get("message"), Message):
+            return self.of(str(message.args.get("ruleset"))).say(inner)
+        return self(message.key, **message.args)
 
     def join(self, parts: Any) -> str:
         return self("punctuation.comma").join(map(self.say, parts))

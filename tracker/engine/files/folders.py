@@ -19,6 +19,8 @@ from tracker.engine.message import Message, Refusal, because
 Catalogue = dict[str, dict[str, str]]
 """For each dotted key, its text in each language."""
 
+WORDED_BY = "worded-by"
+
 
 def _files(rules: object, pattern: str) -> list[Path]:
     module = getattr(sys.modules.get(type(rules).__module__), "__file__", None)
@@ -27,6 +29,11 @@ def _files(rules: object, pattern: str) -> list[Path]:
 
 def _wording_files(rules: object, *, app: bool) -> list[Path]:
     return _files(rules, "wording.toml") + (_files(rules, "help.toml") if app else [])
+
+
+def worded_by(ruleset: str | None, message: Message) -> Message:
+    """A message that is looked up in that ruleset's wording, whichever ruleset is in use when it is shown."""
+    return Message(WORDED_BY, {"ruleset": ruleset, "message": message}) if ruleset else message
 
 
 def stock_files(rules: object) -> list[Path]:

@@ -1,4 +1,4 @@
-"""People's own headings: `Current HP`, `PC?`, `Init`. Each is put into the sheet's words here.
+"""Informal headings, such as `Current HP`, `PC?` and `Init`, and the field that each one means.
 
 These are the words for fields that any ruleset may have. A ruleset adds its own with `Kind.headed`, and those win.
 """
@@ -42,11 +42,11 @@ _HARMLESS = re.compile(
     r"[\W\d]*|\d*d\d+|y/n|yes/no|true/false|optional|required|任意|必須|m|yds?|yards|met(?:re|er)s|kg|pts|s"
     r"|(?:cur|curr|current|now|現在値?)/(?:max|最大値?)"
 )
-"""What may stand in brackets after a heading without making it another thing, as `HP (lost)` would."""
+"""Text in brackets that leaves a heading's meaning alone. `Range (m)` is the range, but `HP (lost)` is not HP."""
 
 
-class Sureness(IntEnum):
-    """Of two headings for one field, the surer counts."""
+class Confidence(IntEnum):
+    """When two headings mean the same field, the one with the higher confidence is used."""
 
     PLAYER = 0
     """The player's name serves only if the character has none."""
@@ -56,15 +56,15 @@ class Sureness(IntEnum):
 
 class Meaning(Struct, frozen=True):
     label: str
-    """In the sheet's words: `hp_now`, `weapon.damage`."""
-    sureness: Sureness
+    """The field's key, such as `hp_now` or `weapon.damage`."""
+    confidence: Confidence
     initiative: bool = False
     maximum: bool = False
     """Whether it says that it is the maximum HP, and not just HP."""
 
 
-def squeezed(label: str) -> str:
-    """Without marks, brackets or spaces."""
+def bare_label(label: str) -> str:
+    """The label without punctuation, brackets or spaces, for comparing."""
     return fold(_MARKS.sub(" ", narrow(label))).replace("-", "").strip(".")
 
 
@@ -82,30 +82,30 @@ def _meanings(rules: AnyRuleset) -> dict[str, Meaning]:
 
     def add(meaning: Meaning, *words: str) -> None:
         for word in words:
-            found.setdefault(squeezed(word), meaning)
+            found.setdefault(bare_label(word), meaning)
 
     for label, field in places.items():
-        add(Meaning(label, Sureness.OWN), label.replace(".", " "), field.key, *field.kind.also, *field.kind.headings)
+        add(Meaning(label, Confidence.OWN), label.replace(".", " "), field.key, *field.kind.also, *field.kind.headings)
     skills = places["skills"].kind if "skills" in places else None
     for skill, words in skills.known.items() if isinstance(skills, Levels) else ():
-        add(Meaning(f"skills.{skill}", Sureness.OWN), skill, *words)
+        add(Meaning(f"skills.{skill}", Confidence.OWN), skill, *words)
     for label in places.keys() & _COMMON.keys():
-        add(Meaning(label, Sureness.COMMON), *_COMMON[label].split(", "))
-    add(Meaning(rules.order_field, Sureness.COMMON, initiative=True), *_INITIATIVE.split(", "))
-    add(Meaning("name", Sureness.PLAYER), *_PLAYER)
+        add(Meaning(label, Confidence.COMMON), *_COMMON[label].split(", "))
+    add(Meaning(rules.order_field, Confidence.COMMON, initiative=True), *_INITIATIVE.split(", "))
+    add(Meaning("name", Confidence.PLAYER), *_PLAYER)
     return found | ({"weaponname": found["weapon"]} if "weapon" in found else {})
 
 
 def _plain_meaning(rules: AnyRuleset, label: str) -> Meaning | None:
-    words, word = _meanings(rules), squeezed(label)
+    words, word = _meanings(rules), bare_label(label)
     for pattern, key in ((_MAXIMUM, "hp"), (_CURRENT, "hp_now")):
         parts = pattern.fullmatch(word.replace(".", ""))
         if parts and (base := words.get(parts[1] or parts[2])) and base.label == "hp":
-            return Meaning(key, base.sureness, maximum=key == "hp")
+            return Meaning(key, base.confidence, maximum=key == "hp")
     found = words.get(word) or words.get(word.removesuffix("s"))
-    if found and found.sureness is Sureness.PLAYER and narrow(label).strip().endswith("?"):
-        return Meaning("pc", Sureness.COMMON)
-    # Only names are headed in the plural: `Hits` is not `hit`.
+    if found and found.confidence is Confidence.PLAYER and narrow(label).strip().endswith("?"):
+        return Meaning("pc", Confidence.COMMON)
+    # A plural is accepted only for the name column: `Monsters` is `name`, but `Hits` is not `hit`.
     return found if word in words or (found and found.label == "name") else None
 
 
@@ -121,12 +121,12 @@ def meaning(rules: AnyRuleset, label: str) -> Meaning | None:
 
 
 def words_of(label: str) -> list[str]:
-    """The label, and its parts outside and inside brackets, each without marks."""
+    """The label, and its parts outside and inside brackets, each without punctuation."""
     parts = _BRACKETED.fullmatch(narrow(label).strip())
-    return [squeezed(part) for part in (label, *(parts.groups() if parts else ()))]
+    return [bare_label(part) for part in (label, *(parts.groups() if parts else ()))]
 
 
-def spelt(rules: AnyRuleset, label: str, like: str) -> str:
+def field_word(rules: AnyRuleset, label: str, like: str) -> str:
     """A field's word in the language of the heading `like`."""
     field = dict(_places(rules)).get(label)
     return label if like.isascii() or not field else next((w for w in field.kind.also if not w.isascii()), label)
@@ -138,7 +138,7 @@ def nearest(rules: AnyRuleset, label: str) -> str | None:
 
     words = _meanings(rules)
     if found := meaning(rules, label):
-        return "pc" if found.sureness is Sureness.PLAYER else found.label
-    close = get_close_matches(squeezed(label), words, n=1, cutoff=0.78)
+        return "pc" if found.confidence is Confidence.PLAYER else found.label
+    close = get_close_matches(bare_label(label), words, n=1, cutoff=0.78)
     parts = [part for part in re.findall("[a-z]+|[^\\Wa-z]+", narrow(label).lower()) if part in words]
     return next((words[word].label for word in (*close, *parts)), None)

@@ -22,12 +22,12 @@ _QUOTED = re.compile(r"""=?["“”„](.*)["“”]|['‘’](.*)['‘’]|'([-
 
 class SheetPlace(Struct, frozen=True):
     path: Path
-    """By code words: `("hp",)`, `("defence", "bullet")`, `("skills", "judo")`, `("weapon", 0, "ammo")`."""
+    """Such as `("hp",)`, `("defence", "bullet")`, `("skills", "judo")`, `("weapon", 0, "ammo")`."""
     kind: Kind
     inferred: bool = False
-    """Whether the label is people's own word for the field, and not one of the sheet's."""
+    """Whether the label is an informal heading, and not one of the field's own keys."""
     initiative: bool = False
-    """Whether a fraction is rounded down, where the field takes none."""
+    """Whether the label means initiative, whose fraction is rounded down for a field of whole numbers."""
     beside_maximum: bool = False
     """Whether this is plain `HP`, which is the current value only on a sheet that gives the maximum too."""
 
@@ -53,7 +53,7 @@ class _Labels:
         self.weapon_fields = fields_of(weapons.struct) if isinstance(weapons, Groups) else {}
         self.weapon = -1
 
-    def target(self, label: str) -> SheetPlace | None:
+    def place_of(self, label: str) -> SheetPlace | None:
         if len(label) > 2 * limits.NAME_LENGTH:
             return None
         label = unquoted(narrow(label).strip()).strip(" :*\u200b\ufeff")
@@ -72,7 +72,7 @@ class _Labels:
 
     @staticmethod
     def numbered(label: str, fields: dict[str, Field]) -> Field | None:
-        """`weapon 2` and `damage 2`, since people do not like to head two columns alike."""
+        """The field of a label such as `weapon 2` or `damage 2`, since people number repeated columns."""
         found = _NUMBERED.fullmatch(label)
         return find_field(fields, found[1]) if found else None
 
@@ -93,50 +93,52 @@ class _Labels:
     def inferred(self, found: Meaning | None) -> SheetPlace | None:
         if found is None or (found.label.startswith("weapon.") and self.weapon < 0):
             return None
-        target = self.target(found.label)
-        return target and replace(target, inferred=True, initiative=found.initiative)
+        place = self.place_of(found.label)
+        return place and replace(place, inferred=True, initiative=found.initiative)
 
 
 def _meaning(rules: AnyRuleset, label: str) -> Meaning | None:
     return meaning(rules, unquoted(label.strip())) if len(label) <= limits.NAME_LENGTH else None
 
 
-def targets(rules: AnyRuleset, labels: Sequence[str], unsure: Collection[int] = ()) -> list[SheetPlace | None]:
-    """For each label its place on the sheet, or None if it has none. At `unsure` only the sheet's own words count."""
+def match_labels(rules: AnyRuleset, labels: Sequence[str], unsure: Collection[int] = ()) -> list[SheetPlace | None]:
+    """For each label its place on the sheet, or None if it has none. Informal headings are ignored at `unsure`."""
     reader = _Labels(rules)
     meanings = [None if i in unsure else _meaning(rules, label) for i, label in enumerate(labels)]
-    found = [reader.target(label) or reader.inferred(meant) for label, meant in zip(labels, meanings, strict=True)]
+    found = [reader.place_of(label) or reader.inferred(meant) for label, meant in zip(labels, meanings, strict=True)]
     _tell_hp_apart(found, meanings, reader.fields["hp_now"].kind)
 
-    rivals: dict[Path, list[tuple[float, int]]] = {}
-    for i, (target, meant) in enumerate(zip(found, meanings, strict=True)):
-        if target:
-            rivals.setdefault(target.path, []).append((meant.sureness if meant and target.inferred else math.inf, i))
-    for claims in rivals.values():
+    claims_by_path: dict[Path, list[tuple[float, int]]] = {}
+    for i, (place, meant) in enumerate(zip(found, meanings, strict=True)):
+        if place:
+            claims_by_path.setdefault(place.path, []).append(
+                (meant.confidence if meant and place.inferred else math.inf, i)
+            )
+    for claims in claims_by_path.values():
         best = max(claims)[0]
-        tied = sum(sureness == best for sureness, _ in claims) > 1
-        for sureness, i in claims:
-            if sureness < best or (tied and best < math.inf):
+        tied = sum(confidence == best for confidence, _ in claims) > 1
+        for confidence, i in claims:
+            if confidence < best or (tied and best < math.inf):
                 found[i] = None
     return found
 
 
 def _tell_hp_apart(found: list[SheetPlace | None], meanings: list[Meaning | None], kind: Kind) -> None:
-    """`HP` beside `Max HP` is the current value, unless something else is."""
-    hp = {i: meant for i, meant in enumerate(meanings) if meant and (target := found[i]) and target.path == ("hp",)}
+    """Take `HP` beside `Max HP` as the current HP, unless another label gives that."""
+    hp = {i: meant for i, meant in enumerate(meanings) if meant and (place := found[i]) and place.path == ("hp",)}
     plain = [i for i, meant in hp.items() if not meant.maximum]
-    if plain and len(plain) < len(hp) and not any(target and target.path == ("hp_now",) for target in found):
-        surest = max(plain, key=lambda i: hp[i].sureness)
-        found[surest] = SheetPlace(("hp_now",), kind, inferred=True, beside_maximum=True)
+    if plain and len(plain) < len(hp) and not any(place and place.path == ("hp_now",) for place in found):
+        best = max(plain, key=lambda i: hp[i].confidence)
+        found[best] = SheetPlace(("hp_now",), kind, inferred=True, beside_maximum=True)
 
 
 def may_number_rows(label: str) -> bool:
-    """Whether a heading could stand over the rows' own numbers as well as over a count."""
+    """Whether a heading such as `Number` could mean the row's number as well as a count."""
     return any(word.removesuffix("s") == "number" for word in words_of(label[: limits.NAME_LENGTH]))
 
 
-def is_own_header(cells: Sequence[str]) -> bool:
-    """Whether a row has people's own word for the name, and some other heading that shows it to be no title."""
+def is_informal_header(cells: Sequence[str]) -> bool:
+    """Whether a row has an informal word for the name, and a second known heading to show that it is not a title."""
     for rules in rulesets.usable():
         labels = {found.label for cell in cells if cell and (found := _meaning(rules, cell))}
         if "name" in labels and len(labels) > 1:

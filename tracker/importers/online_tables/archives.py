@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from tracker.engine import limits
 from tracker.engine.message import because, excerpt
-from tracker.importers.intake import Intake
+from tracker.importers.job import ImportJob
 from tracker.importers.online_tables.udonarium import ROOTS, is_udonarium, read_udonarium
 from tracker.importers.xml_text import read_xml, root_tag
 from tracker.storage.encodings.charsets import wide_encoding
@@ -25,7 +25,7 @@ _OTHER_WORKBOOKS = ("xl/", "Index/Document.iwa")
 
 
 def _members(path: Path, archive: ZipFile, endings: tuple[str, ...]) -> list[ZipInfo]:
-    """Those whose names end so, if they can be unpacked within the limit."""
+    """The members with those endings. Refuses the zip if they would unpack to more than the limit."""
     members = [member for member in archive.infolist() if member.filename.lower().endswith(endings)]
     if sum(member.file_size for member in members) > limits.FILE_BYTES:
         raise bad_file(path, because("zip-too-big", most=limits.FILE_BYTES // 2**20))
@@ -65,21 +65,21 @@ def _roots(path: Path, archive: ZipFile) -> list[Element]:
     return roots
 
 
-def read_archive(intake: Intake, data: bytes) -> Encounter:
+def read_archive(job: ImportJob, data: bytes) -> Encounter:
     if data.count(_MEMBER_MARK) > MEMBERS:
-        raise bad_file(intake.path, because("long-list", most=MEMBERS))
+        raise bad_file(job.path, because("long-list", most=MEMBERS))
     workbook = False
     try:
         with ZipFile(BytesIO(data)) as archive:
             workbook = any(name in _WORKBOOKS for name in archive.namelist())
-            parts = list(_workbook_parts(intake.path, archive)) if workbook else []
-            roots = [] if workbook else _roots(intake.path, archive)
+            parts = list(_workbook_parts(job.path, archive)) if workbook else []
+            roots = [] if workbook else _roots(job.path, archive)
     except (BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError, OSError):
-        raise bad_file(intake.path, because("bad-workbook" if workbook else "bad-zip")) from None
+        raise bad_file(job.path, because("bad-workbook" if workbook else "bad-zip")) from None
     if workbook:
         from tracker.importers.spreadsheets.workbooks import read_workbook
 
-        return read_workbook(intake, parts)
+        return read_workbook(job, parts)
     if not roots:
-        raise bad_file(intake.path, because("zip-without-pieces"))
-    return read_udonarium(intake, roots)
+        raise bad_file(job.path, because("zip-without-pieces"))
+    return read_udonarium(job, roots)

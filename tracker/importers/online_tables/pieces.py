@@ -1,4 +1,4 @@
-"""The pieces of an online table. Their labels are free text, so a value that its field cannot take is only a note."""
+"""A piece is a character on an online table. Its labels are free text, so a value that does not fit becomes a note."""
 
 from collections.abc import Sequence
 
@@ -7,46 +7,46 @@ from msgspec import Struct
 from tracker.engine import limits
 from tracker.engine.sheets.tables import BadSheet, sheet_fields
 from tracker.engine.words import arithmetic
-from tracker.importers.intake import Intake
-from tracker.importers.labels.assembly import Cell, fitted
-from tracker.importers.labels.matching import SheetPlace, may_number_rows, targets
+from tracker.importers.job import ImportJob
+from tracker.importers.labels.matching import SheetPlace, match_labels, may_number_rows
+from tracker.importers.labels.sheet_builder import LabelledValue, build_sheet
 
 _MOST_LABELS = 2 * limits.LIST_LENGTH
-"""Those after so many go to the notes unread."""
+"""Labels past this many go to the notes without being matched to fields."""
 
 
-class Value(Struct, frozen=True):
+class PieceValue(Struct, frozen=True):
     label: str
     text: str
     maximum: str = ""
-    """Of a gauge, whose `text` is its current value."""
+    """For a bar such as HP, its maximum. `text` is then the current value."""
     field: str = ""
-    """The field that it is for, where the format says so and not the label."""
+    """The sheet's field, if the format fixes it. Otherwise the label decides."""
 
 
-def _cell(intake: Intake, value: Value, target: SheetPlace | None) -> Cell:
+def _cell(job: ImportJob, value: PieceValue, place: SheetPlace | None) -> LabelledValue:
     if value.field:
-        kind = sheet_fields(intake.rules)[value.field].kind
-        target = SheetPlace((value.field,), kind, initiative=value.field == intake.rules.order_field)
+        kind = sheet_fields(job.rules)[value.field].kind
+        place = SheetPlace((value.field,), kind, initiative=value.field == job.rules.order_field)
     now, most = value.text.strip(), value.maximum.strip()
     if not now or arithmetic(most[:80]) in ("", "0"):
-        return Cell(value.label, now or most, target)
-    both = target is None or target.path == ("hp",) or (target.path == ("hp_now",) and target.inferred)
-    return Cell(value.label, f"{now}/{most}" if both else now, target)
+        return LabelledValue(value.label, now or most, place)
+    both = place is None or place.path == ("hp",) or (place.path == ("hp_now",) and place.inferred)
+    return LabelledValue(value.label, f"{now}/{most}" if both else now, place)
 
 
-def add_piece(intake: Intake, name: str, values: Sequence[Value]) -> bool:
-    """NewCombatant a piece. False if it has no HP, and the rules cannot do without."""
-    values = [Value("name", name, field="name"), *values]
-    # The format's own initiative and memo give way to a label, so they do not count as its rivals.
+def add_piece(job: ImportJob, name: str, values: Sequence[PieceValue]) -> bool:
+    """Add a piece as a sheet. Returns False if it has no HP and the ruleset requires HP."""
+    values = [PieceValue("name", name, field="name"), *values]
+    # The format's own initiative and memo are left out of the matching, so that a label for the same field wins.
     labels = ["" if value.field not in ("", "name") else value.label for value in values[:_MOST_LABELS]]
-    found = targets(intake.rules, labels, unsure=[i for i, label in enumerate(labels) if may_number_rows(label)])
-    cells = [_cell(intake, value, found[i] if i < len(found) else None) for i, value in enumerate(values)]
-    sheet, warned = fitted(intake, cells, lambda _: True), len(intake.warnings)
+    found = match_labels(job.rules, labels, unsure=[i for i, label in enumerate(labels) if may_number_rows(label)])
+    cells = [_cell(job, value, found[i] if i < len(found) else None) for i, value in enumerate(values)]
+    sheet, warned = build_sheet(job.rules, cells, lambda _: True), len(job.warnings)
     try:
-        intake.add_sheet(sheet.table(intake))
+        job.add_sheet(sheet.table(job.rules, job))
     except BadSheet:
-        del intake.warnings[warned:]
+        del job.warnings[warned:]
         return False
-    sheet.report(intake)
+    sheet.report_labels(job.label_report)
     return True

@@ -9,9 +9,9 @@ from tracker.engine.letters import letter
 from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.sheets.tables import BadSheet, Path, Table, sheet_fields
 from tracker.engine.words import fold, narrow
-from tracker.importers.intake import Intake
-from tracker.importers.labels.assembly import Assembly, Cell, fitted
-from tracker.importers.labels.matching import may_number_rows, targets, unquoted
+from tracker.importers.job import ImportJob
+from tracker.importers.labels.matching import match_labels, may_number_rows, unquoted
+from tracker.importers.labels.sheet_builder import LabelledValue, SheetBuilder, build_sheet
 from tracker.importers.spreadsheets.rows import BadRow, Row, find_header, read_rows
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import bad_file
@@ -22,10 +22,10 @@ _DATE = re.compile(r"\d+月\d+日|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+|\d+[-/]\d+[-/]
 
 
 class _Roster:
-    def __init__(self, intake: Intake, text: str) -> None:
+    def __init__(self, job: ImportJob, text: str) -> None:
         if not (found := find_header(text)):
-            raise bad_file(intake.path, because("no-header"))
-        self.intake, (self.delimiter, self.header) = intake, found
+            raise bad_file(job.path, because("no-header"))
+        self.job, (self.delimiter, self.header) = job, found
         self.labels = [" ".join(unquoted(label).split()) for label in self.header.cells]
         above: list[str] = []
         self.rows: list[Row] = []
@@ -34,18 +34,18 @@ class _Roster:
                 if len(row.cells) - row.cells.count("") > limits.LIST_LENGTH:
                     raise BadRow(because("long-list", most=limits.LIST_LENGTH), row.line)
                 if row.line < self.header.line:
-                    above += [] if _SEPARATOR_HINT.fullmatch(row.cells[0]) else [self.sentence(row)]
+                    above += [] if _SEPARATOR_HINT.fullmatch(row.cells[0]) else [self.as_text(row)]
                 elif not self.is_header(row):
                     self.rows.append(row)
                 if len(self.rows) > limits.COMBATANTS:
                     raise BadRow(limits.TOO_MANY, row.line)
         except BadRow as bad:
-            raise bad_file(intake.path, bad.message, bad.line) from None
-        self.title = intake.name(" ".join(above).lstrip("# "))
-        intake.choose_ruleset([self.labels])
-        self.targets = targets(intake.rules, self.labels)
+            raise bad_file(job.path, bad.message, bad.line) from None
+        self.title = job.name(" ".join(above).lstrip("# "))
+        job.choose_ruleset([self.labels])
+        self.places = match_labels(job.rules, self.labels)
         if numbering := [i for i, label in enumerate(self.labels) if may_number_rows(label) and self.numbers_rows(i)]:
-            self.targets = targets(intake.rules, self.labels, unsure=numbering)
+            self.places = match_labels(job.rules, self.labels, unsure=numbering)
 
     def numbers_rows(self, column: int) -> bool:
         """Whether a column could hold the rows' own numbers: it is before the names, or its numbers run in order."""
@@ -56,49 +56,49 @@ class _Roster:
         rising = distinct and len(numbers) > 2 and numbers == sorted(numbers)
         return column < (self.column_of(("name",)) or 0) or unbroken or rising
 
-    def may_go_to_notes(self, cell: Cell) -> bool:
+    def may_go_to_notes(self, cell: LabelledValue) -> bool:
         """A value that does not fit may show that its heading was misread, so it does not stop the import."""
-        return bool(cell.target and cell.target.inferred) and cell.path not in [(key,) for key in self.required]
+        return bool(cell.place and cell.place.inferred) and cell.path not in [(key,) for key in self.required]
 
     @cached_property
     def required(self) -> list[str]:
-        rules = self.intake.rules
+        rules = self.job.rules
         return [key for key, field in sheet_fields(rules).items() if field.required and key not in rules.derived_fields]
 
     def check_header(self) -> None:
-        """A column that every row needs is asked for once, not in every row."""
+        """Report a missing required column once, and not again for every row."""
         for key in self.required:
             if self.column_of((key,)) is None:
-                cause = because("no-column", key=key, ruleset=self.intake.rules.name)
-                raise bad_file(self.intake.path, cause, self.header.line)
+                cause = because("no-column", key=key, ruleset=self.job.rules.name)
+                raise bad_file(self.job.path, cause, self.header.line)
 
     @staticmethod
-    def sentence(row: Row) -> str:
+    def as_text(row: Row) -> str:
         return " ".join(filter(None, row.cells)).replace("\n", " ")
 
     def is_header(self, row: Row) -> bool:
-        """It may come again, above each group."""
+        """Whether a row repeats the header, as some rosters do above each group."""
         pairs = zip(row.cells, self.header.cells, strict=False)
         return len(row.cells) == len(self.labels) and all(fold(excerpt(a)) == fold(excerpt(b)) for a, b in pairs)
 
-    def sheets(self) -> Iterator[tuple[Row, Assembly]]:
+    def sheets(self) -> Iterator[tuple[Row, SheetBuilder]]:
         for row in self.rows:
             filled = [cell for cell in row.cells if cell]
             comment = len(filled) == 1 and len(self.labels) > 1 and filled[0].startswith(("#", "＃"))
             if comment or (row is self.rows[-1] and len(self.rows) > 1 and fold(excerpt(filled[0])) in _TOTALS):
-                self.intake.warn("row-left-out", n=row.number, text=excerpt(filled[0]))
+                self.job.warn("row-left-out", n=row.number, text=excerpt(filled[0]))
             else:
-                yield row, fitted(self.intake, self.cells(row), self.may_go_to_notes)
+                yield row, build_sheet(self.job.rules, self.cells(row), self.may_go_to_notes)
 
-    def cells(self, row: Row) -> list[Cell]:
+    def cells(self, row: Row) -> list[LabelledValue]:
         width, texts = len(self.labels), row.cells
         if self.is_too_wide(row):
-            self.intake.warn("row-too-wide", n=row.number)
-            last = self.targets[-1]
+            self.job.warn("row-too-wide", n=row.number)
+            last = self.places[-1]
             if last and last.path == ("notes",):
                 texts = [*texts[: width - 1], f"{self.delimiter} ".join(filter(None, texts[width - 1 :]))]
         return [
-            Cell(self.labels[i], text, self.targets[i], i) if i < width else Cell("", text, None, i)
+            LabelledValue(self.labels[i], text, self.places[i], i) if i < width else LabelledValue("", text, None, i)
             for i, text in enumerate(texts)
             if text
         ]
@@ -106,19 +106,21 @@ class _Roster:
     def is_too_wide(self, row: Row) -> bool:
         return any(row.cells[len(self.labels) :])
 
-    def complain(self, row: Row, who: str, column: int | None, cause: Message) -> None:
+    def add_problem(self, row: Row, who: str, column: int | None, cause: Message) -> None:
         place = say("import.row-of", n=row.number, name=excerpt(who, 40)) if who else say("import.row", n=row.number)
         if column is not None:
             place = say("import.cell", row=place, column=letter(column + 1), label=excerpt(self.labels[column], 40))
-        self.intake.complain(cause, row.line, place)
+        self.job.add_problem(cause, row.line, place)
 
     def column_of(self, path: Path) -> int | None:
-        return next((i for i, target in enumerate(self.targets) if target and target.path == path), None)
+        return next((i for i, place in enumerate(self.places) if place and place.path == path), None)
 
-    def add_sheet(self, row: Row, sheet: Assembly) -> None:
-        faults: list[tuple[int | None, Message]] = [(cell.column, _explained(cell, cause)) for cell, cause in sheet.bad]
+    def add_sheet(self, row: Row, sheet: SheetBuilder) -> None:
+        faults: list[tuple[int | None, Message]] = [
+            (cell.column, _better_cause(cell, cause)) for cell, cause in sheet.bad
+        ]
         try:
-            self.intake.add_sheet(sheet.table(self.intake))
+            self.job.add_sheet(sheet.table(self.job.rules, self.job))
         except BadSheet as bad:
             for problem in bad.problems:
                 cells, cause = sheet.cells_at(problem.path), problem.message
@@ -129,32 +131,32 @@ class _Roster:
                 if column is None or column not in [cell.column for cell, _ in sheet.bad]:
                     faults.append((column, cause))
         for column, cause in sorted(faults, key=lambda fault: fault[0] or 0):
-            self.complain(row, sheet.name, column, cause)
+            self.add_problem(row, sheet.name, column, cause)
         if self.is_too_wide(row) and faults:
-            self.complain(row, sheet.name, None, because("row-too-wide"))
+            self.add_problem(row, sheet.name, None, because("row-too-wide"))
 
 
-def _explained(cell: Cell, cause: Message) -> Message:
-    """A spreadsheet takes `12/20` for the 20th of December."""
+def _better_cause(cell: LabelledValue, cause: Message) -> Message:
+    """A better reason for HP that looks like a date, since a spreadsheet turns `12/20` into 20 December."""
     dated = cell.path == ("hp",) and _DATE.fullmatch(narrow(excerpt(cell.value)))
     return because("hp-as-date", value=cell.value) if dated else cause
 
 
-def read_roster(intake: Intake, text: str) -> Encounter:
-    roster = _Roster(intake, text)
+def read_roster(job: ImportJob, text: str) -> Encounter:
+    roster = _Roster(job, text)
     roster.check_header()
     for row, sheet in roster.sheets():
         roster.add_sheet(row, sheet)
-        sheet.report(intake)
-    return intake.encounter(roster.title)
+        sheet.report_labels(job.label_report)
+    return job.encounter(roster.title)
 
 
-def read_tables(intake: Intake, text: str) -> tuple[str, list[Table]]:
+def read_tables(job: ImportJob, text: str) -> tuple[str, list[Table]]:
     """The title, and the sheets unchecked: a bad cell stays in its field or, if that is taken, in the notes."""
-    roster = _Roster(intake, text)
+    roster = _Roster(job, text)
     tables = []
     for _, sheet in roster.sheets():
         sheet.keep_bad_cells()
-        tables.append(sheet.table(intake))
-        sheet.report(intake)
+        tables.append(sheet.table(job.rules, job))
+        sheet.report_labels(job.label_report)
     return roster.title, tables

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because
-from tracker.importers.labels.matching import is_name, is_own_header
+from tracker.importers.labels.matching import is_informal_header, is_name
 
 DELIMITERS = "\t,;，；、"
 
@@ -20,7 +20,7 @@ _ROWS_ABOVE_HEADER = 200
 
 class Row(Struct, frozen=True):
     number: int
-    """As a spreadsheet counts. A cell of several lines makes `line` run ahead of it."""
+    """The row's number in a spreadsheet. It is less than `line` below a cell that has several lines."""
     line: int
     cells: list[str]
 
@@ -75,7 +75,7 @@ class _Splitter:
             raise BadRow(cause, self.line - len(self.record) + 1) from None
 
     def is_closed(self) -> bool:
-        """A quote that is never closed would swallow the rows below it without a word."""
+        """Whether the row's quotes are all closed. An open one would silently swallow the rows below it."""
         lines = [re.sub(rf'" +(?={self.delimiter}|$)', '"', line) for line in self.record]
         try:
             list(csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True))
@@ -90,8 +90,8 @@ def read_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def find_header(text: str) -> tuple[str, Row] | None:
-    """The delimiter, and the first row with a `name` cell or, failing that, with people's own word for it."""
-    return _first_row(text, lambda cells: any(map(is_name, cells))) or _first_row(text, is_own_header)
+    """The delimiter, and the first row with a `name` cell or, failing that, with an informal word for it."""
+    return _first_row(text, lambda cells: any(map(is_name, cells))) or _first_row(text, is_informal_header)
 
 
 def _first_row(text: str, wanted: Callable[[list[str]], bool]) -> tuple[str, Row] | None:

@@ -29,12 +29,12 @@ def _number(text: str) -> int:
     return number
 
 
-class Survey:
-    """A target for an XML parser. It knows the tags of both formats. Raises `Refusal` past a limit."""
+class WorkbookSize:
+    """Counts cells and text as an XML parser feeds it the tags of .xlsx or .ods. Raises `Refusal` past a limit."""
 
     def __init__(self) -> None:
         self.sheets = 0
-        self.unworked: list[str] = []
+        self.uncalculated: list[str] = []
         """The cells with a formula and no result."""
         self._open: list[str] = []
         self._tags = self._cells = self._characters = 0
@@ -105,7 +105,7 @@ class Survey:
             if self._cell.get("t") == "s" and self._text:
                 self._uses[_number("".join(self._text))] += 1
             if self._formula and not self._text and self._cell.get("t") != "str":
-                self.unworked.append(self._cell.get("r", "?"))
+                self.uncalculated.append(self._cell.get("r", "?"))
             self._check()
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.engine import turns
 from tracker.engine.actions import Action, Cost
 from tracker.engine.events import remark
+from tracker.engine.files.importing import Importer
 from tracker.engine.message import Message, because
 from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import Condition, Lasts, Ruleset
@@ -78,6 +79,11 @@ class Gurps(Ruleset[GurpsFight, Character]):
     review = staticmethod(sheet.review)
     weapon_summary = staticmethod(summary.weapon_summary)
     summary = staticmethod(summary.summary)
+
+    def importers(self) -> Iterable[Importer]:
+        from tracker.rules.gurps.gcs import GcsImporter
+
+        return [GcsImporter()]
 
     def declare_actions(self) -> Iterable[Action]:
         return [

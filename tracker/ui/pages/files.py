@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.engine.words import fold
+from tracker.importers.ruleset_formats import file_endings
 from tracker.storage import home
 from tracker.storage.disk.paths import real
 from tracker.ui.desk import Desk
@@ -15,17 +16,17 @@ from tracker.ui.lines import Line, block, span
 from tracker.ui.page import Section
 from tracker.ui.pages.lists import ListPage
 
-_ENDINGS = (".toml", ".csv", ".tsv", ".txt", ".json", ".gcs", ".xml", ".zip", ".xlsx", ".ods")
+_ENDINGS = (".toml", ".csv", ".tsv", ".txt", ".json", ".xml", ".zip", ".xlsx", ".ods")
 _MOST = 2000
 
 
 def _entries(folder: Path) -> list[Path]:
     """Files that the tracker may take, then folders."""
-    found = []
+    found, endings = [], _ENDINGS + file_endings()
     with suppress(OSError, ValueError), os.scandir(folder) as entries:
         for entry, _ in zip(entries, range(_MOST), strict=False):
             with suppress(OSError):
-                if not entry.name.startswith(".") and (entry.is_dir() or entry.name.lower().endswith(_ENDINGS)):
+                if not entry.name.startswith(".") and (entry.is_dir() or entry.name.lower().endswith(endings)):
                     found.append((entry.is_dir(), entry.name.lower(), folder / entry.name))
     return [path for *_, path in sorted(found)]
 

@@ -134,10 +134,13 @@ class HomePage(ListPage[Item]):
         self._list()
 
     def help(self) -> list[Section]:
+        from tracker.importers.ruleset_formats import list_formats
+
+        guide = self.words("guide.home", formats=list_formats("list"))
         return [
             (
                 self.words("topic.home"),
-                [self.words("guide.home"), self.words("home.folder", folder=str(home.data_folder()))],
+                [guide, self.words("home.folder", folder=str(home.data_folder()))],
             )
         ]
 

@@ -1,6 +1,7 @@
 """From labelled values to one sheet's table. Whatever has no place on the sheet goes to its notes."""
 
 import math
+import pathlib
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -23,10 +24,12 @@ from tracker.engine.fields import (
     fields_of,
     plain_number,
 )
+from tracker.engine.files.importing import ImportReport
 from tracker.engine.message import Message, Refusal, because, excerpt
+from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import BadSheet, Path, Table, read_sheet
 from tracker.engine.words import arithmetic, fold, is_nothing, narrow
-from tracker.importers.intake import Intake
+from tracker.importers.labels.label_report import LabelReport
 from tracker.importers.labels.matching import SheetPlace, unquoted
 
 _DASH_IS_EMPTY = (Whole, Decimal, Flag, Word, Levels, Names, Group, Place, Name)
@@ -34,22 +37,22 @@ _FRACTION = re.compile(r"[-+]?[0-9]{0,4}\.[0-9]*[1-9][0-9]*")
 
 
 def _dash_is_empty(kind: Kind | None) -> bool:
-    """Not where "none" is a value of its own, as it is for a weapon's parry."""
+    """Whether a dash means an empty cell. It does not where "none" is a value, as for a weapon's parry."""
     return isinstance(kind, _DASH_IS_EMPTY) and not kind.takes_none
 
 
-class Cell(Struct, frozen=True):
+class LabelledValue(Struct, frozen=True):
     label: str
     text: str
-    target: SheetPlace | None = None
+    place: SheetPlace | None = None
     column: int = 0
     unfit: Message | None = None
-    """Why its field could not take it, if that is why it has no target."""
+    """If it went to the notes because its field could not take it, the reason."""
 
     @property
     def value(self) -> str:
-        """The text without what is only there for the eye: quotes round a number, or a dash for nothing."""
-        kind, text = self.target.kind if self.target else None, self.text.strip()
+        """The text without quotes round a number. A dash that stands for an empty cell gives no text."""
+        kind, text = self.place.kind if self.place else None, self.text.strip()
         if kind is None or isinstance(kind, Notes) or self.path == ("name",):
             return text
         if len(text) < 5 and _dash_is_empty(kind) and (fold(text) in ("-", "ー") or is_nothing(text)):
@@ -58,12 +61,12 @@ class Cell(Struct, frozen=True):
 
     @property
     def path(self) -> Path:
-        return self.target.path if self.target else ()
+        return self.place.path if self.place else ()
 
     @property
     def rounded(self) -> int | None:
-        """An initiative with a fraction, as its field takes it."""
-        if not (self.target and self.target.initiative and isinstance(self.target.kind, Whole)):
+        """An initiative with a fraction, rounded down for a field of whole numbers. Otherwise None."""
+        if not (self.place and self.place.initiative and isinstance(self.place.kind, Whole)):
             return None
         number = arithmetic(plain_number(self.value[:80]))
         return math.floor(float(number)) if _FRACTION.fullmatch(number) else None
@@ -73,8 +76,8 @@ class Cell(Struct, frozen=True):
         return f"{self.label.strip()}: {self.text.strip()}" if self.label.strip() else self.text.strip()
 
     def parts(self) -> list[tuple[Path, str]]:
-        """What it says, by place on the sheet. `12/20` says two things. Raises `Refusal` if it is a bad value."""
-        kind, value = self.target.kind if self.target else Notes(), self.value
+        """Each path on the sheet that it fills, with the value. HP of `12/20` fills two. Raises `Refusal`."""
+        kind, value = self.place.kind if self.place else Notes(), self.value
         if self.rounded is not None:
             value = str(self.rounded)
         if self.path in (("hp",), ("hp_now",)) and re.search("[0-9] */", narrow(value[:80])):
@@ -90,33 +93,33 @@ class Cell(Struct, frozen=True):
         return [(self.path, value)]
 
 
-class Assembly:
+class SheetBuilder:
     """One sheet. `bad` holds the cells that their fields cannot take, each with the reason."""
 
-    def __init__(self, cells: Sequence[Cell]) -> None:
-        self.bad: list[tuple[Cell, Message]] = []
-        self.placed: dict[Path, tuple[Cell, str]] = {}
+    def __init__(self, cells: Sequence[LabelledValue]) -> None:
+        self.bad: list[tuple[LabelledValue, Message]] = []
+        self.placed: dict[Path, tuple[LabelledValue, str]] = {}
         self._folded: dict[tuple[str, ...], str] = {}
         self._notes: list[str] = []
-        self._others: list[Cell] = []
+        self._others: list[LabelledValue] = []
         self._cells = [cell for cell in cells if cell.value]
         for cell in self._cells:
-            if cell.target is None:
+            if cell.place is None:
                 self._others.append(cell)
             elif cell.path == ("notes",):
                 self._notes.append(cell.value)
             else:
                 try:
-                    self._place(cell)
+                    self._put(cell)
                 except Refusal as refusal:
                     self.bad.append((cell, refusal.message))
         now = self.placed.get(("hp_now",))
-        if now and now[0].target and now[0].target.beside_maximum and ("hp",) not in self.placed:
+        if now and now[0].place and now[0].place.beside_maximum and ("hp",) not in self.placed:
             self.placed[("hp",)] = self.placed.pop(("hp_now",))
 
-    def _place(self, cell: Cell) -> None:
+    def _put(self, cell: LabelledValue) -> None:
         parts = cell.parts()
-        if cell.target and isinstance(cell.target.kind, Names) and cell.path in self.placed:
+        if cell.place and isinstance(cell.place.kind, Names) and cell.path in self.placed:
             self.placed[cell.path] = cell, f"{self.placed[cell.path][1]}, {cell.value}"
             return
         keys = [tuple(fold(str(key)) for key in path) for path, _ in parts]
@@ -128,10 +131,10 @@ class Assembly:
                 self._folded[key], self.placed[path] = fold(value), (cell, value)
 
     def keep_bad_cells(self) -> None:
-        """For an editor to put right: each goes to its field if that is free, and otherwise to the notes."""
+        """Keep bad values for the GM to correct in the app: each in its field if that is empty, else in the notes."""
         for cell, cause in self.bad:
             if any(path[: len(cell.path)] == cell.path or path == cell.path[:-1] for path in self.placed):
-                self._others.append(replace(cell, target=None, unfit=cause))
+                self._others.append(replace(cell, place=None, unfit=cause))
             else:
                 self.placed[cell.path] = cell, cell.value
 
@@ -141,17 +144,17 @@ class Assembly:
 
     @property
     def weapons(self) -> list[str | int]:
-        """For each weapon of the table, its position among the labels."""
+        """The number that each weapon has among the labels. A weapon whose cells are all empty is skipped."""
         return sorted({path[1] for path in self.placed if path[0] == "weapon"})
 
-    def cells_at(self, path: Path) -> list[Cell]:
+    def cells_at(self, path: Path) -> list[LabelledValue]:
         """The cells that gave what is at a path of the table."""
         if path[:1] == ("weapon",) and len(path) > 1:
             path = ("weapon", self.weapons[int(path[1])], *path[2:])
         return [cell for placed, (cell, _) in self.placed.items() if placed[: len(path)] == path]
 
-    def table(self, intake: Intake) -> Table:
-        """The sheet under code words, its values still text."""
+    def table(self, rules: AnyRuleset, report: ImportReport) -> Table:
+        """The sheet as a table keyed by field. Its values are still text."""
         table: Table = {}
         weapons: dict[str | int, Table] = {}
         for (key, *inner), (_, value) in sorted(self.placed.items(), key=lambda item: len(item[0])):
@@ -164,57 +167,59 @@ class Assembly:
         if weapons:
             table["weapon"] = [weapons[position] for position in self.weapons]
         with suppress(KeyError, Refusal):
-            if (now := Whole().read(table["hp_now"])) > (most := _maximum(intake, table)):
-                intake.warn("hp-cut", name=self.name, value=now, most=most)
+            if (now := Whole().read(table["hp_now"])) > (most := _maximum(rules, table)):
+                report.warn("hp-cut", name=self.name, value=now, most=most)
                 table["hp_now"] = str(most)
-        if notes := intake.notes(self.name, self._notes + [cell.note for cell in self._others]):
+        if notes := report.notes(self.name, self._notes + [cell.note for cell in self._others]):
             table["notes"] = notes
         return table
 
-    def report(self, intake: Intake) -> None:
-        """Tell how the labels were read, and which of them went to the notes."""
-        remarks = intake.remarks
+    def report_labels(self, report: LabelReport) -> None:
+        """Record how the labels were read, and which of them went to the notes."""
         for cell in self._cells:
-            if cell.target and cell.target.inferred:
-                remarks.read[cell.label.strip()] = cell.target.label.replace("weapon.name", "weapon")
-            remarks.initiative |= bool(cell.target and cell.target.initiative)
+            if cell.place and cell.place.inferred:
+                report.read[cell.label.strip()] = cell.place.label.replace("weapon.name", "weapon")
+            report.initiative |= bool(cell.place and cell.place.initiative)
             if cell.rounded is not None:
-                remarks.rounded.append(f"{self.name} {cell.value} → {cell.rounded}")
+                report.rounded.append(f"{self.name} {cell.value} → {cell.rounded}")
         for cell in self._others:
             if cell.unfit:
-                remarks.unfit.setdefault(cell.label.strip(), (cell.unfit, []))[1].append(self.name)
+                report.unfit.setdefault(cell.label.strip(), (cell.unfit, []))[1].append(self.name)
             else:
-                remarks.noted[cell.label.strip()] = None
+                report.noted[cell.label.strip()] = None
 
     def _as_table(self, key: str, held: Table | str) -> Table:
-        """`defence` 1 beside `defence.bullet` 3 is 1 against the other types."""
+        """Spread one value over a group's parts: `defence` 1 with `defence.bullet` 3 leaves 1 for the others."""
         if isinstance(held, dict):
             return held
-        target = self.placed[(key,)][0].target
-        spread = target and isinstance(target.kind, Group) and target.kind.spread and target.kind.struct
+        place = self.placed[(key,)][0].place
+        spread = place and isinstance(place.kind, Group) and place.kind.spread and place.kind.struct
         return dict.fromkeys(fields_of(spread), held) if spread else {}
 
 
-def fitted(intake: Intake, cells: Sequence[Cell], may_go: Callable[[Cell], bool]) -> Assembly:
-    """The sheet, with the cells that their fields cannot take sent to the notes, as far as they `may_go` there."""
+def build_sheet(
+    rules: AnyRuleset, cells: Sequence[LabelledValue], may_be_note: Callable[[LabelledValue], bool]
+) -> SheetBuilder:
+    """Build a sheet. A value that its field cannot take goes to the notes if `may_be_note` allows it."""
+    trial_report = ImportReport(pathlib.Path())  # The caller reports the warnings, once the sheet is final.
     while True:
-        sheet = Assembly(cells)
-        unfit = {id(cell): cause for cell, cause in sheet.bad if may_go(cell)}
-        if not unfit and any(cell.target and may_go(cell) for cell in cells):
+        sheet = SheetBuilder(cells)
+        unfit = {id(cell): cause for cell, cause in sheet.bad if may_be_note(cell)}
+        if not unfit and any(cell.place and may_be_note(cell) for cell in cells):
             try:
-                read_sheet(intake.rules, sheet.table(Intake(intake.path, intake.ruleset)))
+                read_sheet(rules, sheet.table(rules, trial_report))
             except BadSheet as bad:
                 faults = [problem for problem in bad.problems if problem.path]
-                unfit = {id(cell): p.message for p in faults for cell in sheet.cells_at(p.path) if may_go(cell)}
+                unfit = {id(cell): p.message for p in faults for cell in sheet.cells_at(p.path) if may_be_note(cell)}
         if not unfit:
             return sheet
-        cells = [replace(cell, target=None, unfit=unfit[id(cell)]) if id(cell) in unfit else cell for cell in cells]
+        cells = [replace(cell, place=None, unfit=unfit[id(cell)]) if id(cell) in unfit else cell for cell in cells]
 
 
-def _maximum(intake: Intake, table: Table) -> int:
-    """The HP that is given, or else what the rules make of the sheet. Raises `KeyError` if there is neither."""
-    fields = fields_of(intake.rules.combatant_type)
+def _maximum(rules: AnyRuleset, table: Table) -> int:
+    """The maximum HP as given, or else as the rules derive it. Raises `KeyError` if there is neither."""
+    fields = fields_of(rules.combatant_type)
     numbers = {
         key: fields[key].kind.read(table[key]) for key in fields if type(fields[key].kind) is Whole and key in table
     }
-    return int(intake.rules.derive(numbers)["hp"])
+    return int(rules.derive(numbers)["hp"])

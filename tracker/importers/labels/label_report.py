@@ -1,52 +1,47 @@
 """What the GM is told about a file's labels. However many sheets there are, each label is mentioned once."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tracker.engine import limits
+from tracker.engine.files.importing import first_few
 from tracker.engine.message import Message, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
-from tracker.importers.labels.headings import nearest, spelt
+from tracker.importers.labels.headings import field_word, nearest
 
 _MOST_NAMES = 5
 
 
-def few(items: Iterable[str | Message], most: int = limits.LIST_LENGTH) -> tuple[str | Message, ...]:
-    listed = list(items)
-    return (*listed[:most], *([say("import.more", n=len(listed) - most)] if len(listed) > most else []))
-
-
 @dataclass
-class Remarks:
+class LabelReport:
     read: dict[str, str] = field(default_factory=dict)
-    """People's own headings, each with the field that it was read as."""
+    """Informal headings, each with the field that it was read as."""
     noted: dict[str, None] = field(default_factory=dict)
     """The labels with no field, in the order in which they came."""
     unfit: dict[str, tuple[Message, list[str]]] = field(default_factory=dict)
     """The labels with a value that their field cannot take: the first reason, and whose values they were."""
     rounded: list[str] = field(default_factory=list)
     initiative: bool = False
-    """Whether someone's initiative was read. A rolled one is not the figure that some rules work others out from."""
+    """Whether an initiative was read. It may have been rolled, which matters if other fields derive from it."""
 
     def labels_in_notes(self, rules: AnyRuleset) -> dict[str, str | None]:
-        """Each with the nearest field. Finding that is slow, so it is not done for an endless list."""
+        """Each label with the nearest field. That search is slow, so labels past the limit get none."""
         labels = enumerate(self.noted | self.unfit)
         return {label: nearest(rules, excerpt(label)) if n < limits.LIST_LENGTH else None for n, label in labels}
 
     def messages(self, rules: AnyRuleset) -> list[Message]:
         near = self.labels_in_notes(rules)
         read = [
-            say("import.read-as", label=excerpt(label), field=spelt(rules, key, label))
+            say("import.read-as", label=excerpt(label), field=field_word(rules, key, label))
             for label, key in self.read.items()
         ]
         noted = [_noted(rules, excerpt(label), near[label]) for label in self.noted if label not in self.unfit]
-        said = [say("import.headings", items=few(read))] if read else []
+        said = [say("import.headings", items=first_few(read))] if read else []
         if self.initiative and rules.order_field in rules.derived_fields:
             said.append(say("import.initiative-counts", field=say(f"field.{rules.order_field}")))
-        said += [say("import.rounded", items=few(self.rounded))] if self.rounded else []
-        said += [say("import.noted", items=few(noted))] if noted else []
+        said += [say("import.rounded", items=first_few(self.rounded))] if self.rounded else []
+        said += [say("import.noted", items=first_few(noted))] if noted else []
         for label, (cause, names) in self.unfit.items():
-            whose = few(dict.fromkeys(names), _MOST_NAMES)
+            whose = first_few(dict.fromkeys(names), _MOST_NAMES)
             said.append(say("import.unfit", names=whose, label=excerpt(label), cause=cause))
         return said
 
@@ -55,7 +50,7 @@ def _noted(rules: AnyRuleset, label: str, near: str | None) -> Message:
     if not label:
         return say("import.no-label")
     if near and near.startswith("weapon."):
-        return say("import.label-of-weapon", label=label, field=spelt(rules, near, label))
+        return say("import.label-of-weapon", label=label, field=field_word(rules, near, label))
     if near:
-        return say("import.label-near", label=label, field=spelt(rules, near, label))
+        return say("import.label-near", label=label, field=field_word(rules, near, label))
     return say("import.label", label=label)

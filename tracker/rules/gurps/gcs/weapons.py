@@ -5,71 +5,71 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tracker.engine import limits
+from tracker.engine.files.importing import JsonObject, dig, objects, text_at
 from tracker.engine.message import Refusal
 from tracker.engine.sheets.tables import Table
-from tracker.importers.gcs_items import POUNDS_IN_KG, leading_number, level_of, name_of, pounds, quantity
-from tracker.importers.json_text import Object, dig, objects, text_at
 from tracker.rules.gurps.damage import BASES, HIGHEST_ST, Harm, by_st, read_harm
+from tracker.rules.gurps.gcs.items import POUNDS_IN_KG, leading_number, level_of, name_of, pounds, quantity
 
 _DAMAGE = re.compile(r"([0-9]+(?:d6?)?(?:[-+][0-9]+)? ?(?:\([0-9.]+\))? ?[a-z]+[-+]*)(?![^\s,;])[\s,;]*(.*)", re.DOTALL)
 _NUMBER = r"([0-9]{1,12})(?:\.[0-9]+)?"
 _FIGURES = ("reach", "parry", "range", "accuracy", "shots")
 
 
-def _figure(entry: Object, key: str) -> str:
+def _figure(entry: JsonObject, key: str) -> str:
     return text_at(entry, "calc", key) or text_at(entry, key)
 
 
-def _is_ranged(entry: Object) -> bool:
+def _is_ranged(entry: JsonObject) -> bool:
     type = text_at(entry, "type")
     return type == "ranged_weapon" if type else text_at(entry, "id").startswith("W")
 
 
-def _range(entry: Object) -> int | None:
+def _range(entry: JsonObject) -> int | None:
     """`x15/x20` is in multiples of ST, and is no distance until GCS has worked it out."""
     text = _figure(entry, "range").replace(",", "")
     numbers = re.findall(_NUMBER, text)
     return int(numbers[-1]) if numbers and not re.search("[x×] ?[0-9.]", text) else None
 
 
-def _called(item: Object, entries: list[Object]) -> str:
+def _weapon_name(item: JsonObject, entries: list[JsonObject]) -> str:
     usages = "/".join(dict.fromkeys(filter(None, (text_at(entry, "usage") for entry in entries))))
     name = name_of(item) or "?"
     return f"{name} ({usages})" if usages else name
 
 
 @dataclass
-class Armoury:
+class WeaponReader:
     st: int
     fit: Callable[[str, float, int], float]
-    """Brings a labelled number within the limits, given its least."""
+    """Takes a label, a number and its minimum, and gives the number within the limits."""
     weapons: list[Table] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
 
-    def add(self, item: Object, *, natural: bool) -> bool:
-        """Take an item's weapons. False if it gives none."""
-        groups: dict[object, list[tuple[Object, str]]] = {}
+    def add(self, item: JsonObject, *, natural: bool) -> bool:
+        """Add an item's weapons. Returns False if it has none that can be used."""
+        groups: dict[object, list[tuple[JsonObject, str]]] = {}
         for index, entry in enumerate(objects(item, "weapons")):
             if dig(entry, "hide"):
-                self.hidden.append(_called(item, [entry]))
+                self.hidden.append(_weapon_name(item, [entry]))
                 continue
             harm, rest = self._damage(entry)
             if harm is None or level_of(entry) is None or (_is_ranged(entry) and _range(entry) is None):
-                self.notes.append(self._whole(item, entry))
+                self.notes.append(self._as_note(item, entry))
                 continue
             if rest:
-                self.notes.append(f"{_called(item, [entry])}: {rest}")
+                self.notes.append(f"{_weapon_name(item, [entry])}: {rest}")
             groups.setdefault((index,) if _is_ranged(entry) else level_of(entry), []).append((entry, str(harm)))
         for group in groups.values():
             entries = [entry for entry, _ in group]
-            name = _called(item, entries if len(groups) > 1 else [])
+            name = _weapon_name(item, entries if len(groups) > 1 else [])
             damages = list(dict.fromkeys(damage for _, damage in group))
             self.weapons.append({"name": name, "damage": damages} | self._figures(name, item, entries, natural))
         return bool(groups)
 
-    def _damage(self, entry: Object) -> tuple[Harm | None, str]:
-        """In terms of ST where that comes to the same, so that blows can be pulled; and the text that follows it."""
+    def _damage(self, entry: JsonObject) -> tuple[Harm | None, str]:
+        """The damage, and the text after it. It is written as `sw` or `thr` if it can be, so blows can be pulled."""
         if not (found := _DAMAGE.fullmatch(text_at(entry, "calc", "damage"))):
             return None, ""
         try:
@@ -80,7 +80,7 @@ class Armoury:
             return None, ""
         return harm, found[2]
 
-    def _figures(self, name: str, item: Object, entries: list[Object], natural: bool) -> Table:
+    def _figures(self, name: str, item: JsonObject, entries: list[JsonObject], natural: bool) -> Table:
         first = entries[0]
         reaches = [int(n) for entry in entries for n in re.findall(_NUMBER, _figure(entry, "reach"))]
         parries = [n for entry in entries if (n := leading_number(text_at(entry, "parry"))) is not None]
@@ -103,7 +103,7 @@ class Armoury:
         return {"parry": False, "natural": natural} | fitted
 
     @staticmethod
-    def _whole(item: Object, entry: Object) -> str:
+    def _as_note(item: JsonObject, entry: JsonObject) -> str:
         figures = {"level": text_at(entry, "calc", "level"), "damage": text_at(entry, "calc", "damage")}
         figures |= {key: _figure(entry, key) for key in _FIGURES}
-        return f"{_called(item, [entry])}: " + ", ".join(f"{key} {text}" for key, text in figures.items() if text)
+        return f"{_weapon_name(item, [entry])}: " + ", ".join(f"{key} {text}" for key, text in figures.items() if text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tracker.importers.json_text import Object, dig, number_at, objects, text_at
+from tracker.engine.files.importing import JsonObject, dig, number_at, objects, text_at
 
 POUNDS_IN_KG = 2
 
@@ -19,28 +19,28 @@ def pounds(text: str) -> Fraction | None:
 
 
 def leading_number(text: str) -> int | None:
-    """Of `0U`, `-1` or `8+1(3)`."""
+    """The number that starts text such as `0U`, `-1` or `8+1(3)`."""
     found = _LEADING.match(text.replace(",", "").replace("−", "-"))
     return int(found[0]) if found else None
 
 
-def name_of(item: Object) -> str:
+def name_of(item: JsonObject) -> str:
     name, specialization = text_at(item, "description") or text_at(item, "name"), text_at(item, "specialization")
     return f"{name} ({specialization})" if specialization else name
 
 
-def quantity(item: Object) -> float:
+def quantity(item: JsonObject) -> float:
     number = number_at(item, "quantity")
     return 1 if number is None else number
 
 
-def level_of(item: Object) -> int | None:
+def level_of(item: JsonObject) -> int | None:
     """GCS leaves out the level of what cannot be used, or writes 0 or less."""
     level = number_at(item, "calc", "level")
     return int(level) if level is not None and level >= 1 else None
 
 
-def in_use(items: list[Object], skipped: list[str], *, equipment: bool = False) -> Iterator[Object]:
+def in_use(items: list[JsonObject], skipped: list[str], *, equipment: bool = False) -> Iterator[JsonObject]:
     """Each item and its children. The names of those that do not count are added to `skipped`."""
     for item in items:
         if dig(item, "disabled") or (equipment and (not dig(item, "equipped") or quantity(item) <= 0)):
