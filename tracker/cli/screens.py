@@ -1,4 +1,4 @@
-"""The app, and what it takes to run a screen on the terminal."""
+"""`tracker` and `tracker FILE`, which start the app. `tracker watch` uses the terminal in the same way."""
 
 import gc
 import sys
@@ -18,7 +18,7 @@ def run_on_terminal(state: "AppState", console: Console) -> int:
     from tracker.ui.windows import when_console_closes
 
     app = TrackerApp(state)
-    gc.freeze()  # A long history is never garbage, and walking it would now and then hold up a key.
+    gc.freeze()  # Keep the garbage collector from scanning a long history, which would delay a key now and then.
     gc.set_threshold(50_000)  # One frame makes thousands of objects, nearly all of which free themselves.
     try:
         with when_console_closes(app.save_and_exit):
@@ -33,7 +33,7 @@ def run_on_terminal(state: "AppState", console: Console) -> int:
 def _has_terminal() -> bool:
     if not (sys.stdin and sys.stdin.isatty()):
         return False
-    if sys.platform == "win32":  # There NUL passes for a terminal too.
+    if sys.platform == "win32":  # On Windows `isatty` is true for NUL too.
         from tracker.ui.windows import is_console
 
         return is_console(sys.stdin.fileno())
@@ -54,7 +54,7 @@ def app(arguments: Namespace, console: Console) -> int:
     state = AppState(arguments.lang, arguments.theme)
     opener = Opener(state, arguments.seed, arguments.dice)
     if arguments.file and not _has_terminal():
-        opened(arguments.file)  # What is wrong with the file matters more.
+        opened(arguments.file)  # Report a bad file first, since that helps more than the lack of a terminal.
     need_terminal()
     if arguments.file:
         opener.open(arguments.file, arguments.save, force=arguments.force)

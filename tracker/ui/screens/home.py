@@ -143,8 +143,10 @@ class HomeScreen(ListScreen[Item]):
         self.refill()
 
     def help(self) -> list[Section]:
+        from tracker.importers.ruleset_formats import list_formats
+
         folder = self.words("home.folder", folder=str(home.data_folder()))
-        return [(self.words("topic.home"), [self.words("guide.home"), folder])]
+        return [(self.words("topic.home"), [self.words("guide.home", formats=list_formats("list")), folder])]
 
     # Drawing
 
