@@ -44,11 +44,12 @@ CLOSES_ITS_CONSOLE = """
 import ctypes, os, sys, threading, time
 from functools import partialmethod
 from pathlib import Path
-from tests.ui.gm import GM
+from tracker.engine.actions import Command
 from tracker.cli.console import Console
 from tracker.cli.screens import run_on_terminal
 from tracker.ui.app import TrackerApp
-from tracker.ui.game import Game
+from tracker.ui.screens.opening import Opener
+from tracker.ui.state import AppState
 
 def close_the_window():
     # Windows runs CtrlRoutine on a new thread, with 2 for a closed window, and then ends the process.
@@ -60,7 +61,11 @@ def close_the_window():
 TrackerApp.run = partialmethod(TrackerApp.run, headless=True)
 TrackerApp.on_ready = lambda app: threading.Thread(target=close_the_window).start()
 TrackerApp._work = lambda app: None  # So the last key is still waiting to be saved.
-run_on_terminal(GM("warehouse").press("<enter>d").desk, Console("en"))
+state = AppState("en")
+Opener(state).open(Path("saves/warehouse.toml"))
+for verb in ("start", "defend"):
+    state.screens[0].game.play(Command(verb))
+run_on_terminal(state, Console("en"))
 """
 
 

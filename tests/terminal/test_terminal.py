@@ -5,6 +5,7 @@ import re
 import resource
 import signal
 import sys
+import time
 
 import pytest
 
@@ -79,7 +80,7 @@ def test_closing_the_window_saves_and_lets_go_of_the_session(app):
 def test_any_window_size_is_survived(app):
     terminal = app(WAREHOUSE, size=(1, 1))
     terminal.wait_until(lambda: b"\x1b[?1049h" in terminal.output)
-    for size, shown in (((20, 5), "small"), ((200, 55), "Keys"), ((2, 60), "T"), ((31, 9), "Setup")):
+    for size, shown in (((20, 5), "small"), ((200, 55), "7 Finch ─"), ((2, 60), "T"), ((31, 9), "Setup")):
         terminal.resize(*size)
         terminal.wait_for(shown)
     terminal.resize(80, 24)
@@ -100,9 +101,9 @@ def test_a_full_disk_is_shown_at_once_and_the_last_good_file_stays(app, tmp_path
 BROKEN_PANEL = """
 import sys
 from tracker.cli import main
-from tracker.ui.fight.panels import order
-sound = order.draw
-order.draw = lambda page, *size: 1 / 0 if page.game.fight.active == "voss" else sound(page, *size)
+from tracker.ui.widgets.order import OrderPanel
+sound = OrderPanel.draw
+OrderPanel.draw = lambda panel, width: 1 / 0 if panel._rows and panel._rows[1].mark else sound(panel, width)
 sys.exit(main())
 """
 
@@ -149,3 +150,73 @@ def test_escape_typed_ahead_is_a_key_of_its_own(app):
     terminal.send("\ra\x1b-3\r4a\x1b\ra\x1b q")
     assert terminal.exit_status() == 0
     assert [entry.verb for entry in saved.load(saved.last_played()).history] == ["start", "damage", "end"]
+
+
+# A whole encounter: the grid, the editor, the dialog that saves it, and on into the fight through the palette and menu.
+ENCOUNTER = (
+    "n\rAya\t\ty\t20\t9\rRat\t3\t\t5\x05\t\r\x13night\r\x07\r"
+    "\x10defend\r .P?\x1bnone two\x1bbX\r:damage 2 1 x\x1b\x7f\rq"
+)
+
+
+def test_an_encounter_typed_in_one_burst_is_what_slow_typing_gives(app, tmp_path):
+    def typed(keys):
+        terminal = app().wait_for("Examples")
+        for key in keys:
+            terminal.send(key)
+            while terminal.read(0.03 if len(key) == 1 else 0):
+                pass
+        assert terminal.exit_status() == 0
+        file = (path := tmp_path / "night.toml").read_text(encoding="utf-8")
+        path.unlink()
+        session = saved.load(saved.last_played())
+        return file, session.fight, [(entry.verb, entry.answers) for entry in session.history]
+
+    burst = typed([ENCOUNTER])
+    assert burst == typed(re.findall("\x1b[b\x7f]|.", ENCOUNTER, re.DOTALL))
+    assert list(burst[1].combatants) == ["aya", "rat-a", "rat-b", "rat-c"]
+    assert burst[2][1][0] == "defend" and burst[2][-2] == ("note", {"text": "one Xtwo"})
+    assert burst[2][-1][0] == "damage"
+
+
+@pytest.mark.parametrize("gap", [0.005, 0.02, 0.05, 0.09, 0.2])
+def test_escape_and_then_enter_never_runs_what_was_cancelled(app, gap):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send("\r:defend")
+    terminal.wait_for("Complete").send("\x1b")
+    time.sleep(gap)
+    terminal.send("\rq")
+    assert terminal.exit_status() == 0
+    assert [entry.verb for entry in saved.load(saved.last_played()).history] == ["start"]
+
+
+def test_an_input_method_composes_at_the_caret_and_is_not_asked_for_every_key(app):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send("n霧島アヤの一撃\x1b[D")
+
+    def at_the_last_letter():
+        row = next((y for y, line in enumerate(terminal.text.splitlines()) if "霧島アヤの一撃" in line), None)
+        cursor = terminal.screen.cursor
+        return cursor.y == row and terminal.screen.buffer[row][cursor.x].data == "撃"
+
+    terminal.wait_until(at_the_last_letter)
+    terminal.resize(100, 30)
+    terminal.wait_until(lambda: at_the_last_letter() and terminal.screen.cursor.y > 24)
+    assert not re.search(rb"\x1b\[>\d+u", terminal.output)
+
+
+def test_the_wheel_scrolls_the_log_and_leaves_the_target(app):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send("\rPPPPPPPPa")
+    terminal.wait_for("▸  2 Goro", "whom?")
+    assert "1 Start" not in terminal.text
+    terminal.send("\x1b[<64;60;13M" * 20)
+    terminal.wait_for("1 Start", "▸  2 Goro")
+
+
+def test_two_quick_clicks_outside_the_palette_only_close_it(app):
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send("\x10")
+    terminal.wait_for("Find a command").send("\x1b[<0;70;1M\x1b[<0;70;1m" * 2)
+    terminal.wait_until(lambda: "Find a command" not in terminal.text).send("\r")
+    terminal.wait_for("Aya's turn")

@@ -63,7 +63,9 @@ def inert_lines(text: str) -> str:
 def insert(widget: TextWidget, text: str) -> None:
     """In place of whatever is selected."""
     if isinstance(widget, TextArea):
-        widget.move_cursor(widget.replace(inert_lines(text), *widget.selection, maintain_selection_offset=False).end_location)
+        widget.move_cursor(
+            widget.replace(inert_lines(text), *widget.selection, maintain_selection_offset=False).end_location
+        )
     else:
         room = limits.LINE_LENGTH - len(widget.value) + len(widget.selected_text)
         widget.replace(inert(text[: max(0, room)]), *widget.selection)

@@ -121,12 +121,12 @@ class KeyRouter:
         self.state.open(HelpScreen(self.state, screen.help, self._usable()))
 
     def _open_menu(self) -> None:
-        from tracker.ui.screens.commands import CommandMenu
+        from tracker.ui.screens.command_lists import CommandMenu
 
         self.state.open(CommandMenu(self.state, self._usable("menu"), self.screen.allows))
 
     def _open_palette(self) -> None:
-        from tracker.ui.screens.commands import CommandPalette
+        from tracker.ui.screens.command_lists import CommandPalette
 
         self.state.open(CommandPalette(self.state, self._usable("menu", "palette")))
 

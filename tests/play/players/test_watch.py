@@ -33,7 +33,7 @@ def save(home):
 def watching(path=None):
     """A view that looks only when it is told to."""
     page = WatchScreen(AppState("en", None, only_reads=True), path)
-    page.close()
+    page.release()
     return page
 
 

@@ -11,7 +11,7 @@ from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu
-from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.screens.forms.resuming import offer_unfinished
 from tracker.ui.state import AppState
 

@@ -30,10 +30,12 @@ from tracker.ui.prompts.rolls import RollPrompt
 from tracker.ui.prompts.squares import SquarePrompt
 from tracker.ui.prompts.targets import TargetPrompt
 from tracker.ui.prompts.typed import TypingPrompt
-from tracker.ui.screens import fight_commands, fight_help, file_commands
 from tracker.ui.screens.base import BaseScreen, Section
 from tracker.ui.screens.dialogs import UnsavedMenu
-from tracker.ui.screens.fight_panels import NARROW, WIDE, FightPanels, failure_text, header_view
+from tracker.ui.screens.fight import file_commands
+from tracker.ui.screens.fight.commands import WHILE_ASKING, offers, own_commands
+from tracker.ui.screens.fight.help import sections
+from tracker.ui.screens.fight.panels import NARROW, WIDE, FightPanels, failure_text, header_view
 from tracker.ui.state import AppState
 from tracker.ui.widgets.action_bar import ROWS, ActionBar
 from tracker.ui.widgets.header import FightHeader
@@ -94,8 +96,8 @@ class FightScreen(BaseScreen):
         context, field = self.context, self.bar.field
         if self._language != self.state.words.language:
             self._language = self.state.words.language
-            context.offers = fight_commands.offers(context)
-            context.commands = fight_commands.own_commands(context, self._open_log, self.go_home)
+            context.offers = offers(context)
+            context.commands = own_commands(context, self._open_log, self.go_home)
         prompt = self.prompt
         if prompt is self._aftermath:
             self._standing = None
@@ -137,8 +139,7 @@ class FightScreen(BaseScreen):
         idle = ["next-file"] if fight.active else ["play-turn", "overrule"]
         every += [c._replace(usable=False) if c.name in idle else c for c in context.commands.values()]
         if context.overlay or self.game.dialogue.open:
-            works = fight_commands.WHILE_ASKING
-            every = [c if c.name in works else c._replace(run=_answer_first, usable=False) for c in every]
+            every = [c if c.name in WHILE_ASKING else c._replace(run=_answer_first, usable=False) for c in every]
         return [*self.prompt.commands(), *every]
 
     def allows(self, command: KeyCommand) -> bool:
@@ -174,7 +175,7 @@ class FightScreen(BaseScreen):
             self.perform(self._copy)
 
     def help(self) -> list[Section]:
-        return fight_help.sections(self.context, self.prompt.help_topic)
+        return sections(self.context, self.prompt.help_topic)
 
     # Painting
 

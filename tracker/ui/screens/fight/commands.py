@@ -12,7 +12,7 @@ from tracker.ui.keys import KeyCommand
 from tracker.ui.prompts.base import FightContext, Offer
 from tracker.ui.prompts.command_line import CommandLine
 from tracker.ui.prompts.squares import Placing
-from tracker.ui.screens import file_commands
+from tracker.ui.screens.fight import file_commands
 
 WHILE_ASKING = frozenset({"sheets", "dice", "totals", "odds", "chart", "save", "export", "home", "log", "search"})
 """The commands that work while a question is open."""
