@@ -98,9 +98,9 @@ def test_a_title_or_a_pasted_row_is_not_taken_for_a_header():
 
 
 def test_a_roster_pasted_with_bad_cells_is_reported_too():
-    _, tables, said = roster_tables("Monster,HP,age\nA,lots,3", rules.ruleset())
-    assert tables == [{"name": "A", "hp": "lots", "notes": "age: 3"}]
-    assert [warning.key for warning in said] == ["import.headings", "import.noted"]
+    roster = roster_tables("Monster,HP,age\nA,lots,3", rules.ruleset())
+    assert roster.unchecked == [{"name": "A", "hp": "lots", "notes": "age: 3"}]
+    assert [warning.key for warning in roster.warnings] == ["import.headings", "import.noted"]
 
 
 def with_skills(ruleset, skills):

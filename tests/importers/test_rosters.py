@@ -126,9 +126,7 @@ def test_rows_with_no_header():
 
 
 def test_a_pasted_roster_keeps_its_bad_cells():
-    title, tables, _ = roster_tables(
-        "Raid\n名前,HP,judo,skills,武器,種別\nAya,lots,2,fast,Gun,laser\nBen", rules.ruleset()
-    )
+    roster = roster_tables("Raid\n名前,HP,judo,skills,武器,種別\nAya,lots,2,fast,Gun,laser\nBen", rules.ruleset())
     weapon = [{"name": "Gun", "kind": "laser"}]
     aya = {"name": "Aya", "hp": "lots", "skills": {"judo": "2"}, "weapon": weapon, "notes": "skills: fast"}
-    assert (title, tables) == ("Raid", [aya, {"name": "Ben"}])
+    assert (roster.title, roster.unchecked) == ("Raid", [aya, {"name": "Ben"}])

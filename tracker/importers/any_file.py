@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tracker.engine.message import Message, because
 from tracker.history.session import Session
+from tracker.importers.choices import NO_CHOICES, ImportChoices
 from tracker.importers.doubts import doubts
 from tracker.storage.encodings.decoding import guessed_encoding, read_bytes, unfenced
 from tracker.storage.encounters import Encounter, read_encounter, with_sheet_problems
@@ -16,7 +17,9 @@ _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session | Encounter:
+def open_file(
+    path: Path, ruleset: str | None = None, side: str = "", choices: ImportChoices = NO_CHOICES
+) -> Session | Encounter:
     """A session, or an encounter. Another tool's file is imported, for `ruleset` if it leaves that open.
 
     `side` is for the sheets that name none. Raises `BadFile`, with every problem.
@@ -30,14 +33,16 @@ def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session
         from tracker.importers.intake import Intake
         from tracker.importers.online_tables.archives import read_archive
 
-        return _warned(read_archive(Intake(path, ruleset, side), data), [])
+        return _warned(read_archive(Intake(path, ruleset, side, choices), data), [])
     text, guessed = file_text(path, data), guessed_encoding(data)
     del data
-    return _warned(_read_text(path, text, ruleset, side), guessed)
+    return _warned(_read_text(path, text, ruleset, side, choices), guessed)
 
 
-def open_text(path: Path, text: str, ruleset: str | None = None, side: str = "") -> Session | Encounter:
-    return _warned(_read_text(path, text, ruleset, side), [])
+def open_text(
+    path: Path, text: str, ruleset: str | None = None, side: str = "", choices: ImportChoices = NO_CHOICES
+) -> Session | Encounter:
+    return _warned(_read_text(path, text, ruleset, side, choices), [])
 
 
 def _warned(found: Session | Encounter, first: list[Message]) -> Session | Encounter:
@@ -46,14 +51,14 @@ def _warned(found: Session | Encounter, first: list[Message]) -> Session | Encou
     return found
 
 
-def _read_text(path: Path, text: str, ruleset: str | None, side: str) -> Session | Encounter:
+def _read_text(path: Path, text: str, ruleset: str | None, side: str, choices: ImportChoices) -> Session | Encounter:
     text = unfenced(text)
     if not starts_as_toml(text):
         from tracker.importers.intake import Intake
         from tracker.importers.recognising import importer_for, refuse_unless_toml
 
         if importer := importer_for(text):
-            return importer(Intake(path, ruleset, side), text)
+            return importer(Intake(path, ruleset, side, choices), text)
         refuse_unless_toml(path, text)
     try:
         document = parse_document(path, text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant, Table, read_sheet, sheet_fields
 from tracker.engine.words import slug
+from tracker.importers.choices import NO_CHOICES, ImportChoices, ImportQuestions, UnknownColumn
 from tracker.importers.labels.headings import bare_label, words_of
 from tracker.importers.labels.label_report import LabelReport
 from tracker.storage.encounters import Encounter
@@ -23,13 +25,19 @@ from tracker.storage.errors import BadFile, bad_file, located
 class ImportedEncounter(Encounter):
     labels_in_notes: dict[str, str | None] = field(default_factory=dict)
     """The labels whose values went to the notes, each with the nearest field if there is one."""
+    questions: ImportQuestions | None = None
+    unchecked: list[Table] = field(default_factory=list)
+    """Sheets that may have bad values, for the GM to correct. They are in place of `newcomers`."""
 
 
 class ImportJob(ImportReport):
-    def __init__(self, path: Path, ruleset: str | None = None, side: str = "") -> None:
+    def __init__(
+        self, path: Path, ruleset: str | None = None, side: str = "", choices: ImportChoices = NO_CHOICES
+    ) -> None:
         """`ruleset` is None if the file is to decide it. `side` is for the sheets that name none."""
         super().__init__(path)
-        self.ruleset, self.side = ruleset, side
+        self.ruleset, self.side, self.choices = ruleset, side, choices
+        self._sides_given = False
         self.newcomers: list[NewCombatant] = []
         self.problems: list[Message] = []
         self.label_report = LabelReport()
@@ -52,7 +60,18 @@ class ImportJob(ImportReport):
 
     def add_sheet(self, table: Table) -> None:
         """Raises `BadSheet`."""
-        self.newcomers.append(read_sheet(self.rules, ({"side": self.side} if self.side else {}) | table))
+        self.newcomers.append(read_sheet(self.rules, self.with_side(table)))
+
+    def with_side(self, table: Table) -> Table:
+        """What the sheet itself says comes first."""
+        self._sides_given |= "pc" in table or "side" in table
+        return ({"side": self.side} if self.side else {}) | ({"pc": True} if self.choices.party else {}) | table
+
+    def questions(self) -> ImportQuestions:
+        noted = islice(self.label_report.noted.items(), limits.LIST_LENGTH)
+        near = self.label_report.labels_in_notes(self.rules)
+        columns = {label: UnknownColumn(example, near[label]) for label, example in noted if label}
+        return ImportQuestions(self.rules, columns, party=not self._sides_given)
 
     def all_warnings(self) -> list[Message]:
         return [*self.label_report.messages(self.rules), *self.warnings]
@@ -67,9 +86,9 @@ class ImportJob(ImportReport):
         if sum(newcomer.count for newcomer in self.newcomers) > limits.COMBATANTS:
             raise bad_file(self.path, limits.TOO_MANY)
         noted = self.label_report.labels_in_notes(self.rules)
-        return with_distinct_ids(
-            ImportedEncounter(self.rules, title, self.newcomers, warnings=self.all_warnings(), labels_in_notes=noted)
-        )
+        encounter = ImportedEncounter(self.rules, title, self.newcomers, warnings=self.all_warnings())
+        encounter.labels_in_notes, encounter.questions = noted, self.questions()
+        return with_distinct_ids(encounter)
 
 
 def _has_own_labels(rules: AnyRuleset, words: set[str]) -> bool:

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from tracker.engine import limits
-from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Table
 from tracker.importers.any_file import as_encounter, open_text
-from tracker.importers.job import ImportJob
+from tracker.importers.choices import NO_CHOICES, ImportChoices
+from tracker.importers.job import ImportedEncounter, ImportJob
 from tracker.importers.recognising import looks_importable
 from tracker.importers.spreadsheets import roster, rows
 from tracker.storage.encodings.decoding import TOO_BIG, tidy, unfenced
@@ -25,9 +24,9 @@ def _pasted(text: str) -> str:
     return unfenced(tidy(text))
 
 
-def import_text(text: str, ruleset: str | None = None) -> Encounter:
+def import_text(text: str, ruleset: str | None = None, choices: ImportChoices = NO_CHOICES) -> Encounter:
     """Text in any format that a file may have. Raises `BadFile`."""
-    return as_encounter(open_text(CLIPBOARD, _pasted(text), ruleset))
+    return as_encounter(open_text(CLIPBOARD, _pasted(text), ruleset, choices=choices))
 
 
 def is_importable(text: str) -> bool:
@@ -44,11 +43,11 @@ def split_rows(text: str) -> list[list[str]]:
         raise bad_file(CLIPBOARD, bad.message, bad.line) from None
 
 
-def roster_tables(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[Message]]:
-    """A roster's title, a sheet for each row with its bad cells left in, and warnings.
+def roster_tables(text: str, rules: AnyRuleset, choices: ImportChoices = NO_CHOICES) -> ImportedEncounter:
+    """A roster with an `unchecked` sheet for each row, its bad cells left in.
 
     Raises `BadFile` only if there is no header row, or the text cannot be split into rows within the limits.
     """
-    job = ImportJob(CLIPBOARD, rules.name)
+    job = ImportJob(CLIPBOARD, rules.name, choices=choices)
     title, tables = roster.read_tables(job, _pasted(text))
-    return title, tables, job.all_warnings()
+    return ImportedEncounter(rules, title, warnings=job.all_warnings(), questions=job.questions(), unchecked=tables)

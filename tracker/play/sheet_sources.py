@@ -7,7 +7,9 @@ from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant
 from tracker.importers.any_file import as_encounter, open_file
+from tracker.importers.choices import NO_CHOICES, ImportChoices
 from tracker.storage import home
+from tracker.storage.encounters import Encounter
 from tracker.storage.library import Library, for_ruleset
 
 
@@ -16,10 +18,15 @@ class SheetSources(Library):
         super().__init__(language)
         self.near = near
         """A folder to look in for a file that is not in the working one."""
+        self.read_ahead: Encounter | None = None
+        """What the next `load` gives, for a file that has been read already, with the GM's choices."""
 
-    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
+    def read(self, rules: AnyRuleset, path: str, choices: ImportChoices = NO_CHOICES) -> Encounter:
         typed = home.typed_path(path)
         folders = [Path(), *filter(None, [self.near]), home.shipped("saves")]
         file = next((folder / typed for folder in folders if os.path.exists(folder / typed)), typed)  # noqa: PTH110
-        opened = for_ruleset(rules, file, as_encounter(open_file(file, rules.name)))
+        return for_ruleset(rules, file, as_encounter(open_file(file, rules.name, choices=choices)))
+
+    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
+        opened = self.read_ahead or self.read(rules, path)
         return opened.newcomers, opened.warnings

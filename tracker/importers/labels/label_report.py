@@ -15,8 +15,8 @@ _MOST_NAMES = 5
 class LabelReport:
     read: dict[str, str] = field(default_factory=dict)
     """Informal headings, each with the field that it was read as."""
-    noted: dict[str, None] = field(default_factory=dict)
-    """The labels with no field, in the order in which they came."""
+    noted: dict[str, str] = field(default_factory=dict)
+    """The labels with no field, in the order in which they came, each with its first value."""
     unfit: dict[str, tuple[Message, list[str]]] = field(default_factory=dict)
     """The labels with a value that their field cannot take: the first reason, and whose values they were."""
     rounded: list[str] = field(default_factory=list)

@@ -186,7 +186,7 @@ class SheetBuilder:
             if cell.unfit:
                 report.unfit.setdefault(cell.label.strip(), (cell.unfit, []))[1].append(self.name)
             else:
-                report.noted[cell.label.strip()] = None
+                report.noted.setdefault(cell.label.strip(), cell.value)
 
     def _as_table(self, key: str, held: Table | str) -> Table:
         """Spread one value over a group's parts: `defence` 1 with `defence.bullet` 3 leaves 1 for the others."""

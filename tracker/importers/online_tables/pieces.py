@@ -40,6 +40,7 @@ def add_piece(job: ImportJob, name: str, values: Sequence[PieceValue]) -> bool:
     values = [PieceValue("name", name, field="name"), *values]
     # The format's own initiative and memo are left out of the matching, so that a label for the same field wins.
     labels = ["" if value.field not in ("", "name") else value.label for value in values[:_MOST_LABELS]]
+    labels = job.choices.relabel(labels)
     found = match_labels(job.rules, labels, unsure=[i for i, label in enumerate(labels) if may_number_rows(label)])
     cells = [_cell(job, value, found[i] if i < len(found) else None) for i, value in enumerate(values)]
     sheet, warned = build_sheet(job.rules, cells, lambda _: True), len(job.warnings)

@@ -9,6 +9,7 @@ from tracker.engine.letters import letter
 from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.sheets.tables import BadSheet, Path, Table, sheet_fields
 from tracker.engine.words import fold, narrow
+from tracker.importers.choices import MissingColumn
 from tracker.importers.job import ImportJob
 from tracker.importers.labels.matching import match_labels, may_number_rows, unquoted
 from tracker.importers.labels.sheet_builder import LabelledValue, SheetBuilder, build_sheet
@@ -43,9 +44,10 @@ class _Roster:
             raise bad_file(job.path, bad.message, bad.line) from None
         self.title = job.name(" ".join(above).lstrip("# "))
         job.choose_ruleset([self.labels])
-        self.places = match_labels(job.rules, self.labels)
-        if numbering := [i for i, label in enumerate(self.labels) if may_number_rows(label) and self.numbers_rows(i)]:
-            self.places = match_labels(job.rules, self.labels, unsure=numbering)
+        labels = job.choices.relabel(self.labels)
+        self.places = match_labels(job.rules, labels)
+        if numbering := [i for i, label in enumerate(labels) if may_number_rows(label) and self.numbers_rows(i)]:
+            self.places = match_labels(job.rules, labels, unsure=numbering)
 
     def numbers_rows(self, column: int) -> bool:
         """Whether a column could hold the rows' own numbers: it is before the names, or its numbers run in order."""
@@ -70,7 +72,12 @@ class _Roster:
         for key in self.required:
             if self.column_of((key,)) is None:
                 cause = because("no-column", key=key, ruleset=self.job.rules.name)
-                raise bad_file(self.job.path, cause, self.header.line)
+                bad = bad_file(self.job.path, cause, self.header.line)
+                for _, sheet in self.sheets():
+                    self.job.with_side(sheet.table(self.job.rules, self.job))
+                    sheet.report_labels(self.job.label_report)
+                questions = self.job.questions()
+                raise MissingColumn(bad, questions) if questions.columns else bad
 
     @staticmethod
     def as_text(row: Row) -> str:
@@ -157,6 +164,6 @@ def read_tables(job: ImportJob, text: str) -> tuple[str, list[Table]]:
     tables = []
     for _, sheet in roster.sheets():
         sheet.keep_bad_cells()
-        tables.append(sheet.table(job.rules, job))
+        tables.append(job.with_side(sheet.table(job.rules, job)))
         sheet.report_labels(job.label_report)
     return roster.title, tables

@@ -19,7 +19,6 @@ from tracker.engine.message import Refusal
 from tracker.history.session import Session
 from tracker.importers.any_file import open_file
 from tracker.storage import home
-from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
 from tracker.text.state import moment
@@ -28,6 +27,7 @@ from tracker.ui.keys import KeyCommand
 from tracker.ui.screens.base import Section
 from tracker.ui.screens.dialogs import AskText, Menu
 from tracker.ui.screens.files import FileScreen
+from tracker.ui.screens.import_review import Take, bring_in
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
@@ -44,9 +44,7 @@ class Item(NamedTuple):
 
 
 class HomeScreen(ListScreen[Item]):
-    def __init__(
-        self, state: AppState, open_file: Callable[[Path], object], begin: Callable[[Encounter], object]
-    ) -> None:
+    def __init__(self, state: AppState, open_file: Callable[[Path], object], begin: Take) -> None:
         super().__init__(state)
         self.open_file, self.begin = open_file, begin
         self._binned: list[tuple[Path, Path]] = []
@@ -93,7 +91,7 @@ class HomeScreen(ListScreen[Item]):
         from tracker.importers.pasted import import_text, is_importable
 
         if is_importable(text) or "\n" in text.strip():
-            self.begin(import_text(text))
+            bring_in(self.state, partial(import_text, text, None), self.begin)
         elif text.strip():
             self.open_file(home.typed_path(text))
 
@@ -101,7 +99,7 @@ class HomeScreen(ListScreen[Item]):
         from tracker.ui.screens.forms.grid import encounter_grid
 
         def choose(name: str) -> None:
-            self.state.open(encounter_grid(self.state, rulesets.ruleset(name), self.begin))
+            self.state.open(encounter_grid(self.state, rulesets.ruleset(name), lambda made: self.begin(made, False)))
 
         options = [(self.words(f"ruleset.{name}"), partial(choose, name)) for name in rulesets.names()]
         self.state.open(Menu(self.state, self.words("title.which-ruleset"), options))

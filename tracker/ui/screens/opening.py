@@ -4,6 +4,8 @@ from pathlib import Path
 
 from tracker.engine.message import Message
 from tracker.history.session import Session
+from tracker.importers.any_file import as_encounter, open_file
+from tracker.importers.choices import ImportChoices, MissingColumn
 from tracker.play.opening import Damaged, as_session, is_on_disk, open_to_save
 from tracker.storage import home
 from tracker.storage.encounters import Encounter
@@ -12,7 +14,9 @@ from tracker.storage.sessions.store import Store
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu
 from tracker.ui.screens.fight.screen import FightScreen
+from tracker.ui.screens.forms.form import game_in_play
 from tracker.ui.screens.forms.resuming import offer_unfinished
+from tracker.ui.screens.import_review import bring_in, review
 from tracker.ui.state import AppState
 
 
@@ -29,25 +33,44 @@ class Opener:
             resumed = isinstance(found, Session) and not home.is_example(path)
             return out or (path if resumed else saved.new_path(found.title or path.stem))
 
+        def read(choices: ImportChoices) -> Encounter:
+            return as_encounter(open_file(path, choices=choices))
+
+        def take(encounter: Encounter, again: bool) -> None:
+            self._take(encounter, again, destination(encounter), path.parent)
+
+        starting = not self.state.screens
         try:
             found, store = open_to_save(path, destination, force=force)
         except Damaged as damaged:
             self._offer_backup(path, [damaged.message, damaged.offer], out, force)
-        else:
-            self._play(found, store, path.parent, on_disk=is_on_disk(found, path, store, self.seed, self.dice))
+            return
+        except MissingColumn:
+            if starting:
+                raise
+            bring_in(self.state, read, take)
+            return
+        self._play(found, store, path.parent, on_disk=is_on_disk(found, path, store, self.seed, self.dice))
+        if isinstance(found, Encounter):
+            review(self.state, found, read, take)
+        if starting:
+            offer_unfinished(self.state, self.open, self.begin)
 
-    def begin(self, encounter: Encounter) -> None:
-        self._play(encounter, Store(saved.new_path(encounter.title)), None)
+    def begin(self, encounter: Encounter, again: bool = False) -> None:
+        self._take(encounter, again, saved.new_path(encounter.title), None)
+
+    def _take(self, encounter: Encounter, again: bool, path: Path, near: Path | None) -> None:
+        """An import that is read `again` replaces the fight of the session just opened, which has no history yet."""
+        if again and (game := game_in_play(self.state)):
+            game.session.fight = encounter.fight()
+            game.save()
+        else:
+            self._play(encounter, Store(path), near)
 
     def _play(self, found: Session | Encounter, store: Store, near: Path | None, *, on_disk: bool = False) -> None:
         game = Game(self.state, as_session(found, self.seed, self.dice), store, near)
-        starting = not self.state.screens
         self.state.replace_all(FightScreen(self.state, game, self.home))
         game.take_up(on_disk=on_disk)
-        if isinstance(found, Encounter):
-            self.state.tell_left_out(found.warnings, found.rules.name)
-        if starting:
-            offer_unfinished(self.state, self.open, self.begin)
 
     def _offer_backup(self, path: Path, messages: list[Message], out: Path | None, force: bool) -> None:
         words = self.state.words

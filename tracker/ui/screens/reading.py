@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.content import Content
 
+from tracker.engine.message import Message
+from tracker.text.wording import Words
 from tracker.ui.content import join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
@@ -53,5 +55,9 @@ class ReportScreen(ReadingScreen):
         return text(self.words(self.report.title), "bold")
 
     def lines(self, width: int) -> list[Content]:
-        said = map(self.words.say, self.report.messages[:_MOST_MESSAGES])
-        return [line for each in said for line in wrap(join(text("• ", "$warning"), each), width, 2)]
+        return report_lines(self.words, self.report.messages, width)
+
+
+def report_lines(words: Words, messages: Sequence[Message], width: int) -> list[Content]:
+    said = map(words.say, messages[:_MOST_MESSAGES])
+    return [line for each in said for line in wrap(join(text("• ", "$warning"), each), width, 2)]

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from tracker.engine.actions import Command, Cost, Shortcut
-from tracker.engine.fields import fields_of
 from tracker.engine.message import Refusal
-from tracker.engine.sheets.tables import Table, read_table, whole_sheet, write_table
+from tracker.engine.sheets.tables import Table, whole_sheet, write_table
 from tracker.engine.state import AnyCombatant
 from tracker.ui.keys import KeyCommand
 from tracker.ui.prompts.base import FightContext, Offer
@@ -106,14 +105,12 @@ def _edit(context: FightContext) -> None:
 
 
 def _rulings(context: FightContext) -> None:
-    from tracker.ui.screens.forms.editor import rulings_editor
+    from tracker.ui.screens.forms.editor import rulings_command, rulings_editor
 
     game = context.game
 
     def apply(table: Table) -> None:
-        rulings = read_table(game.rules.rulings_type, table)
-        fields = fields_of(type(rulings)).values()
-        game.play(Command("rule", {field.key: field.kind.text(getattr(rulings, field.attribute)) for field in fields}))
+        game.play(rulings_command(game.rules, table))
 
     game.state.open(rulings_editor(game.state, game.rules, write_table(game.fight.rulings, whole=True), apply))
 

@@ -1,21 +1,24 @@
 """The fight screen's dealings with files: bringing people in, saving elsewhere, and the replay."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-
-from msgspec.structs import replace
+from typing import TYPE_CHECKING
 
 from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
-from tracker.engine.message import Message, Refusal
+from tracker.engine.message import Refusal
 from tracker.engine.sheets.tables import NewCombatant
-from tracker.history.session import Reply
+from tracker.engine.state import PARTY, Phase
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
-from tracker.storage.encounters import encounter_text, sheets_of
+from tracker.storage.encounters import Encounter, encounter_text, sheets_of
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu, ask_where_to_save
+
+if TYPE_CHECKING:
+    from tracker.ui.screens.import_review import Read
 
 
 def add_combatants(game: Game, newcomers: Sequence[NewCombatant]) -> None:
@@ -30,32 +33,47 @@ def add(game: Game) -> None:
     )
 
 
+def _bring_in(game: Game, read: "Read", add: Callable[[Encounter], object], *, foes: bool = False) -> None:
+    """Those who join a fight that is under way are taken for foes, unless it has no party."""
+    from tracker.ui.screens.import_review import bring_in
+
+    def take(encounter: Encounter, again: bool) -> None:
+        if again:
+            game.controller.play(Command("undo"))
+        add(encounter)
+
+    foes = foes or (game.fight.phase is Phase.FIGHT and PARTY in game.fight.sides)
+    bring_in(game.state, read, take, ask_party=not foes)
+
+
 def add_pasted(game: Game, text: str) -> None:
     from tracker.importers.pasted import import_text
 
-    encounter = import_text(text, game.rules.name).under(game.rules)
-    add_combatants(game, encounter.newcomers)
-    game.state.tell_left_out(encounter.warnings, game.rules.name)
+    _bring_in(
+        game,
+        lambda choices: import_text(text, game.rules.name, choices).under(game.rules),
+        lambda encounter: add_combatants(game, encounter.newcomers),
+    )
 
 
 def add_file(game: Game, *, clearing: bool = False) -> None:
     """With `clearing`, the foes leave as the file's combatants come in, and one undo takes back both."""
     from tracker.ui.screens.files import FileScreen
 
-    notes: list[Message] = []
-
-    def bring(path: Path) -> Reply:
-        command = Command("add", {"file": str(path)})
-        reply = game.controller.play_together(
-            [*(sheet_commands.clearing_foes(game.fight) if clearing else ()), command]
-        )
-        notes.extend(reply.notes)
-        return replace(reply, notes=())
+    def add(path: Path, encounter: Encounter) -> None:
+        commands = [
+            *(sheet_commands.clearing_foes(game.fight) if clearing else ()),
+            Command("add", {"file": str(path)}),
+        ]
+        game.library.read_ahead = dataclasses.replace(encounter, warnings=[])  # The review tells of those.
+        try:
+            game.do(partial(game.controller.play_together, commands))
+        finally:
+            game.library.read_ahead = None
+        game.state.close(picker)
 
     def chosen(path: Path) -> None:
-        game.do(partial(bring, path))
-        game.state.close(picker)
-        game.state.tell_left_out(notes, game.rules.name)
+        _bring_in(game, partial(game.library.read, game.rules, str(path)), partial(add, path), foes=clearing)
 
     picker = FileScreen(game.state, game.words("title.add-file"), chosen, game.library.near)
     game.state.open(picker)

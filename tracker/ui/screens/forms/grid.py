@@ -15,7 +15,7 @@ from textual.widget import Widget
 
 from tracker.engine import limits
 from tracker.engine.fields import Field, Name
-from tracker.engine.message import Message, Refusal, because
+from tracker.engine.message import Refusal, because
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import (
     NewCombatant,
@@ -25,6 +25,7 @@ from tracker.engine.sheets.tables import (
     read_table,
     write_table,
 )
+from tracker.importers.choices import ImportChoices
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
@@ -40,6 +41,7 @@ from tracker.ui.screens.forms.cells import Cell, matching, problem_at
 from tracker.ui.screens.forms.editor import Editor, rulings_editor, sheet_editor
 from tracker.ui.screens.forms.form import Form
 from tracker.ui.screens.forms.grid_rows import GridRows, is_empty
+from tracker.ui.screens.import_review import bring_in
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
 from tracker.ui.widgets.in_place import CellTable, InPlace
@@ -62,18 +64,17 @@ def newcomers_grid(
     return grid
 
 
-def _imported(text: str, rules: AnyRuleset) -> tuple[str, list[Table], list[Message]]:
+def _imported(text: str, rules: AnyRuleset, choices: ImportChoices) -> Encounter:
     """A roster comes in with its bad cells too, to be mended in the grid."""
     from tracker.importers import pasted as importers
 
     try:
-        encounter = importers.import_text(text, rules.name)
+        return importers.import_text(text, rules.name, choices).under(rules)
     except BadFile as bad:
         try:
-            return importers.roster_tables(text, rules)
+            return importers.roster_tables(text, rules, choices)
         except BadFile:
             raise bad from None
-    return encounter.title, [newcomer_sheet(rules, r) for r in encounter.under(rules).newcomers], encounter.warnings
 
 
 class GridScreen(Form):
@@ -181,7 +182,7 @@ class GridScreen(Form):
         from tracker.importers import pasted as importers
 
         if importers.is_importable(text):
-            self._take_in(*_imported(text, self.rules))
+            bring_in(self.state, partial(_imported, text, self.rules), self._take_in, ask_party=False)
         elif self.row == TITLE_ROW or not any(mark in text.strip("\n") for mark in "\t\n"):
             super().paste(text)
         else:
@@ -198,15 +199,18 @@ class GridScreen(Form):
                     each.put(row, value, self.words)
             self.go(self.row + len(lines), 0)
 
-    def _take_in(self, title: str, tables: list[Table], warnings: list[Message]) -> None:
-        rows = [row for row in self.rows if not is_empty(row)] + tables
+    def _take_in(self, encounter: Encounter, again: bool) -> None:
+        if again:
+            self.undo()
+        checked = [newcomer_sheet(self.rules, newcomer) for newcomer in encounter.newcomers]
+        rows = [row for row in self.rows if not is_empty(row)] + checked + getattr(encounter, "unchecked", [])
         if len(rows) > limits.COMBATANTS:
             raise Refusal(limits.TOO_MANY)
+        self.enter_cell()
         self.will_change()
         self.rows = rows or [{}]
-        self.head["title"] = self.head.get("title") or title
+        self.head["title"] = self.head.get("title") or encounter.title
         self.go(len(self.rows), 0)
-        self.state.tell_left_out(warnings, self.ruleset)
 
     # Commands
 

@@ -1,0 +1,196 @@
+"""After an import: what it left out, which field each unknown column is, and whether these are the party."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+
+from tracker.engine.fields import Group, Groups, Levels, fields_of
+from tracker.engine.message import Refusal, excerpt, say
+from tracker.engine.sheets.tables import sheet_fields
+from tracker.importers.choices import ImportChoices, ImportQuestions, MissingColumn
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import BadFile
+from tracker.ui.content import BLANK, DIM, fit, join, text
+from tracker.ui.keys import Key
+from tracker.ui.screens.base import Section
+from tracker.ui.screens.listing import Choice, ListScreen, SearchMenu
+from tracker.ui.screens.reading import report_lines
+from tracker.ui.state import AppState
+from tracker.ui.widgets import figures
+from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.lists import MarkedList
+from tracker.ui.widgets.preview import Preview
+from tracker.ui.widgets.sheet import sheet_lines
+
+Read = Callable[[ImportChoices], Encounter]
+Take = Callable[[Encounter, bool], object]
+"""Puts an import where it is going. With True, that is in place of the one that it was given before."""
+
+_MOST_PREVIEWED = 20
+
+
+def bring_in(state: AppState, read: Read, take: Take, *, ask_party: bool = True) -> None:
+    """The import is taken at once, and again only if the GM's answers change it. Raises `BadFile`."""
+    try:
+        encounter = read(ImportChoices())
+    except MissingColumn as missing:
+        state.open(ImportReview(state, missing, missing.questions, read, take))
+        return
+    take(encounter, False)
+    review(state, encounter, read, take, ask_party=ask_party)
+
+
+def review(state: AppState, encounter: Encounter, read: Read, take: Take, *, ask_party: bool = True) -> None:
+    """Without `ask_party`, that question alone does not bring up the screen."""
+    questions: ImportQuestions | None = getattr(encounter, "questions", None)
+    if questions and (questions.columns or (ask_party and questions.party)):
+        state.open(ImportReview(state, encounter, questions, read, take))
+    else:
+        state.tell_left_out(encounter.warnings, encounter.rules.name)
+
+
+class ImportReview(ListScreen[str | None]):
+    """Its items are the columns' labels, and None for the question of the party."""
+
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+
+    def __init__(self, state: AppState, first: Encounter | BadFile, questions: ImportQuestions, read: Read, take: Take):
+        super().__init__(state)
+        self.questions, self.read, self.take_import = questions, read, take
+        self.rules, self.ruleset = questions.rules, questions.rules.name
+        self.result, self.taken = first, isinstance(first, Encounter)
+        self.choices = ImportChoices()
+
+    def compose_body(self) -> ComposeResult:
+        yield MarkedList(id="questions", classes="panel")
+        with Horizontal():
+            yield Lines(id="reading", classes="panel")
+            yield Preview()
+
+    def refill(self) -> None:
+        self.list_items([*([None] if self.questions.party else []), *self.questions.columns], self.index)
+
+    def _answer(self, choices: ImportChoices) -> None:
+        self.choices = choices
+        try:
+            self.result = self.read(choices)
+        except BadFile as bad:
+            self.result = bad
+        self.refill()
+
+    def _fields(self, column: str) -> Iterator[Choice[str]]:
+        """Each place on a sheet, by the label that a heading would have for it."""
+        words = self.words
+        yield Choice("", words("review.notes"))
+        for key, field in sheet_fields(self.rules).items():
+            name, kind = words(f"field.{key}"), field.kind
+            if key != "name":
+                yield Choice(key, name, "", (key, *kind.also))
+            if isinstance(kind, Levels):
+                yield Choice(f"{key}.{column}", words("review.one-of", field=name, label=excerpt(column)), "", (key,))
+            for inner in fields_of(kind.struct).values() if isinstance(kind, Group | Groups) else ():
+                if inner.key != "name":
+                    label = f"{name} · {words(f'field.{inner.key}')}"
+                    yield Choice(f"{key}.{inner.key}", label, "", (f"{key}.{inner.key}", *inner.kind.also))
+
+    def take(self, item: str | None) -> None:
+        if item is None:
+            self._answer(replace(self.choices, party=not self.choices.party))
+            return
+
+        def chosen(field: str) -> None:
+            fields = {label: each for label, each in (self.choices.fields | {item: field}).items() if each}
+            self._answer(replace(self.choices, fields=fields))
+
+        likely = self.choices.fields.get(item) or self.questions.columns[item].nearest
+        choices = sorted(self._fields(item), key=lambda choice: choice.value != likely)
+        self.state.open(SearchMenu(self.state, self.words("review.which-field", label=excerpt(item)), choices, chosen))
+
+    def _finish(self) -> None:
+        if isinstance(self.result, BadFile):
+            raise Refusal("import-unsettled")
+        if not self.taken or self.choices != ImportChoices():
+            self.take_import(self.result, self.taken)
+        self.close()
+
+    def press(self, key: Key) -> bool:
+        report = self.query_one("#reading", Lines)
+        leaving = key.name in ("escape", "backspace", "q")
+        if leaving and isinstance(self.result, BadFile):
+            self.close()
+            self.state.warn(say("review.answers-unused") if self.taken else self.result.message)
+        elif leaving or key.name == "enter":
+            self._finish()
+        elif key.name in ("right", "left", "tab"):
+            self.take(self.current)
+        elif key.name in ("y", "n") and self.questions.party:
+            self._answer(replace(self.choices, party=key.name == "y"))
+        elif key.name == "space":
+            top = 0 if report.is_vertical_scroll_end else report.scroll_y + report.size.height
+            report.scroll_to(y=top, animate=False, immediate=True)
+        else:
+            return super().press(key)
+        return True
+
+    def click_item(self, index: int) -> None:
+        self.index = index
+        self.take(self.current)
+
+    # Drawing
+
+    def _question(self, item: str | None) -> Content:
+        if item is None:
+            return text(self.words("review.party"))
+        example = self.words("review.example", value=excerpt(self.questions.columns[item].example, 16))
+        return join(self.words("review.column", label=excerpt(item, 24)), text(example, DIM), gap=" ")
+
+    def line(self, item: str | None, width: int) -> Content:
+        if item is None:
+            answer, changed = self.words("review.yes" if self.choices.party else "review.no"), self.choices.party
+        else:
+            field = self.choices.fields.get(item, "")
+            answer, changed = next(each.label for each in self._fields(item) if each.value == field), bool(field)
+        return join(
+            fit(self._question(item), min(44, width * 3 // 5)), " ", text(answer, "$good" if changed else "$accent")
+        )
+
+    def _sheets(self, width: int) -> list[Content]:
+        lines = []
+        for each in self.result.newcomers[:_MOST_PREVIEWED] if isinstance(self.result, Encounter) else ():
+            who = each.combatant
+            name = text(
+                who.name + (f" ×{each.count}" if each.count > 1 else ""), f"bold {figures.side_style(who.side)}"
+            )
+            lines += [name, *sheet_lines(self.words, self.rules, self.rules.fight_type(), who, width), BLANK]
+        return lines
+
+    def show(self) -> None:
+        words, result = self.words, self.result
+        messages = result.problems if isinstance(result, BadFile) else result.warnings
+        report = self.query_one("#reading", Lines)
+        report.border_title = text(words("review.problems" if isinstance(result, BadFile) else "review.report"))
+        report.show(
+            partial(report_lines, words, messages) if messages else lambda _: [text(words("review.whole"), DIM)]
+        )
+        self.query_one(Preview).show_titled(words("review.sheets"), self._sheets)
+
+    def heading(self) -> Content:
+        found = self.result.newcomers[:_MOST_PREVIEWED] if isinstance(self.result, Encounter) else []
+        names = self.words.join(each.combatant.name for each in found)
+        return join(text(self.words("import.title"), "bold"), names, gap=" · ")
+
+    def hints(self) -> list[Content]:
+        failed, report = isinstance(self.result, BadFile), self.query_one("#reading", Lines)
+        more = [self.hint("space", "page")] if report.max_scroll_y else []
+        return [
+            self.hint("escape", "cancel") if failed else self.hint("enter", "done"),
+            self.hint("right", "change"),
+            *more,
+        ]
+
+    def help(self) -> list[Section]:
+        return [(self.words("import.title"), [self.words("guide.review")])]
