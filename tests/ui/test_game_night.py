@@ -32,27 +32,27 @@ class TestGrid:
 
     def test_quitting_first_offers_to_save_a_file_that_reads_well(self, gm):
         user = gm().press(f"n<enter><up>Ferry<enter>{AYA}Rat<tab>2<tab><tab>5<ctrl+r>n<enter><ctrl+q>")
-        assert not user.desk.finished
-        assert user.press("<enter><enter>").desk.finished
+        assert not user.app_state.finished
+        assert user.press("<enter><enter>").app_state.finished
         text = Path("ferry.toml").read_text(encoding="utf-8")
         assert text.startswith('title = "Ferry"\nruleset = "personal"\n\n[rules]\ncritical = "never"\n')
         assert text.endswith('[[combatant]]\nname = "Rat"\ncount = 2\nhp = 5\n')
 
     def test_a_pasted_roster_comes_in_with_its_bad_cell(self, gm):
         user = gm().press("n<enter>")
-        user.desk.paste("name\thp\tskills\nZed\t9\tjudo 2\nYan\tlots\t\n")
+        user.paste("name\thp\tskills\nZed\t9\tjudo 2\nYan\tlots\t\n")
         assert '"lots"' in user.press("<enter>").notice
         assert user.press("7<ctrl+g>")["zed"].skills == {"judo": 2}
 
     def test_pasted_cells_fill_the_grid_from_the_cursor(self, gm):
         user = gm().press("n<enter>")
-        user.desk.paste("Zed\t\tyes\t9\nYan\t2\t\t7\n")
+        user.paste("Zed\t\tyes\t9\nYan\t2\t\t7\n")
         assert list(user.press("<enter>").state["combatants"]) == ["zed", "yan-a", "yan-b"]
 
 
 class TestEditor:
     def go_to(self, user, *path):
-        while user.desk.page.here[1].path != path:
+        while user.top.here[1].path != path:
             user.press("<tab>")
         return user
 
@@ -69,7 +69,7 @@ class TestEditor:
         user = gm("warehouse").press("E")
         self.go_to(user, "hp_now").press("99")
         assert user.sees("is above the maximum")
-        assert user.press("<tab><tab><enter>").desk.page.here[1].path == ("hp_now",)
+        assert user.press("<tab><tab><enter>").top.here[1].path == ("hp_now",)
         assert user.press("7<enter>")["aya"].hp_now == 7
 
     def test_the_hand_follows_a_renamed_weapon(self, gm):
@@ -103,7 +103,7 @@ class TestReinforcements:
 
     def test_a_pasted_sheet_joins(self, gm):
         user = gm("warehouse")
-        user.desk.paste('{"kind":"character","data":{"name":"霧島","status":[{"label":"HP","value":3,"max":9}]}}')
+        user.paste('{"kind":"character","data":{"name":"霧島","status":[{"label":"HP","value":3,"max":9}]}}')
         assert user["霧島"].hp_now == 3
 
     def test_one_key_reveals_and_a_letter_that_tells_is_warned_of(self, gm):
@@ -121,8 +121,8 @@ class TestCorrecting:
 
     def test_the_log_is_searched_filtered_and_reversed(self, gm):
         user = gm("warehouse").press("<enter>-3<enter>5 -4<enter>6 nthe ledger<enter>")
-        assert user.press("/LEDGER<enter>").desk.page.mode.numbers == [6]
-        assert user.press("<escape>L5").desk.page.mode.numbers == [2]
+        assert user.press("/LEDGER<enter>").top.prompt.numbers == [6]
+        assert user.press("<escape>L5").top.prompt.numbers == [2]
         user.press("r")
         assert (user["docker-a"].hp_now, user["docker-b"].hp_now) == (13, 9)
 
@@ -200,7 +200,7 @@ def test_the_fight_is_saved_as_an_encounter_and_as_a_replay(gm):
 
 def test_the_simulation_fills_in_and_leaves_the_session_alone(gm):
     user = gm("warehouse").press("<enter>S")
-    user.desk.page.thread.join()
+    user.top.thread.join()
     assert user.sees("1000/1000") and user.sees("party win")
     assert user.press("<escape>").verbs == ["start"]
     assert "two sides" in user.command("remove 4,5,6,7").press("S").notice
@@ -208,8 +208,8 @@ def test_the_simulation_fills_in_and_leaves_the_session_alone(gm):
 
 def test_a_simulation_can_be_stopped(gm):
     user = gm("ambush").press("S ")
-    user.desk.page.thread.join()
-    assert user.desk.page.tally.fights < 1000
+    user.top.thread.join()
+    assert user.top.tally.fights < 1000
 
 
 def test_a_cell_typed_over_by_mistake_is_undone(gm):
@@ -224,7 +224,7 @@ def test_the_grid_takes_damage_as_the_sheet_shows_it(gm):
 
 def test_the_aftermath_leads_to_the_worst_hurt_and_a_number_picks_another(gm):
     user = gm("warehouse").press("<enter>-3<enter>1-30<enter>3-30<enter>4F")
-    assert user.desk.page.selected == "nell"
+    assert user.top.context.selected == "nell"
     assert user.press("1<enter>").session.history[-1].targets == ("aya",)
     user.command("remove 5,6,7").press("4<enter>")
     assert (user.verbs[-1], user.session.history[-1].answers["by"]) == ("aid", "aya")

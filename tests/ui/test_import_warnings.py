@@ -2,27 +2,20 @@
 
 import pytest
 
-from tests.ui.gm import GM
-
 ROSTER = "Monster,Hit Points,Init,age\nOrc,9,7.5,30\n"
 
 
-def opened(path):
-    return GM(path)
+def opened(gm, path):
+    return gm(path)
 
 
-def added(path):
-    return GM("warehouse").command(f'add file="{path.as_posix()}"')
+def added(gm, path):
+    return gm("warehouse").command(f'add file="{path.as_posix()}"')
 
 
-def pasted(gm):
-    gm.desk.page.paste(ROSTER)
-    return gm
-
-
-def test_a_typed_add_shows_every_warning_however_many(tmp_path):
+def test_a_typed_add_shows_every_warning_however_many(gm, tmp_path):
     (path := tmp_path / "a.csv").write_text("Monster,Hit Points,Init,Qty,Current HP,age,eyes\nOrc,9,7.5,2,12,30,red")
-    assert all(map(added(path).sees, ('"Init" as reaction', "7.5 → 7", '"eyes"', "12")))
+    assert all(map(added(gm, path).sees, ('"Init" as reaction', "7.5 → 7", '"eyes"', "12")))
 
 
 @pytest.mark.parametrize(
@@ -30,12 +23,12 @@ def test_a_typed_add_shows_every_warning_however_many(tmp_path):
     [
         opened,
         added,
-        lambda _: pasted(GM()),
-        lambda _: pasted(GM("warehouse")),
-        lambda _: pasted(GM().press("n<enter>")),
+        lambda gm, _: gm().paste(ROSTER),
+        lambda gm, _: gm("warehouse").paste(ROSTER),
+        lambda gm, _: gm().press("n<enter>").paste(ROSTER),
     ],
 )
-def test_every_way_in_shows_the_warnings(tmp_path, way):
+def test_every_way_in_shows_the_warnings(gm, tmp_path, way):
     (tmp_path / "a.csv").write_text(ROSTER, encoding="utf-8")
-    gm = way(tmp_path / "a.csv")
-    assert [gm.sees(said) for said in ('"Init" as reaction', "7.5 → 7", '"age"')] == [True] * 3
+    user = way(gm, tmp_path / "a.csv")
+    assert [user.sees(said) for said in ('"Init" as reaction', "7.5 → 7", '"age"')] == [True] * 3
