@@ -11,21 +11,30 @@ import sys
 import time
 from pathlib import Path
 
-from tests.ui.gm import GM
 from tracker.cli import main
 from tracker.storage.sessions import saved
+from tracker.engine.actions import Command
+from tracker.ui.screens.opening import Opener
+from tracker.ui.state import AppState
 
 
 def script(path):
     main(["run", str(path), "--save", str(path), "--json"])
 
 
+def opened(path):
+    """As the app opens it, with no terminal."""
+    state = AppState("en")
+    Opener(state).open(path)
+    return state.screens[0].game
+
+
 def app(path):
-    user = GM(path)
+    game = opened(path)
     while True:
-        user.press("R1d6<enter>")
-        user.game.send()
-        while not user.game.saved:
+        game.play(Command("roll", {"what": "1d6"}))
+        game.send()
+        while not game.saved:
             time.sleep(0.0002)
         print("saved", flush=True)
 
@@ -49,7 +58,7 @@ def kill_one(writer, path, commands, delay):
 if __name__ == "__main__":
     session, chance = Path(sys.argv[1]), random.Random(1)
     (commands := session.with_name("commands.txt")).write_text("roll 1d6\n" * 10_000)
-    GM(session).close()
+    opened(session).close()
     for n in range(int(sys.argv[2])):
         before = len(saved.load(session).history)
         acknowledged = kill_one((script, app)[n % 2], session, commands, chance.random() / 200)

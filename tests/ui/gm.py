@@ -49,6 +49,7 @@ class GM:
         async with asyncio.timeout(60):
             while quiet < 4 and app.is_running and not app._exit and not app.faulted:
                 await asyncio.sleep(0)
+                await app.animator.wait_until_complete()
                 nodes = [app, *(node for screen in app.screen_stack for node in screen.walk_children(with_self=True))]
                 busy = any(not n._message_queue.empty() or n._next_callbacks for n in nodes) or app._batch_count
                 for screen in [] if busy else [screen for screen in app.screen_stack if screen.is_current]:

@@ -31,13 +31,18 @@ class _Reader:
         data, self._held = self._held + data, ""
         pieces = list(filter(None, _BEFORE_EACH_ESCAPE.split(data)))
         for index, piece in enumerate(pieces, 1):
-            if not self._pasting or piece.startswith(BRACKETED_PASTE_END):
+            if index == len(pieces) and self._may_be_marker(piece):
+                self._held = piece
+            elif not self._pasting or piece.startswith(BRACKETED_PASTE_END):
                 self._pasting = piece.startswith(BRACKETED_PASTE_START)
                 yield from self._typed(piece)
-            elif index == len(pieces) and BRACKETED_PASTE_END.startswith(piece):
-                self._held = piece
             elif text := piece.removeprefix(_ESCAPE):  # Textual would replay what follows a pasted Escape as keys.
                 yield from _feed(self._parser, text)
+
+    def _may_be_marker(self, piece: str) -> bool:
+        """Whether a read may have ended within the mark of a paste's start or end."""
+        marker = BRACKETED_PASTE_END if self._pasting else BRACKETED_PASTE_START
+        return piece != marker and marker.startswith(piece) and (self._pasting or piece != _ESCAPE)
 
     def _typed(self, piece: str) -> Iterator[Message]:
         if self._after_escape and not _continues_sequence(piece):

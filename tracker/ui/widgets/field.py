@@ -3,6 +3,8 @@
 from textual.widgets import Input
 from textual.widgets.input import Selection
 
+from tracker.text.terminal import inert
+
 
 class Field(Input):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
@@ -12,7 +14,7 @@ class Field(Input):
 
     def set(self, text: str, *, selected: bool = False) -> None:
         """The next character typed takes the place of text that is `selected`, as in a spreadsheet's cell."""
-        self.value = text
+        self.value = text = inert(text)
         self.selection = Selection(0 if selected else len(text), len(text))
 
     def _keep_selected_text(self) -> None:

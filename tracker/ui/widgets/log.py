@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rich.segment import Segment
 from textual import events
 from textual.content import Content
 from textual.geometry import Region
@@ -132,21 +133,18 @@ class LogPanel(Lines):
     def on_mouse_down(self, _: events.MouseDown) -> None:
         self._following = False
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """Textual asks for one line to learn what is under the pointer. Marking every line so would slow each key."""
-        strips = super().render_lines(crop)
-        if crop.height == 1 and crop.x == 0 and 0 <= (y := crop.y - self.gutter.top) < self.size.height:
-            return [strips[0].apply_offsets(-self.gutter.left, y + self.top)]
-        return strips
+    def render_line(self, y: int) -> Strip:
+        """Textual asks for this to learn which character is under the pointer."""
+        return Strip([Segment(super().line_at(y).plain)]).apply_offsets(0, y + self.top)
 
     def line_at(self, y: int) -> Content:
         line, selection = super().line_at(y), self.text_selection
         if selection and (span := selection.get_span(y + self.top)):
-            start, end = max(0, span[0]), len(line) if span[1] == -1 else min(span[1], len(line))
+            start, end = span[0], len(line) if span[1] == -1 else min(span[1], len(line))
             return line.stylize("not reverse $background on $accent", start, end) if start < end else line
         return line
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         spans = ((line.plain, selection.get_span(y)) for y, line in enumerate(self.lines))
-        parts = [plain[max(0, span[0]) : None if span[1] == -1 else span[1]] for plain, span in spans if span]
+        parts = [plain[span[0] : None if span[1] == -1 else span[1]] for plain, span in spans if span]
         return "\n".join(part.lstrip(_NEWEST + _CHOSEN).rstrip() for part in parts), "\n"
