@@ -121,8 +121,8 @@ class TestCorrecting:
 
     def test_the_log_is_searched_filtered_and_reversed(self, gm):
         user = gm("warehouse").press("<enter>-3<enter>5 -4<enter>6 nthe ledger<enter>")
-        assert user.press("/LEDGER<enter>").top.prompt.numbers == [6]
-        assert user.press("<escape>L5").top.prompt.numbers == [2]
+        assert user.press("/LEDGER<enter>").top.prompt.index.numbers == [6]
+        assert user.press("<escape>L5").top.prompt.index.numbers == [2]
         user.press("r")
         assert (user["docker-a"].hp_now, user["docker-b"].hp_now) == (13, 9)
 

@@ -1,10 +1,14 @@
 """The grid, the editors and the lists: editing keys, the mouse, and what they explain."""
 
+import random
+import shutil
 from pathlib import Path
 
 import pytest
 from textual import events
 
+from tests.support import ROOT, installed
+from tests.ui.gm import keys_in
 from tracker import rules as rulesets
 from tracker.engine.sheets.tables import sheet_fields
 from tracker.text.wording import Words
@@ -102,6 +106,12 @@ class TestEditor:
         user = gm("warehouse").command('set aya notes="abcdef"').press("E")
         assert click_after(user, "abcdef", 3).press("-<enter>")["aya"].notes == "abc-def"
 
+    def test_a_key_right_behind_a_click_in_the_notes_goes_into_them(self, gm):
+        user = gm("warehouse").press("E")
+        x, y = user.find("╭─ Notes")
+        down = events.MouseDown(None, x + 4, y + 1, 0, 0, 1, False, False, False, screen_x=x + 4, screen_y=y + 1)
+        assert "§" in user._send(down, events.Key("§", "§")).press("<enter>")["aya"].notes
+
     def test_a_click_picks_a_field(self, gm):
         assert gm("warehouse").press("E").click("Reaction").press("3<enter>")["aya"].reaction == 3
 
@@ -137,3 +147,31 @@ def test_brackets_and_controls_in_a_name_are_only_text_on_every_screen(gm):
     user.press("<ctrl+z><enter><ctrl+g>K1Nx[")
     assert user.screen().count("x[/]") >= 2
     assert user.press("<enter><ctrl+b>").screen().count("x[/]") >= 3
+
+
+def test_a_ruleset_from_a_package_gets_its_own_grid_and_groups(gm, tmp_path):
+    shutil.copytree(ROOT / "tests" / "rules" / "skirmish", tmp_path / "site" / "skirmish", copy_function=shutil.copy)
+    with installed(tmp_path / "site", skirmish="skirmish:RULESET"):
+        user = gm().press("n3Ann<tab><tab><tab>9<ctrl+e>")
+        assert user.sees("Abilities")
+        ann = user.press("<ctrl+f>aim<enter>4<ctrl+o>Brave<enter><ctrl+g>")["ann"]
+        assert (ann.hp, ann.aim, ann.notes) == (9, 4, "Brave")
+
+
+FORM_KEYS = keys_in(
+    "sty 12/あ<tab><tab><tab><shift+tab><up><down><down><left><right><backspace><delete><enter><pageup><pagedown>"
+    "<ctrl+e><ctrl+e><ctrl+f><ctrl+n><ctrl+x><ctrl+z><ctrl+o><ctrl+r><ctrl+u><ctrl+l><ctrl+k><shift+left>"
+)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_keys_and_clicks_in_the_forms_raise_no_fault(gm, seed):
+    chance, user = random.Random(seed), gm().press(f"n{seed % 2 + 1}")
+    for _ in range(40):
+        if hasattr(user.top, "game"):
+            user.press("<escape><ctrl+b>n1")
+        user.press("".join(name if len(name) == 1 else f"<{name}>" for name in chance.choices(FORM_KEYS, k=6)))
+        width, height = chance.choice([(80, 24), (80, 24), (170, 50), (40, 12)])
+        user.screen(width, height)
+        place = chance.randrange(width), chance.randrange(height - 3)
+        user.mouse((events.MouseDown, place), (events.MouseUp, place))

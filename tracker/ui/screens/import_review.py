@@ -12,6 +12,7 @@ from tracker.engine.fields import Group, Groups, Levels, fields_of
 from tracker.engine.message import Refusal, excerpt, say
 from tracker.engine.sheets.tables import sheet_fields
 from tracker.importers.choices import ImportChoices, ImportQuestions, MissingColumn
+from tracker.importers.job import ImportedEncounter
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.ui.content import BLANK, DIM, fit, join, text
@@ -46,7 +47,7 @@ def bring_in(state: AppState, read: Read, take: Take, *, ask_party: bool = True)
 
 def review(state: AppState, encounter: Encounter, read: Read, take: Take, *, ask_party: bool = True) -> None:
     """Without `ask_party`, that question alone does not bring up the screen."""
-    questions: ImportQuestions | None = getattr(encounter, "questions", None)
+    questions = encounter.questions if isinstance(encounter, ImportedEncounter) else None
     if questions and (questions.columns or (ask_party and questions.party)):
         state.open(ImportReview(state, encounter, questions, read, take))
     else:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -13,6 +15,7 @@ from textual.scroll_view import ScrollView
 from textual.widget import Widget
 from textual.widgets import DataTable
 
+from tracker.ui.content import BLANK
 from tracker.ui.widgets.field import Field
 from tracker.ui.widgets.lines import Lines
 
@@ -68,13 +71,14 @@ class CellTable(DataTable[Text], can_focus=False):
         super().__init__(cell_padding=0, cursor_foreground_priority="renderable")
         self._look: object = None
         self._shown: list[Sequence[Content]] = []
+        self._painted: dict[tuple[object, ...], tuple[Content, list[list[Segment]]]] = {}
 
     def fill(self, header: Sequence[Content], rows: Sequence[Sequence[Content]]) -> None:
         """Each column is as wide as its header. Only the cells that differ from last time are replaced."""
         look = [label.plain for label in header], self.app.theme
         if look != self._look or len(rows) < len(self._shown):
             self.clear(columns=True)
-            self._look, self._shown = look, []
+            self._look, self._shown, self._painted = look, [], {}
             for label in header:
                 self.add_column(_rich(label), width=label.cell_length)
         for y, (old, new) in enumerate(zip(self._shown, rows, strict=False)):
@@ -82,6 +86,22 @@ class CellTable(DataTable[Text], can_focus=False):
                 self.update_cell_at(Coordinate(y, x), _rich(new[x]))
         self.add_rows(map(_rich, row) for row in rows[len(self._shown) :])
         self._shown = list(rows)
+
+    def _render_cell(
+        self,
+        row_index: int,
+        column_index: int,
+        base_style: Style,
+        width: int,
+        cursor: bool = False,
+        hover: bool = False,
+    ) -> list[list[Segment]]:
+        """`DataTable` paints every cell again when one changes, which made Tab several times slower."""
+        key = row_index, column_index, base_style, width, cursor, hover
+        content = self._shown[row_index][column_index] if min(row_index, column_index) >= 0 else BLANK
+        if key not in self._painted or not self._painted[key][0].is_same(content):
+            self._painted[key] = content, super()._render_cell(*key)
+        return self._painted[key][1]
 
     def region_of(self, row: int, column: int) -> Region:
         """Without its first character, which is the rule between the columns."""

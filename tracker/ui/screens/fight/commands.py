@@ -94,14 +94,14 @@ def _hide(context: FightContext) -> None:
 
 
 def _edit(context: FightContext) -> None:
-    from tracker.ui.screens.forms.editor import sheet_editor
+    from tracker.ui.screens.forms.sheet_editor import SheetEditor
 
     game, combatant = context.game, _subject(context)
 
     def apply(table: Table) -> None:
         game.do(lambda: game.controller.change_sheet(combatant.id, table))
 
-    game.state.open(sheet_editor(game.state, game.rules, whole_sheet(combatant), apply, joined=combatant))
+    game.state.open(SheetEditor(game.state, game.rules, whole_sheet(combatant), apply, joined=combatant))
 
 
 def _rulings(context: FightContext) -> None:

@@ -1,4 +1,4 @@
-"""The editor for every field of a sheet, or of the rulings."""
+"""A form with a cell for each of a table's fields, and the rulings' editor, which is little more than that."""
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
@@ -6,40 +6,33 @@ from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.geometry import NULL_REGION, Region
-from textual.widget import Widget
 from textual.widgets import TextArea
 
 from tracker.engine.actions import Command
-from tracker.engine.fields import Field, Groups, fields_of
-from tracker.engine.message import Refusal
+from tracker.engine.fields import Field, fields_of
+from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Table, read_sheet, read_table, rewrite, sheet_fields, whole_sheet, write_table
-from tracker.engine.state import UNARMED, AnyCombatant
+from tracker.engine.sheets.tables import (
+    Path,
+    Table,
+    read_table,
+    write_table,
+)
 from tracker.storage.unfinished import Unfinished
-from tracker.ui import editing
-from tracker.ui.content import BLANK, DIM, KEY, cell, fit, join, link, paragraphs, text
+from tracker.ui.content import BLANK, DIM, KEY, cell, join, link, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import Section
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
-from tracker.ui.screens.forms.field_groups import NOTES, arrange, group_name, in_groups
+from tracker.ui.screens.forms.field_groups import NOTES
 from tracker.ui.screens.forms.form import Form, value_cell
-from tracker.ui.screens.listing import Choice, SearchMenu
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
 from tracker.ui.widgets.in_place import InPlace
 from tracker.ui.widgets.lines import Lines
-from tracker.ui.widgets.preview import Preview
 
 Apply = Callable[[Table], object]
-
-
-def sheet_editor(
-    state: AppState, rules: AnyRuleset, table: Table, apply: Apply, joined: AnyCombatant | None = None
-) -> "Editor":
-    return SheetEditor(state, rules, table, apply, joined)
 
 
 def rulings_editor(state: AppState, rules: AnyRuleset, table: Table, apply: Apply) -> "Editor":
@@ -71,6 +64,7 @@ class Editor(Form):
         self.fields, self.apply, self.table, self.index = fields, apply, deepcopy(table), 0
         self.cells = list(every_cell(fields, self.table))
         self.original = deepcopy(self.table)
+        self.problems: dict[Path, Message] = {}
         self.implied: Table = {}
         """What the empty cells came to, the last time that the table was good."""
         self.regions: list[Region] = []
@@ -104,7 +98,7 @@ class Editor(Form):
         self.index = index % len(self.cells)
         self.enter_cell()
 
-    def press(self, key: Key) -> bool:
+    def navigate(self, key: Key) -> bool:
         self.cells = list(every_cell(self.fields, self.table))  # A shield that was switched on has brought its own.
         steps = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
         if key.name in steps:
@@ -114,7 +108,7 @@ class Editor(Form):
         elif key.name == "enter":
             self._finish()
         else:
-            return super().press(key)
+            return False
         return True
 
     def clicked(self, kind: str, value: Any) -> None:
@@ -215,129 +209,3 @@ class RulingsEditor(Editor):
 
     def heading(self) -> Content:
         return text(self.words("command.rulings"), "bold")
-
-
-class SheetEditor(Editor):
-    def __init__(self, state: AppState, rules: AnyRuleset, table: Table, apply: Apply, joined: AnyCombatant | None):
-        """Someone who has `joined` a fight keeps their id, and is one person."""
-        fields = {key: each for key, each in sheet_fields(rules).items() if not (joined and key in ("id", "count"))}
-        super().__init__(state, rules, in_groups(fields), table, apply)
-        self.joined = joined
-
-    def compose_body(self) -> ComposeResult:
-        with Container(id="sheet"):
-            yield self.fields_view()
-            with Vertical(id="beside"):
-                notes = TextArea(classes="panel", highlight_cursor_line=False)
-                notes.cursor_blink = False
-                yield notes
-                yield Preview()
-        yield Lines(id="explanation")
-
-    def _combatant(self, table: Table) -> AnyCombatant:
-        return rewrite(self.rules, self.joined, table) if self.joined else read_sheet(self.rules, table).combatant
-
-    def read(self, table: Table) -> Table:
-        return whole_sheet(self._combatant(table)) | {"count": 1}
-
-    def contents(self) -> Unfinished:
-        name, id = str(self.table.get("name") or ""), self.joined.id if self.joined else ""
-        return Unfinished("sheet", self.rules.name, name, [self.table, self.original], (self.index, 0), combatant=id)
-
-    def follow_focus(self, widget: Widget) -> None:
-        self.go(-1 if isinstance(widget, TextArea) else 0)
-
-    def put(self, typed: str) -> None:
-        """The hand follows its weapon through a renaming."""
-        here = self.here[1]
-        if len(here.path) == 3 and here.path[2] == "name" and here.raw(self.table) == self.table.get("holding", ""):
-            self.table["holding"] = typed
-        super().put(typed)
-
-    def press(self, key: Key) -> bool:
-        """Once the caret is in the notes, the arrows move it as far as their first and last lines."""
-        if isinstance(notes := self.input, TextArea) and key.name in ("up", "down") and not self.replacing:
-            at_edge = (
-                notes.navigator.is_first_wrapped_line if key.name == "up" else notes.navigator.is_last_wrapped_line
-            )
-            if not at_edge(notes.cursor_location):
-                return False
-        return super().press(key)
-
-    def _new_line(self) -> None:
-        """Enter applies the sheet, here as in every other field."""
-        if self.here[1].path != NOTES:
-            self.go(-1)
-        notes = self.query_one(TextArea)
-        if self.replacing:
-            notes.move_cursor(notes.document.end)
-        editing.insert(notes, "\n" if notes.text else "")
-        self.edited(notes)
-
-    def _jump(self) -> None:
-        choices = [
-            Choice(
-                n, self.label(each), group_name(self.words, self.table, each), (each.field.key, *each.field.kind.also)
-            )
-            for n, each in enumerate(self.cells)
-        ]
-        self.state.open(SearchMenu(self.state, self.words("command.form-jump"), choices, self.go))
-
-    def _add(self, key: str) -> None:
-        self.enter_cell()
-        self.will_change()
-        self.table[key] = [*(self.table.get(key) or ()), {"name": self.words(f"field.{key}")}]
-        paths = [each.path[:2] for each in every_cell(self.fields, self.table)]
-        self.go(paths.index((key, len(self.table[key]) - 1)))
-
-    def _remove(self, key: str) -> None:
-        path = self.here[1].path
-        if path[0] != key:
-            raise Refusal("not-on-weapon")
-        self.enter_cell()
-        self.will_change()
-        if self.table[key].pop(int(path[1])).get("name") == self.table.get("holding"):
-            self.table["holding"] = UNARMED
-        self.go(min(self.index, len(list(every_cell(self.fields, self.table))) - 2))
-
-    def commands(self) -> list[KeyCommand]:
-        bind, lists = self.state.bind, [key for key, each in self.fields.items() if isinstance(each.kind, Groups)]
-        runs = {"form-add": self._add, "form-remove": self._remove} if lists else {}
-        own = [bind(name, partial(run, lists[0])) for name, run in runs.items()]
-        return [bind("form-jump", self._jump), *own, bind("form-new-line", self._new_line), *super().commands()]
-
-    # Drawing
-
-    def label(self, each: Cell) -> str:
-        return self.words(f"field.{each.field.key}")
-
-    def lines(self, width: int) -> list[Content]:
-        cells = self.cells[:-1]  # The notes have a panel of their own.
-        labels = min(20, max(text(self.label(each)).cell_length for each in cells) + 1) + 2
-        headings, self.regions = arrange(cells, labels, width)
-        lines = [BLANK] * (max(region.y for region in self.regions) + 1)
-        for y, first in headings.items():
-            name = text(f" {group_name(self.words, self.table, first)} ", "bold")
-            lines[y] = fit(join(name, text("─" * (width - name.cell_length), "$frame")), width)
-        for index, (x, y, room, _) in enumerate(self.regions):
-            lines[y] = join(fit(lines[y], x - labels), self.draw_cell(index, labels, room))
-        return lines
-
-    def show(self) -> None:
-        super().show()
-        notes, written = self.query_one(TextArea), editing.inert_lines(self.cells[-1].text(self.table, self.words))
-        in_notes, bad = self.input is notes, problem_at(self.problems, self.cells[-1])
-        notes.border_title = join(text("! " if bad else "▸ " if in_notes else "", KEY), self.words("field.notes"))
-        if not in_notes and (notes.text != written or notes.selected_text):
-            notes.load_text(written)
-        self.query_one(Preview).show_sheet(
-            self.words, self.rules, self._combatant(self.implied) if self.implied else None
-        )
-
-    def heading(self) -> Content:
-        return join(text(self.words("topic.editor"), "bold"), str(self.table.get("name") or ""), gap=" · ")
-
-    def hints(self) -> list[Content]:
-        weapons = ["form-add"] if any(command.name == "form-add" for command in self.commands()) else []
-        names = ["form-jump", *(["form-new-line"] if self.here[1].path == NOTES else weapons), "menu"]
-        return [self.hint("enter", "apply"), *self.command_hints(*names), self.hint("escape", "cancel")]

@@ -14,7 +14,7 @@ from tracker.engine.sheets.tables import Table
 from tracker.storage.disk.paths import real
 from tracker.storage.unfinished import Unfinished, UnfinishedFile
 from tracker.text.terminal import inert
-from tracker.ui.content import BADGE, DIM, cell, join, text, wrap
+from tracker.ui.content import BADGE, DIM, cell, fit, join, text, wrap
 from tracker.ui.editing import TextWidget, inert_lines
 from tracker.ui.game import Game
 from tracker.ui.keys import Key
@@ -25,6 +25,7 @@ from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field
 
 _UNDOS = 200
+_LEAST_HEIGHT = 18
 
 
 def game_in_play(state: AppState) -> Game | None:
@@ -35,7 +36,7 @@ def game_in_play(state: AppState) -> Game | None:
 def value_cell(typed: str, implied: str, width: int, *, bad: bool) -> Content:
     """A bad value has a mark as well as a colour. What an empty cell would come to is shown dimly."""
     if bad:
-        return join(text(cell(typed, width - 1), "$danger"), text("!", f"{BADGE} $danger"))
+        return fit(join(text(cell(typed, width - 1).rstrip(), "$danger"), text("!", f"{BADGE} $danger")), width)
     return text(cell(typed or implied, width), "" if typed else DIM)
 
 
@@ -69,6 +70,10 @@ class Form(BaseScreen):
 
     def follow_focus(self, widget: Widget) -> None:
         """Move the cursor to another of the widgets, since the GM has clicked in it."""
+        raise NotImplementedError
+
+    def navigate(self, key: Key) -> bool:
+        """Whether the key was one that moves the cursor, or finishes the form."""
         raise NotImplementedError
 
     def contents(self) -> Unfinished:
@@ -113,7 +118,10 @@ class Form(BaseScreen):
             self.follow_focus(self.focused)
 
     def press(self, key: Key) -> bool:
+        self._follow_click()
         table, here = self.here
+        if self.navigate(key):
+            return True
         if key.name == "escape":
             self.before_leaving(self.close)
         elif key.name == "space" and here.kind.choices:
@@ -124,9 +132,12 @@ class Form(BaseScreen):
             return False
         return True
 
+    def paste(self, text: str) -> None:
+        self._follow_click()
+        super().paste(text)
+
     def edited(self, widget: Widget) -> None:
         """Every key goes straight into the table, so there is never anything left to commit."""
-        self._follow_click()
         if (typed := _text_of(self.input)) != self._text:
             self._text = typed
             self.will_change()
@@ -194,6 +205,13 @@ class Form(BaseScreen):
 
     # Drawing
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.state.wake)
+
+    def shrink_to(self, lines: int) -> None:
+        """In a tall window the frame is no taller than it need be, so that the explanation stays near the cursor."""
+        self.query_one("#body").styles.max_height = max(_LEAST_HEIGHT, lines + 2)
+
     def show_cell(self, implied: str, problem: Message | None) -> None:
         if isinstance(field := self.input, Field):
             field.placeholder = inert(implied)
@@ -209,10 +227,11 @@ class Form(BaseScreen):
         return f"{about} {words('form.choices', among=among) if among else ''}".strip()
 
     def explain(self, name: str, about: str, problem: Message | None, width: int) -> list[Content]:
-        """A notice that says the same takes the place of the problem."""
-        if problem and not any(self.words.say(problem) in notice.text for notice in self.state.notices):
-            return wrap(text(f"! {self.words.say(problem)}", "bold $danger"), width, 2)
-        return wrap(join(text(name, "$accent"), text(about, DIM), gap="  "), width)
+        """A problem comes first, unless a notice says the same."""
+        said = self.words.say(problem) if problem else ""
+        said = "" if any(said in notice.text for notice in self.state.notices) else said
+        lines = wrap(text(f"! {said}", "bold $danger"), width, 2) if said else []
+        return [*lines, *wrap(join(text(name, "$accent"), text(about, DIM), gap="  "), width)]
 
 
 def _text_of(widget: TextWidget) -> str:

@@ -25,11 +25,10 @@ from tracker.engine.sheets.tables import (
     read_table,
     write_table,
 )
-from tracker.importers.choices import ImportChoices
+from tracker.importers.pasted import is_importable
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
-from tracker.storage.errors import BadFile
 from tracker.storage.library import Library
 from tracker.storage.unfinished import FormKind, Unfinished
 from tracker.text.terminal import inert
@@ -38,9 +37,11 @@ from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import Section
 from tracker.ui.screens.dialogs import ask_where_to_save
 from tracker.ui.screens.forms.cells import Cell, matching, problem_at
-from tracker.ui.screens.forms.editor import Editor, rulings_editor, sheet_editor
+from tracker.ui.screens.forms.editor import Editor, rulings_editor
 from tracker.ui.screens.forms.form import Form
+from tracker.ui.screens.forms.grid_paste import bare_cells, read_pasted, rows_of
 from tracker.ui.screens.forms.grid_rows import GridRows, is_empty
+from tracker.ui.screens.forms.sheet_editor import SheetEditor
 from tracker.ui.screens.import_review import bring_in
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
@@ -64,19 +65,6 @@ def newcomers_grid(
     return grid
 
 
-def _imported(text: str, rules: AnyRuleset, choices: ImportChoices) -> Encounter:
-    """A roster comes in with its bad cells too, to be mended in the grid."""
-    from tracker.importers import pasted as importers
-
-    try:
-        return importers.import_text(text, rules.name, choices).under(rules)
-    except BadFile as bad:
-        try:
-            return importers.roster_tables(text, rules, choices)
-        except BadFile:
-            raise bad from None
-
-
 class GridScreen(Form):
     def __init__(
         self, state: AppState, rules: AnyRuleset, rows: list[Table], done: Callable[[Encounter], object], *, whole: bool
@@ -98,7 +86,7 @@ class GridScreen(Form):
             with Horizontal(id="title-row"):
                 yield Lines(id="title-label")
                 yield field.Field(id="title")
-        with Horizontal():
+        with Horizontal(id="body"):
             yield InPlace(CellTable(), self._locate, header=1)
             yield Preview()
         yield Lines(id="explanation")
@@ -141,7 +129,7 @@ class GridScreen(Form):
         self.column, self.suggestion = column, 0
         self.enter_cell()
 
-    def press(self, key: Key) -> bool:
+    def navigate(self, key: Key) -> bool:
         suggestions, at_end = self.suggestions, self.input.cursor_position == len(self.input.value)
         if key.name in ("tab", "shift+tab") or (key.name == "right" and at_end and not suggestions):
             place = self.row * len(self.columns) + self.column + (-1 if key.name == "shift+tab" else 1)
@@ -162,7 +150,7 @@ class GridScreen(Form):
             else:
                 self.go(self.row + 1, 0)
         else:
-            return super().press(key)
+            return False
         return True
 
     def clicked(self, kind: str, value: Any) -> None:
@@ -179,19 +167,12 @@ class GridScreen(Form):
 
     def paste(self, text: str) -> None:
         """A table with a header, or another tool's sheets, become rows. Bare cells fill the grid from the cursor."""
-        from tracker.importers import pasted as importers
-
-        if importers.is_importable(text):
-            bring_in(self.state, partial(_imported, text, self.rules), self._take_in, ask_party=False)
+        if is_importable(text):
+            bring_in(self.state, partial(read_pasted, text, self.rules), self._take_in, ask_party=False)
         elif self.row == TITLE_ROW or not any(mark in text.strip("\n") for mark in "\t\n"):
             super().paste(text)
         else:
-            lines = importers.split_rows(text)
-            if self.row + len(lines) > limits.COMBATANTS:
-                raise Refusal(limits.TOO_MANY)
-            room = len(self.columns) - self.column
-            if any(value.strip() for line in lines for value in line[room:]):
-                raise Refusal("paste-too-wide", most=room)
+            lines = bare_cells(text, limits.COMBATANTS - self.row, len(self.columns) - self.column)
             self.will_change()
             self.rows += [{} for _ in range(self.row + len(lines) - len(self.rows))]
             for row, line in zip(self.rows[self.row :], lines, strict=False):
@@ -202,8 +183,7 @@ class GridScreen(Form):
     def _take_in(self, encounter: Encounter, again: bool) -> None:
         if again:
             self.undo()
-        checked = [newcomer_sheet(self.rules, newcomer) for newcomer in encounter.newcomers]
-        rows = [row for row in self.rows if not is_empty(row)] + checked + getattr(encounter, "unchecked", [])
+        rows = [row for row in self.rows if not is_empty(row)] + rows_of(encounter)
         if len(rows) > limits.COMBATANTS:
             raise Refusal(limits.TOO_MANY)
         self.enter_cell()
@@ -262,7 +242,7 @@ class GridScreen(Form):
             self.rows[index] = table
             self.enter_cell()
 
-        return self._open_over(sheet_editor(self.state, self.rules, self.reader.sheet(self.rows[index]), apply))
+        return self._open_over(SheetEditor(self.state, self.rules, self.reader.sheet(self.rows[index]), apply))
 
     def edit_rulings(self) -> Editor:
         def apply(table: Table) -> None:
@@ -299,9 +279,6 @@ class GridScreen(Form):
     def _locate(self) -> Region:
         return self.query_one(CellTable).region_of(self.row, self.column)
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.show)
-
     def show(self) -> None:
         words, here, suggestions = self.words, self.here[1], self.suggestions
         if self.whole:
@@ -315,6 +292,7 @@ class GridScreen(Form):
         cells.fill(*self.reader.draw(self.rows, self.row, self.column, width))
         if self.row != TITLE_ROW:
             self.show_cell(self.reader.implied(row).get(here.path, ""), problem_at(self.reader.problems(row), here))
+        self.shrink_to(len(self.rows) + 3)
         self.query_one(InPlace).follow()
         sheet = suggestions[self.suggestion % len(suggestions)] if suggestions else row
         self.query_one(Preview).show_sheet(words, self.rules, self.reader.combatant(sheet))

@@ -86,8 +86,9 @@ def _reopen(form: Form, contents: Unfinished) -> Form:
 
 
 def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form | None:
-    from tracker.ui.screens.forms.editor import rulings_command, rulings_editor, sheet_editor
+    from tracker.ui.screens.forms.editor import rulings_command, rulings_editor
     from tracker.ui.screens.forms.grid import newcomers_grid
+    from tracker.ui.screens.forms.sheet_editor import SheetEditor
 
     controller, rules = game.controller, game.rules
     form: Form
@@ -101,7 +102,7 @@ def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form 
         def apply(typed: Table) -> None:
             game.do(partial(controller.change_sheet, who.id, typed))
 
-        form = sheet_editor(state, rules, whole_sheet(who), apply, who)
+        form = SheetEditor(state, rules, whole_sheet(who), apply, who)
     else:
         return None
     state.open(form)
