@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 from tracker.cli import main
-from tracker.storage.sessions import saved
 from tracker.engine.actions import Command
+from tracker.storage.sessions import saved
 from tracker.ui.screens.opening import Opener
 from tracker.ui.state import AppState
 

@@ -220,3 +220,9 @@ def test_two_quick_clicks_outside_the_palette_only_close_it(app):
     terminal.wait_for("Find a command").send("\x1b[<0;70;1M\x1b[<0;70;1m" * 2)
     terminal.wait_until(lambda: "Find a command" not in terminal.text).send("\r")
     terminal.wait_for("Aya's turn")
+
+
+def test_repainting_part_of_the_screen_never_cuts_a_wide_character(app):
+    terminal = app(WAREHOUSE, "--lang", "ja").wait_for("戦闘準備")
+    terminal.send(":add 手下 hp=12 count=3\r\r" + "P" * 12 + "a")
+    terminal.wait_for("命中 36%", "保存済", "シートを広げる", "その他1")

@@ -146,7 +146,7 @@ def test_the_start_screen_lists_a_session_whatever_was_done_to_it(gm, old, new, 
     )
     assert edited != text
     path.write_text(edited, encoding="utf-8")
-    assert listed in gm().screen().splitlines()[3]
+    assert gm().sees(listed)
 
 
 def test_the_players_view_takes_no_title_from_a_secret_and_stays_with_the_fight_in_play(gm):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
@@ -20,6 +21,7 @@ SELECTED = "on $selection"
 BLANK = Content("")
 
 # A line may break after a space, and between wide characters unless the second is a closing mark.
+_CLOSING = ",:、。：）」"
 _WORD = re.compile(r"[^ \u2e80-\uffff]+[、。）」：]* *|[（「]?[\u2e80-\uffff][、。）」：ーっゃゅょッャュョ]* *| +")
 
 
@@ -91,15 +93,13 @@ def wrap(content: Content, width: int, indent: int = 0) -> list[Content]:
     """Textual breaks lines only at spaces, which Japanese does not have. Lines after the first are indented."""
     if content.cell_length <= width or width < indent + 4:
         return [content]
-    # A badge, or something as short as `5 damage`, stays whole.
-    short = (span for span in content.spans if span.end - span.start <= 12)
-    unbroken = {place for span in short for place in range(span.start + 1, span.end)}
-    words: list[tuple[int, str]] = []
-    for found in _WORD.finditer(content.plain):
-        if found.start() in unbroken or (words and found[0].rstrip() in (",", ".", ":")):
-            words[-1] = words[-1][0], words[-1][1] + found[0]
-        else:
-            words.append((found.start(), found[0]))
+    plain, short = content.plain, [span for span in content.spans if span.end - span.start <= 12]
+    # A badge, or something as short as `5 damage`, stays whole. A badge starts with a space of its own.
+    starts = {found.start() for found in _WORD.finditer(plain)}
+    starts |= {span.start for span in short if plain[span.start : span.start + 1] == " "}
+    starts -= {place for span in short for place in range(span.start + 1, span.end)}
+    places = [0, *(place for place in sorted(starts - {0}) if plain[place] not in _CLOSING), len(plain)]
+    words = [(start, plain[start:end]) for start, end in pairwise(places)]
     breaks, used = [], 0
     for start, word in words:
         for place, part in enumerate(word if cell_len(word) > width - indent else [word], start):

@@ -67,6 +67,14 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def show(self) -> None:
         """Give the widgets what they show, in the language now in force. It is called once after a run of keys."""
 
+    def _compositor_refresh(self) -> None:
+        """Where a repainted region ends within a widget, Textual blanks any wide character that straddles its edge."""
+        dirty, cuts, (width, height) = self._compositor._dirty_regions, self._compositor.cuts, self._compositor.size
+        for region in list(dirty):
+            if any(region.right not in cuts[y] for y in region.line_range if 0 <= y < height):
+                dirty.add(region._replace(width=width - region.x))
+        super()._compositor_refresh()
+
     def heading(self) -> Content:
         return BLANK
 

@@ -187,10 +187,12 @@ class CommandPalette(Dialog):
             score = partial(self._score, typed)
             self.found = sorted((command for command in self.listed if any(score(command))), key=score, reverse=True)
         labels = max(cell_len(command.label) for command in self.listed) + 2
-        self.query_one(MarkedList).fill([join(cell(c.label, labels), text(c.shown_key, KEY)) for c in self.found])
+        rows = [join(cell(command.label, labels), text(command.shown_key, KEY)) for command in self.found]
+        nothing = [text(self.words("refuse.no-command"), DIM)]
+        self.query_one(MarkedList).fill(rows or nothing, headings=[] if rows else [0])
 
     def _run(self, index: int | None) -> None:
-        if index is None:
+        if index is None or not self.found:
             raise Refusal("no-command")
         self.close()
         self.found[index].run()

@@ -178,7 +178,8 @@ class Lines(ScrollView, can_focus=False):
         return self.lines[y] if 0 <= y < len(self.lines) else BLANK
 
     def render_line(self, y: int) -> Strip:
-        return Strip.blank(0)
+        """What Textual sets in the frame that it draws. The real lines go in afterwards."""
+        return Strip.blank(self.size.width, self.rich_style)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Textual draws the frame, and the lines are set into it."""

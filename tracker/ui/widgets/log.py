@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rich.segment import Segment
 from textual import events
 from textual.content import Content
-from textual.geometry import Region
 from textual.selection import Selection
 from textual.strip import Strip
 
@@ -135,7 +134,7 @@ class LogPanel(Lines):
 
     def render_line(self, y: int) -> Strip:
         """Textual asks for this to learn which character is under the pointer."""
-        return Strip([Segment(super().line_at(y).plain)]).apply_offsets(0, y + self.top)
+        return Strip([Segment(super().line_at(y).plain, self.rich_style)]).apply_offsets(0, y + self.top)
 
     def line_at(self, y: int) -> Content:
         line, selection = super().line_at(y), self.text_selection

@@ -119,7 +119,8 @@ class FightPanels(Horizontal):
         if self._rows[0] is not fight or self._rows[1] is not words:
             self._rows = fight, words, order_rows(words, rules, fight)
         self.order.show_order(words, self._rows[2], pointed)
-        hint = BLANK if wide else command_hint(context.commands["sheets"])
+        more = context.commands["sheets"]
+        hint = BLANK if wide else command_hint(more._replace(label=words("hint.back")) if whole else more)
         count = min(len(shown), 3 if wide else 1 if narrow else 2)
         for index, panel in enumerate(self.sheets):
             panel.display = index < count
