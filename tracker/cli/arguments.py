@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tracker import __version__
 from tracker import rules as rulesets
@@ -28,7 +28,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     """The result also has `subcommand`, `lang`, and the `parser` with which to report a wrong argument."""
     words = Words(_language(argv), app=False)
     parser = ArgumentParser(prog="tracker", add_help=False, allow_abbrev=False)
-    subparsers = parser.add_subparsers(prog="tracker", parser_class=_SubcommandParser, required=True)
+    subparsers = parser.add_subparsers(prog="tracker", parser_class=cast(Any, _SubcommandParser), required=True)
     for name, subcommand in SUBCOMMANDS.items():
         subparsers.add_parser(
             name,
@@ -59,31 +59,31 @@ def _subcommand_first(argv: Sequence[str]) -> list[str]:
     return [APP, *argv]
 
 
-class _SubcommandParser(ArgumentParser):
-    """It allows options among the files, and adds its arguments only if it is chosen, which saves start-up time."""
+class _SubcommandParser:
+    """Stands in for a subcommand's parser until it is chosen, since building all of them would slow every start.
+
+    `argparse` calls only `parse_known_args` on it. Unlike a plain subparser, it allows options among the files.
+    """
 
     def __init__(self, *, subcommand: Subcommand, words: Words, **settings: Any) -> None:
-        super().__init__(formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
-        self._subcommand, self._words, self._chosen = subcommand, words, False
-        self.set_defaults(subcommand=subcommand, parser=self)
+        self._subcommand, self._words, self._settings = subcommand, words, settings
 
-    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
-        if self._chosen:  # `parse_intermixed_args` comes back here in some versions of Python.
-            return super().parse_known_args(args, namespace)
-        self._chosen = True
-        self._add_arguments()
-        return self.parse_intermixed_args(args, namespace), []
+    def parse_known_args(self, args: Sequence[str], namespace: Namespace | None) -> tuple[Namespace, list[str]]:
+        return self._build().parse_intermixed_args(args, namespace), []
 
-    def _add_arguments(self) -> None:
+    def _build(self) -> ArgumentParser:
+        parser = ArgumentParser(formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False, **self._settings)
+        parser.set_defaults(subcommand=self._subcommand, parser=parser)
         words, shown = self._words, (*self._subcommand.arguments, *_SHOWN_EVERYWHERE)
         for key, (names, settings) in _definitions(words).items():
             if key in shown:
-                self.add_argument(*names, help=words(f"option.{names[-1].lstrip('-')}"), **settings)
+                parser.add_argument(*names, help=words(f"option.{names[-1].lstrip('-')}"), **settings)
             elif key in _ACCEPTED_EVERYWHERE:
-                self.add_argument(*names, help=SUPPRESS, **settings)
+                parser.add_argument(*names, help=SUPPRESS, **settings)
         if self._subcommand is SUBCOMMANDS[APP]:
             rows = [[f"  tracker {name}", words(f"subcommand.{name}")] for name in SUBCOMMANDS if name != APP]
-            self.epilog = "\n".join([words("option.subcommands"), *columns(rows)])
+            parser.epilog = "\n".join([words("option.subcommands"), *columns(rows)])
+        return parser
 
 
 def _definitions(words: Words) -> dict[str, tuple[tuple[str, ...], dict[str, Any]]]:
