@@ -67,7 +67,7 @@ def _net(entries: list[Entry]) -> list[Change]:
 
 
 def _with_extra_actions_taken_back(session: Session, number: int, versions: list[Entry]) -> AnyFight:
-    """An action that the entry earned or used, such as a second blow, belongs to its turn and is left once that ends."""
+    """An extra action that the entry earned or used, such as a second blow, is taken back only within its turn."""
     own = [c for entry in versions for c in entry.changes if not c.who and c.field == "extra"]
     since = (change for entry in session.history[number - 1 :] for change in entry.changes)
     if (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tracker.engine.message import Message, because
 from tracker.history.session import Session
-from tracker.importers.doubts import doubts
+from tracker.importers.implausible import implausible_values
 from tracker.storage.encodings.decoding import guessed_encoding, read_bytes, unfenced
 from tracker.storage.encounters import Encounter, read_encounter, with_sheet_problems
 from tracker.storage.errors import bad_file
@@ -27,10 +27,10 @@ def open_file(path: Path, ruleset: str | None = None, side: str = "") -> Session
     if data.startswith(_OLD_EXCEL):
         raise bad_file(path, because("workbook"))
     if data.startswith(_ZIP):
-        from tracker.importers.intake import Intake
+        from tracker.importers.job import ImportJob
         from tracker.importers.online_tables.archives import read_archive
 
-        return _warned(read_archive(Intake(path, ruleset, side), data), [])
+        return _warned(read_archive(ImportJob(path, ruleset, side), data), [])
     text, guessed = file_text(path, data), guessed_encoding(data)
     del data
     return _warned(_read_text(path, text, ruleset, side), guessed)
@@ -42,18 +42,18 @@ def open_text(path: Path, text: str, ruleset: str | None = None, side: str = "")
 
 def _warned(found: Session | Encounter, first: list[Message]) -> Session | Encounter:
     if isinstance(found, Encounter):
-        found.warnings = [*first, *found.warnings, *doubts(found)]
+        found.warnings = [*first, *found.warnings, *implausible_values(found)]
     return found
 
 
 def _read_text(path: Path, text: str, ruleset: str | None, side: str) -> Session | Encounter:
     text = unfenced(text)
     if not starts_as_toml(text):
-        from tracker.importers.intake import Intake
+        from tracker.importers.job import ImportJob
         from tracker.importers.recognising import importer_for, refuse_unless_toml
 
         if importer := importer_for(text):
-            return importer(Intake(path, ruleset, side), text)
+            return importer(ImportJob(path, ruleset, side), text)
         refuse_unless_toml(path, text)
     try:
         document = parse_document(path, text)
