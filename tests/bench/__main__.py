@@ -22,6 +22,8 @@ TURNS = 70
 QUIET = 0.15
 """Seconds without output after which a key's painting, odds and saving are taken to be over."""
 IDLE = 5
+FRAME_RATE = 250
+"""The app's own, which the baseline is given too."""
 BASELINE = [sys.executable, Path(__file__).with_name("baselines.py")]
 
 
@@ -32,8 +34,11 @@ def wait_for_bytes(terminal, text):
 
 
 def settle(terminal):
-    while terminal.read(QUIET):
-        pass
+    """Odds may be worked out for a while with nothing to paint, so the process must be at rest too."""
+    while True:
+        before = processor_seconds(terminal)
+        if not terminal.read(QUIET) and processor_seconds(terminal) - before < QUIET / 50:
+            return
 
 
 def first_frame(command, sign):
@@ -60,7 +65,7 @@ def idle_load(terminal):
 
 def key_to_paint(terminal, key):
     """From the key to the last byte of the first frame after it."""
-    time.sleep(random.random() / 60)  # Textual paints on a 60 Hz beat, which keys must not fall in step with.
+    time.sleep(random.random() / FRAME_RATE)  # Textual paints on a beat, which keys must not fall in step with.
     terminal.output = b""
     pressed = time.perf_counter()
     terminal.send(key)
@@ -89,7 +94,7 @@ def medians(measures, runs):
 
 
 def main(folder):
-    os.environ |= {"TRACKER_HOME": str(folder / "home"), "LC_ALL": "C.UTF-8"}
+    os.environ |= {"TRACKER_HOME": str(folder / "home"), "LC_ALL": "C.UTF-8", "TEXTUAL_FPS": str(FRAME_RATE)}
     compileall.compile_dir(ROOT / "tracker", quiet=1)  # As installing does, and has done for Textual.
     sessions = {"usual": folder / "usual.toml", "large": folder / "large.toml"}
     save_session(sessions["usual"], 12, 500)
@@ -130,7 +135,7 @@ def main(folder):
 
     start, latency = seconds["empty"], p95(keys["panels"])
     print("| | Usual | Ten times |\n|---|---|---|")
-    row("Key to painted result, p95", (p95(keys["usual"]) / latency, 1.3), (p95(keys["large"]) / latency, 1.5))
+    row("Key to painted result, p95", (p95(keys["usual"]) / latency, 1.0), (p95(keys["large"]) / latency, 1.0))
     row("Resume to first frame", (seconds["resume usual"] / start, 2), (seconds["resume large"] / start, 4))
     row("Peak memory", (memory["usual"] / memory["empty"], 2), (memory["large"] / memory["empty"], 4))
     row("`tracker show`", (seconds["show usual"] / start, 0.7), (seconds["show large"] / start, 2.5))
