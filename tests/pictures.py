@@ -66,5 +66,5 @@ if __name__ == "__main__":
             terminal.wait_for("Enter").send(keys)
             while terminal.read(1):
                 pass
-            terminal.wait_for("Backspace")
+            terminal.wait_for("Backspace", "saved" if language == "en" else "保存済")
             (ROOT / "docs" / "pictures" / f"{name}.svg").write_text(svg(terminal.screen), encoding="utf-8")

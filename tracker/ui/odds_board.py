@@ -14,6 +14,10 @@ _MOMENT = 0.004
 _Key = tuple[str, bool, tuple[tuple[str, str], ...]]
 
 
+def _key(command: Command) -> _Key:
+    return command.verb, command.forced, tuple(command.answers.items())
+
+
 class OddsBoard:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -30,10 +34,13 @@ class OddsBoard:
 
     def get(self, command: Command, *, first: bool = False) -> Odds | None:
         """None until they are known, and for a command that has none."""
-        key = command.verb, command.forced, tuple(command.answers.items())
+        key = _key(command)
         if key not in self._known:
             self._wanted = {key: command} | self._wanted if first else self._wanted | {key: command}
         return self._known.get(key)
+
+    def awaited(self, command: Command) -> bool:
+        return _key(command) in self._wanted
 
     @property
     def busy(self) -> bool:

@@ -112,7 +112,7 @@ class KeyRouter:
         return next((command for command in self.commands() if command.name == name), None)
 
     def _usable(self, *but: str) -> list[KeyCommand]:
-        return [command for command in self.commands() if command.usable and command.name not in but]
+        return [command for command in self.commands() if self.screen.lists(command) and command.name not in but]
 
     def _open_help(self) -> None:
         from tracker.ui.screens.help import HelpScreen

@@ -183,13 +183,16 @@ class TargetPrompt(WithOptions):
 
     def _prospects(self, c: AnyCombatant, selected: bool) -> Content:
         words, fight, rules = self.words, self.fight, self.game.rules
-        tried = preview(self.game.session, self.answered(c.handle))
-        if tried.refusal:
+        command = self.answered(c.handle)
+        plain = self.asked.minor or not self.first_roll or (self.asked.several and self.action.cost is Cost.GM)
+        line = self._odds_cells(c, selected) if self.context.state.settings.odds and not plain else []
+        if line and not selected and self.context.odds.awaited(command):
+            return BLANK  # Trying the action on everyone would hold up the key, so the rest comes with the odds.
+        if (tried := preview(self.game.session, command)).refusal:
             return text(words.say(tried.refusal), DIM)
-        if self.asked.minor or not self.first_roll or (self.asked.several and self.action.cost is Cost.GM):
+        if plain:
             counters = counters_text(words, rules.counters_of(c))
             return join(f"{c.hp_now}/{c.hp}", counters, *figures.conditions(words, rules, fight, c), gap="  ")
-        line = self._odds_cells(c, selected) if self.context.state.settings.odds else []
         if fight.active and fight.actor.at and c.at:
             line.append(text(f"{distance(fight.actor.at, c.at):>2}m ", "$accent"))
         if tried.trial and plain_key(tried.trial.rolls[0].key) == self.first_roll:

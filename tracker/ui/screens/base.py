@@ -1,8 +1,10 @@
 """What every screen has: a title row, a hint row, and the methods that the router calls."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
+from textual import constants
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.message import Message
@@ -36,6 +38,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
+        self._painted_at = 0.0
 
     @property
     def words(self) -> Words:
@@ -67,6 +70,16 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def show(self) -> None:
         """Give the widgets what they show, in the language now in force. It is called once after a run of keys."""
 
+    def on_idle(self) -> None:
+        """If a frame is due, paint it now. Textual would wait for the next beat of its timer."""
+        changed = self._dirty_widgets or self._layout_required
+        if changed and self.is_active and time.monotonic() - self._painted_at > 1 / constants.MAX_FPS:
+            for widget in self._compositor.visible_widgets:
+                if widget._repaint_required:  # Its own request is still on the way, and would cost a second frame.
+                    widget._repaint_required = False
+                    self._dirty_widgets.add(widget)
+            self._on_timer_update()
+
     def _compositor_refresh(self) -> None:
         """Where a repainted region ends within a widget, Textual blanks any wide character that straddles its edge."""
         dirty, cuts, (width, height) = self._compositor._dirty_regions, self._compositor.cuts, self._compositor.size
@@ -74,6 +87,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             if any(region.right not in cuts[y] for y in region.line_range if 0 <= y < height):
                 dirty.add(region._replace(width=width - region.x))
         super()._compositor_refresh()
+        self._painted_at = time.monotonic()
 
     def heading(self) -> Content:
         return BLANK
@@ -111,6 +125,10 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     def commands(self) -> list[KeyCommand]:
         return []
+
+    def lists(self, command: KeyCommand) -> bool:
+        """Whether the menu, the palette and the help have the command just now. Its key works either way."""
+        return command.usable
 
     def allows(self, command: KeyCommand) -> bool:
         """The menu dims a command that would be refused."""

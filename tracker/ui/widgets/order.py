@@ -55,7 +55,8 @@ def _stem(name: str) -> str:
     return found[1] if (found := _LETTERED.fullmatch(name)) else name
 
 
-def _as_one(copies: list[OrderRow]) -> OrderRow:
+@lru_cache(maxsize=256)
+def _as_one(copies: tuple[OrderRow, ...]) -> OrderRow:
     """It keeps their numbers, which are what the GM types, and counts how many have each condition."""
     numbers = sorted(int(row.number) for row in copies)
     unbroken = len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1
@@ -75,7 +76,7 @@ def _as_one(copies: list[OrderRow]) -> OrderRow:
 def _folded(rows: Sequence[OrderRow], *, whole_groups: bool) -> Iterator[OrderRow]:
     """A group with someone marked opens, whole or else only for them."""
     for _, group in groupby(rows, lambda row: (_stem(row.name), row.side, "" if whole_groups else row.mark)):
-        copies = list(group)
+        copies = tuple(group)
         yield from copies if len(copies) == 1 or any(row.mark for row in copies) else [_as_one(copies)]
 
 

@@ -132,15 +132,16 @@ class FightScreen(BaseScreen):
 
     def commands(self) -> list[KeyCommand]:
         """Most wait while a question is open."""
-        context, fight = self.context, self.game.fight
-        every = [
-            offer.key if offer.fits(fight) else offer.key._replace(usable=False) for offer in context.offers.values()
-        ]
-        idle = ["next-file"] if fight.active else ["play-turn", "overrule"]
-        every += [c._replace(usable=False) if c.name in idle else c for c in context.commands.values()]
+        context = self.context
+        every = [*(offer.key for offer in context.offers.values()), *context.commands.values()]
         if context.overlay or self.game.dialogue.open:
             every = [c if c.name in WHILE_ASKING else c._replace(run=_answer_first, usable=False) for c in every]
         return [*self.prompt.commands(), *every]
+
+    def lists(self, command: KeyCommand) -> bool:
+        fight, offer = self.game.fight, self.context.offers.get(command.name)
+        idle = ["next-file"] if fight.active else ["play-turn", "overrule"]
+        return command.usable and (offer.fits(fight) if offer else command.name not in idle)
 
     def allows(self, command: KeyCommand) -> bool:
         if (offer := self.context.offers.get(command.name)) is None:
