@@ -85,3 +85,9 @@ def test_a_full_library_refuses_one_more_and_is_left_whole(home):
     path.write_text(text := "".join(f'[[combatant]]\nname = "n{n}"\nhp = 1\n' for n in range(500)), encoding="utf-8")
     assert "500" in tracker("run", WAREHOUSE, stdin="keep aya").stderr
     assert path.read_text(encoding="utf-8") == text
+
+
+def test_a_new_session_under_the_name_of_a_missing_one_does_not_destroy_its_backup(night, home):
+    night.unlink()
+    assert tracker("run", WAREHOUSE, "--save", night, stdin="note one\nnote two").returncode == 0
+    assert [entry.verb for entry in saved.load(home / "bin" / "night.toml").history] == ["start"]

@@ -1,6 +1,7 @@
 """The rolls that `run --json` lists, in the shipped rulesets."""
 
 from tests.support import session_from
+from tracker.engine.events import remark
 from tracker.play.dispatch import play_line
 from tracker.play.state_json import rolls_json
 
@@ -44,3 +45,19 @@ def test_the_gms_roll_is_nobodys_and_a_targets_is_theirs():
         ("death.2", "orc-a", 18, 11, False),
         ("death", "orc-b", 18, 11, False),
     ]
+
+
+def test_a_lone_target_takes_dice_given_under_its_name():
+    assert rolls(GURPS, "", "damage 2 8 knockdown@2=18") == [("knockdown", "orc-a", 18, 11, False)]
+
+
+def test_a_targets_dice_stay_theirs_alone_when_an_amendment_changes_how_many_there_are():
+    more = rolls(GURPS, "damage 2 8 knockdown=18", "amend targets=1,2,3")
+    assert [dice == 18 for _, _, dice, *_ in more] == [False, True, False]
+    assert rolls(GURPS, "damage 2,3 8 knockdown@2=18", "amend targets=2") == [("knockdown", "orc-a", 18, 11, False)]
+    script = "damage 2,3 8 knockdown@2=18\namend targets=2\namend knockdown=4"
+    assert rolls(GURPS, script, "amend amount=7") == [("knockdown", "orc-a", 4, 11, True)]
+
+
+def test_a_remark_leaves_out_what_a_session_could_not_store():
+    assert remark("shout", at=None, n=0).args == {"n": 0}

@@ -12,8 +12,10 @@ import pytest
 
 from tests.support import ROOT, installed, session_from, tracker
 from tracker.commands import grammar
+from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
+from tracker.engine.ruleset import Budget
 from tracker.forecast import branches
 from tracker.forecast.odds import odds
 from tracker.forecast.simulation import margin, simulate
@@ -191,6 +193,21 @@ def test_the_real_program_lists_the_rolls_and_the_counter():
     assert ("luck 2→1" in spend["log"][0], spend["rolls"], undo["rolls"]) == (True, [], [])
 
 
+def test_a_repeated_question_is_asked_each_time():
+    table = Table()
+    table.set_dice(DiceMode.TABLE)
+    table.begin(table.command("flurry 2 hit=20 hit.2=20"))
+    assert (table.answers("no", "yes", "no"), table.hp("orc-a")) == (["duck", "duck.2", "duck.3"], [38])
+    table.run("amend duck.3=yes")
+    assert table.hp("orc-a") == [39]
+
+
+def test_a_roll_at_someone_hidden_does_not_show_among_the_rolls_at_others():
+    table = Table("set 3 hidden=yes; start; sweep 2,3 hit@2=1 hit@3=20")
+    last = view_lines(Words("en", "skirmish"), table.session.rules, public(table.session))[-1]
+    assert "MISS" in last and "HIT" not in last and "damage" not in last
+
+
 # Rolls as a turn starts or ends
 
 
@@ -223,6 +240,27 @@ def test_amending_across_the_end_of_a_turn_keeps_its_dice_and_logs_new_ones():
     assert (bleed["key"], table.hp("orc-a")) == ("bleed", [26 - bleed["dice"]])
 
 
+def test_a_roll_made_as_the_turn_passed_is_amended_and_stays_so():
+    table = Table("mark ann,orc-a bleeding; start bleed=2; attack 2 hit=20 damage=1; end bleed=6; amend bleed=1")
+    assert (table.hp("ann", "orc-a"), table.turn) == ([28, 38], (1, "orc-a", 3, 1))
+    table.run("amend damage=4")
+    assert (table.hp("ann", "orc-a"), table.turn) == ([28, 35], (1, "orc-a", 3, 1))
+
+
+def test_a_question_as_a_turn_ends_is_answered_and_the_answer_outlasts_an_amendment():
+    table = Table("mark ann afraid; start; attack 2 hit=1")
+    table.begin(Command("end"))
+    assert table.answers("yes") == ["flee@ann"]
+    table.run("amend hit=2")
+    assert table.session.fight.combatants["ann"].has("fleeing") and table.turn[1] == "orc-a"
+
+
+def test_an_interruption_as_a_turn_ends_is_refused(monkeypatch):
+    table = Table()
+    monkeypatch.setattr(table.session.rules, "on_turn_end", lambda fight, _: turns.interrupt(fight, "bo", Budget()))
+    assert table.refusal("end") == "interrupt-at-turn-end"
+
+
 # Interruptions
 
 
@@ -236,11 +274,11 @@ def test_an_interruption_gives_one_action_and_goes_back_with_what_was_left(tmp_p
     order = table.session.fight.order
     assert table.turn == (1, "orc-a", 1, 0)
     assert (table.refusal("delay bo"), table.refusal("!interrupt bo")) == ("delay-interrupting", "not-watching")
-    turns = []
+    seen = []
     for _ in range(3):
         table.run("attack bo hit=1; end")
-        turns.append(table.turn)
-    assert turns == [(1, "ann", 1, 0), (1, "orc-b", 2, 1), (1, "orc-c", 3, 1)]
+        seen.append(table.turn)
+    assert seen == [(1, "ann", 1, 0), (1, "orc-b", 2, 1), (1, "orc-c", 3, 1)]
     assert table.session.fight.order == order
     table.run("undo; undo; undo")
     assert table.turn == (1, "ann", 0, 0)
@@ -301,8 +339,9 @@ def test_a_player_is_asked_only_their_own_question_and_answers_only_that():
     table.set_dice(DiceMode.PLAYERS)
     table.begin(table.command("burst bo hit=20 shots=1 damage=12"))
     assert [table.question_for(id) for id in ("bo", "ann", "orc-a")] == [PlayerQuestion("grit", "1d20"), None, None]
-    with pytest.raises(Refusal):
-        table.answer_for("ann", "20")
+    for player, text in (("ann", "20"), ("bo", "3+50")):
+        with pytest.raises(Refusal):
+            table.answer_for(player, text)
     table.answer_for("bo", "3")
     assert state_json(table.session.rules, table.session.fight)["combatants"]["bo"]["conditions"] == ["bleeding"]
 
@@ -333,6 +372,13 @@ def test_odds_are_given_for_each_target():
     assert [own.damage for own in found.targets.values()] == [*map(chances, each)]
     assert [(own.success, own.down) for own in found.targets.values()] == [(Fraction(1, 2), 0), (0.75, 0.5)]
     assert (found.success, found.damage) == (Fraction(7, 8), chances(each[0] + each[1]))
+
+
+def test_targets_that_the_rule_picks_and_hits_that_it_counts_have_the_right_odds():
+    volley, flurry = Table().odds("volley"), Table().odds("flurry 2")
+    each = (icepool.d20 + 4 >= 15).if_else(icepool.d6, 0)
+    assert (volley.success, volley.damage, len(volley.targets)) == (Fraction(7, 8), chances(3 @ each), 3)
+    assert flurry.success == Fraction(7, 8) and Table().odds("flurry 2 duck.2=yes").success == Fraction(3, 4)
 
 
 def test_past_the_limit_odds_are_sampled_and_labelled(tmp_path):

@@ -1,6 +1,6 @@
 """The driver behind the app and the command line: it answers a rule from what was typed, defaults and the dice."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from tracker.engine.actions import ASK
 from tracker.engine.dice import Stream
 from tracker.engine.events import FAILED, Event, Remark, Rolled, Throw
 from tracker.engine.message import Refusal
-from tracker.engine.questions import Question, Resolution, Target
+from tracker.engine.questions import Checkpoint, Question, Resolution, Target
 from tracker.engine.state import F
 from tracker.engine.trials import Modifier, Roll, Trial
 from tracker.engine.words import Glossary
@@ -39,6 +39,12 @@ def typed_roll_for(answers: Mapping[str, str], key: str) -> TypedRoll:
     return TypedRoll() if text is None else read_typed_roll(text)
 
 
+def typed_for(answers: Mapping[str, str], roll: Roll) -> TypedRoll:
+    typed = typed_roll_for(answers, roll.key)
+    own = answers.get(f"{roll.key}@{roll.lone_target}") if roll.lone_target else None
+    return typed if own is None else read_typed_roll(own).over(typed)
+
+
 def bonuses_of(trial: Trial, typed: Sequence[TypedRoll]) -> tuple[float, ...]:
     """The sum of each roll's modifiers, the GM's typed one included. Refuses if the judge will not have it rolled."""
     bonuses = tuple(roll.bonus + (each.modifier or 0) for roll, each in zip(trial.rolls, typed, strict=True))
@@ -54,6 +60,8 @@ class Driver(Struct):
     asks: Asks = never
     kept: Mapping[str, str] = {}
     """Earlier dice, used where they still fit."""
+    kept_for_one: Collection[str] = ()
+    """The plain keys among those that were rolled for one target, and so do not answer for others."""
 
     events: list[Event] = []
     targets: list[str] = []
@@ -80,6 +88,8 @@ class Driver(Struct):
                 answer = None
                 if isinstance(step, Remark) and step.kind != FAILED.kind:
                     self.events.append(step)
+                elif isinstance(step, Checkpoint):
+                    self.targets += [id for id in step.targets if id not in self.targets]
 
     def ask(self, question: Question) -> Any:
         text = question.given_in(self.answers)
@@ -112,13 +122,15 @@ class Driver(Struct):
 
     def _typed(self, roll: Roll) -> TypedRoll:
         """What was typed for a roll, over the dice that are kept from before if this roll can show them."""
-        kept = typed_roll_for(self.kept, roll.key)
+        kept = typed_for(self.kept, roll)
+        if roll.key not in self.kept and roll.key.partition("@")[0] in self.kept_for_one:
+            kept = TypedRoll(modifier=kept.modifier)
         try:
             if kept.numbers:
                 kept.shown(roll)
         except Refusal:
             kept = TypedRoll(modifier=kept.modifier)
-        return typed_roll_for(self.answers, roll.key).over(kept)
+        return typed_for(self.answers, roll).over(kept)
 
     def _throw(self, trial: Trial, roll: Roll, typed: TypedRoll) -> Throw:
         if not typed.numbers:

@@ -178,7 +178,8 @@ def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str,
 def _repeats(rules: AnyRuleset, action: Action, answers: Iterable[str]) -> list[str]:
     """The keys such as `death.2` that the answers could be spelling."""
     counts = {found[1] for key in answers if (found := _REPEAT.search(narrow(key).partition("@")[0]))}
-    rolls = [key for key in action.rolls if rules.repeated_rolls is None or key in rules.repeated_rolls]
+    keys = (*action.args, *action.options, *action.rolls)
+    rolls = [key for key in keys if rules.repeated_rolls is None or key in rules.repeated_rolls]
     return [f"{key}.{count}" for key in rolls for count in sorted(counts)]
 
 
@@ -188,6 +189,6 @@ def _with_id(rules: AnyRuleset, fight: AnyFight, action: Action, key: str) -> st
     if not at or key in keys_of(action, fight):
         return key
     listed = rules.per_target_keys is None or ("targets" in action.args and plain_key(roll) in rules.per_target_keys)
-    if not (listed or plain_key(roll) in rules.turn_rolls) or roll in action.args:
+    if not (listed or plain_key(roll) in (*rules.turn_rolls, *rules.turn_questions)) or roll in action.args:
         raise Refusal(unknown("key", key, keys_of(action, fight), rules.glossary))
     return f"{roll}@{whose if whose in fight.combatants else fight.find(whose).id}"

@@ -16,8 +16,9 @@ class Remark(Struct, frozen=True, omit_defaults=True, tag="remark"):
     args: dict[str, Arg] = {}
 
 
-def remark(kind: str, who: str | None = None, /, **args: Arg) -> Remark:
-    return Remark(kind, who, args)
+def remark(kind: str, who: str | None = None, /, **args: Arg | None) -> Remark:
+    """An argument that is None is left out, since a session could not store it."""
+    return Remark(kind, who, {name: value for name, value in args.items() if value is not None})
 
 
 FAILED = Remark("failed")

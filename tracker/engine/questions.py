@@ -163,6 +163,10 @@ class Checkpoint(Struct, frozen=True):
     done: int
     parts: int
     fight: AnyFight
+    count: int = 0
+    """What the parts so far have added up to."""
+    targets: tuple[str, ...] = ()
+    """Those whom the parts are for, if there is a part for each."""
 
 
 Step = Question | Trial | Remark | Checkpoint

@@ -1,8 +1,8 @@
 """Rolls that a command makes more than once, or for each of several targets, and modifiers from outside a rule."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,8 @@ from tracker.engine.events import FAILED, Remark
 from tracker.engine.questions import Checkpoint, Question, Resolution, Step, Target
 from tracker.engine.state import C, F
 from tracker.engine.trials import Modifier, Roll, Trial, target_in
+
+Keyed = TypeVar("Keyed", Roll, Question)
 
 
 def _with_steps_changed(resolution: Resolution[F], change: Callable[[Step], Step]) -> Resolution[F]:
@@ -42,47 +44,77 @@ def for_target(id: str, resolution: Resolution[F]) -> Resolution[F]:
     return _with_steps_changed(resolution, change)
 
 
-def in_parts(fight: F, parts: Sequence[Callable[[F], Resolution[F]]]) -> Resolution[F]:
-    """Play the parts one after another, such as the shots of a burst.
+def _for_lone_target(id: str, resolution: Resolution[F]) -> Resolution[F]:
+    def change(step: Step) -> Step:
+        if isinstance(step, Trial):
+            return replace(step, rolls=tuple(replace(roll, lone_target=id) for roll in step.rolls))
+        return step
 
-    A part must pass nothing to the next but the fight. The odds rely on that to work out equal states only once.
+    return _with_steps_changed(resolution, change)
+
+
+Counted = Generator[Step, Any, tuple[F, int]]
+"""A rule that returns a number with the fight."""
+
+
+def counting_parts(fight: F, parts: Sequence[Callable[[F], Counted[F]]], targets: tuple[str, ...] = ()) -> Counted[F]:
+    """Play the parts one after another, such as the shots of a burst, and add up their numbers, such as the hits.
+
+    A part must leave nothing behind but what it returns. The odds rely on that to work out equal states only once.
     """
-    series = object()
-    yield Checkpoint(series, 0, len(parts), fight)
+    series, count = object(), 0
+    yield Checkpoint(series, 0, len(parts), fight, targets=targets)
     for done, part in enumerate(parts, 1):
-        fight = yield from part(fight)
-        yield Checkpoint(series, done, len(parts), fight)
+        fight, more = yield from part(fight)
+        count += more
+        yield Checkpoint(series, done, len(parts), fight, count)
+    return fight, count
+
+
+def in_parts(fight: F, parts: Sequence[Callable[[F], Resolution[F]]], targets: tuple[str, ...] = ()) -> Resolution[F]:
+    """The same, for parts that return only the fight."""
+
+    def uncounted(part: Callable[[F], Resolution[F]], fight: F) -> Counted[F]:
+        return (yield from part(fight)), 0
+
+    fight, _ = yield from counting_parts(fight, [partial(uncounted, part) for part in parts], targets)
     return fight
 
 
 def for_each_target(fight: F, targets: Sequence[C], rule: Callable[[F, C], Resolution[F]]) -> Resolution[F]:
     """Play a rule on each target, as they are by then. A lone target's rolls keep their plain keys."""
+    ids = tuple(target.id for target in targets)
 
     def part(id: str, fight: F) -> Resolution[F]:
-        resolution = rule(fight, fight.combatants[id])
-        return for_target(id, resolution) if len(targets) > 1 else resolution
+        return (for_target if len(ids) > 1 else _for_lone_target)(id, rule(fight, fight.combatants[id]))
 
-    return in_parts(fight, [partial(part, target.id) for target in targets])
+    return in_parts(fight, [partial(part, id) for id in ids], ids)
 
 
 # For drivers
 
 
 def numbered(resolution: Resolution[F]) -> Resolution[F]:
-    """Give every roll a key of its own: the second `damage` is `damage.2`. Each target's are counted apart."""
-    used: set[str] = set()
+    """Give every roll and question a key of its own: the second `damage` is `damage.2`.
 
-    def own(roll: Roll) -> Roll:
-        name, at, target = roll.key.partition("@")
-        key, count = roll.key, 1
+    Each target's are counted apart. An option that is declared with the action holds for all of it.
+    """
+    rolled: set[str] = set()
+    asked: set[str] = set()
+
+    def own(step: Keyed, used: set[str]) -> Keyed:
+        name, at, target = step.key.partition("@")
+        key, count = step.key, 1
         while key in used:
             count += 1
             key = f"{name}.{count}{at}{target}"
         used.add(key)
-        return replace(roll, key=key) if count > 1 else roll
+        return replace(step, key=key) if count > 1 else step
 
     def change(step: Step) -> Step:
-        return replace(step, rolls=tuple(map(own, step.rolls))) if isinstance(step, Trial) else step
+        if isinstance(step, Trial):
+            return replace(step, rolls=tuple(own(roll, rolled) for roll in step.rolls))
+        return own(step, asked) if isinstance(step, Question) and not step.declared else step
 
     return _with_steps_changed(resolution, change)
 
@@ -99,7 +131,9 @@ class RollContext(Struct, frozen=True):
 
 
 def targets_named(step: Step, answer: Any) -> list[str]:
-    """Whom a step makes a target: the answer to a `Target` question, or the subject of `remark("on", id)`."""
+    """Whom a step makes a target: the answer to a `Target`, those of `for_each_target`, or `remark("on", id)`'s."""
+    if isinstance(step, Checkpoint):
+        return list(step.targets)
     if isinstance(step, Target):
         return step.aimed_at(answer)
     return [step.who] if isinstance(step, Remark) and step.kind == "on" and step.who else []
@@ -123,7 +157,7 @@ def with_modifiers(
             if isinstance(step, Trial):
                 step = replace(step, rolls=tuple(modified(step, roll) for roll in step.rolls))
             answer = yield step
-            targets += targets_named(step, answer)
+            targets += [id for id in targets_named(step, answer) if id not in targets]
     except StopIteration as stop:
         fight: F = stop.value
         return fight

@@ -82,8 +82,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     counters: ClassVar[Sequence[Counter]] = ()
     turn_rolls: ClassVar[tuple[str, ...]] = ()
     """The keys of the rolls that `on_turn_start` and `on_turn_end` may ask for."""
+    turn_questions: ClassVar[tuple[str, ...]] = ()
+    """The keys of the questions that those two may ask."""
     repeated_rolls: ClassVar[tuple[str, ...] | None] = None
-    """The only rolls that one command can make twice, so that `KEY.2` is refused for others. None allows any."""
+    """The only keys that one command can use twice, so that `KEY.2` is refused for others. None allows any."""
     per_target_keys: ClassVar[tuple[str, ...] | None] = None
     """The only keys that can be given as `KEY@TARGET` to a command with several targets. None allows any."""
 
@@ -111,7 +113,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     def actions(self) -> dict[str, Action]:
         def complete(action: Action) -> Action:
             passes_turn = action.passes_turn or action.verb == "start"
-            return replace(action, rolls=(*action.rolls, *self.turn_rolls)) if passes_turn else action
+            if not passes_turn:
+                return action
+            options = {**action.options, **dict.fromkeys(self.turn_questions, "")}
+            return replace(action, rolls=(*action.rolls, *self.turn_rolls), options=options)
 
         return {action.verb: complete(action) for action in self.declare_actions()}
 

@@ -41,6 +41,8 @@ class Roll(Struct, frozen=True):
     modifiers: Sequence[Modifier] = ()
     under: bool = False
     """Whether the modifiers make up a level to roll under, instead of adding to the dice."""
+    lone_target: str | None = None
+    """Set on a target's own roll when there is only one target. Its key stays plain, and `KEY@ID` answers it too."""
 
     @property
     def bonus(self) -> float:

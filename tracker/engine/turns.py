@@ -200,6 +200,8 @@ def resume(rules: AnyRuleset, fight: F) -> Resolution[F]:
 def _end_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
     result: Any = rules.on_turn_end(fight, fight.combatants[id])
     fight = cast(F, (yield from for_target(id, result)) if isinstance(result, GeneratorType) else result)
+    if fight.paused:
+        raise Refusal("interrupt-at-turn-end")
     before = after = fight.combatants[id]
     if (after.marks and any(after.marks.values())) or after.fresh_marks:
         counted = {mark: n - 1 for mark, n in after.marks.items() if n and mark not in after.fresh_marks}

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.commands.driver import bonuses_of, typed_roll_for
+from tracker.commands.driver import bonuses_of, typed_for
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.dice import Dice, ways
@@ -22,7 +22,7 @@ from tracker.engine.questions import Checkpoint, Question
 from tracker.engine.rolls import targets_named
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
-from tracker.engine.trials import Judge, Trial
+from tracker.engine.trials import Judge, Trial, plain_key
 from tracker.forecast.fast_dice import roll_total, seeded
 
 MOST_RUNS = 10_000
@@ -54,21 +54,28 @@ class _Run:
         self.after = fight
         self.targets: list[str] = []
         self.failures: set[str | None] = set()
+        self.keys: set[str] = set()
+        """Of the rolls and questions so far."""
 
     def next(self, answer: object = None) -> Trial | Checkpoint | None:
         """None once the rule has finished."""
         try:
-            while not isinstance(step := self._resolution.send(answer), Trial | Checkpoint):
-                answer = (
-                    step.answer(step.given_in(self._answers), self._glossary) if isinstance(step, Question) else None
-                )
+            while True:
+                step, answer = self._resolution.send(answer), None
+                if isinstance(step, Trial):
+                    self.keys.update(roll.key for roll in step.rolls)
+                    return step
+                if isinstance(step, Question):
+                    self.keys.add(step.key)
+                    answer = step.answer(step.given_in(self._answers), self._glossary)
                 self.targets += targets_named(step, answer)
+                if isinstance(step, Checkpoint):
+                    return step
                 if isinstance(step, Remark) and step.kind == FAILED.kind:
                     self.failures.add(step.who)
         except StopIteration as stop:
             self.after = stop.value
             return None
-        return step
 
     def branch(self, weight: Fraction | int) -> Branch:
         return Branch(weight, self.after, tuple(dict.fromkeys(self.targets)), frozenset(self.failures))
@@ -76,7 +83,7 @@ class _Run:
 
 def _dice_and_bonuses(trial: Trial, command: Command) -> tuple[tuple[Dice | int, ...], tuple[float, ...]]:
     """A roll that has been typed is a number among the dice."""
-    typed = [typed_roll_for(command.answers, roll.key) for roll in trial.rolls]
+    typed = [typed_for(command.answers, roll) for roll in trial.rolls]
     bonuses = bonuses_of(trial, typed)
     return tuple(t.shown(roll) if t.numbers else roll.dice for roll, t in zip(trial.rolls, typed, strict=True)), bonuses
 
@@ -112,7 +119,7 @@ class _Search:
         self.ready = [_Script(Fraction(1))]
         self.held: dict[tuple[int, ...], dict[Hashable, _Script]] = {}
         """By how many parts are done in each series under way, the outermost first; then by what makes them equal."""
-        self.has_typed_rolls = any(map(rules.actions[command.verb].is_roll, command.answers))
+        self.answered = set(map(plain_key, command.answers))
 
     def branches(self) -> Iterator[Branch | None]:
         runs = 0
@@ -126,7 +133,6 @@ class _Search:
         """Past the script's end, take each trial's first outcome and leave the others for later. None if it is held."""
         run, chance, checkpoints = _Run(self.rules, self.fight, self.command), script.chance, 0
         taken: list[Hashable] = []
-        keys: set[str] = set()
         progress: dict[object, int] = {}
         origins: dict[object, Hashable] = {}
         answer: Hashable = None
@@ -137,14 +143,14 @@ class _Search:
                 # Only scripts that began a series alike can merge, since the rule may remember what came before it.
                 origin = origins.setdefault(step.series, (checkpoints, *taken))
                 if step.done and checkpoints > script.checkpoints:
-                    same = origin, self.state(step.fight), frozenset(run.failures), (*run.targets,), frozenset(keys)
+                    # Which typed answer comes next depends on how many of its kind have been used.
+                    used = frozenset(key for key in run.keys if plain_key(key) in self.answered)
+                    same = origin, self.state(step.fight), step.count, frozenset(run.failures), (*run.targets,), used
                     self.hold((*progress.values(),), same, _Script(chance, taken, checkpoints))
                     return None
                 if step.done == step.parts:
                     del progress[step.series]
                 continue
-            if self.has_typed_rolls:  # Which of them come next depends on which have been used.
-                keys.update(roll.key for roll in step.rolls)
             if len(taken) < len(script.outcomes):
                 answer = script.outcomes[len(taken)]
             else:

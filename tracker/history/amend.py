@@ -1,6 +1,7 @@
 """`amend`: play the last action again, with its answers and dice kept except those given."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -11,13 +12,13 @@ from tracker.commands.typed_rolls import TypedRoll, read_typed_roll
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.dice import Stream
-from tracker.engine.events import Entry, Event, Remark, Rolled
+from tracker.engine.events import Entry, Event, Remark, Rolled, Throw
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Target, Text
 from tracker.engine.ruleset import Counter
 from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.trials import Roll, plain_key
-from tracker.engine.words import narrow
+from tracker.engine.words import match, narrow
 from tracker.history import changes
 from tracker.history.session import Reply, Session
 
@@ -27,16 +28,25 @@ _SINCE = ("end", "note")
 """The commands that may have come after the action, since a table often asks for a change as the turn passes."""
 
 
-def last_action(session: Session) -> tuple[int, Entry]:
-    """The number of the entry to amend, and that action as it now stands."""
+def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]:
+    """The number of the entry to amend, and that action as it now stands.
+
+    The end of a turn counts only if it made one of the rolls that `keys` name.
+    """
+    named = [plain_key(narrow(key)) for key in keys]
     for number in range(len(session.history), 0, -1):
         entry = session.history[number - 1]
-        if entry.verb not in _SINCE:
+        rolled = [plain_key(throw.key) for throw in _throws(entry)]
+        if entry.verb not in _SINCE or any(match(key, rolled, session.rules.glossary) for key in named):
             action = session.rules.actions.get(entry.verb)
             if action is None or action.resolve is None:
                 raise Refusal("cannot-amend", verb=say(f"verb.{entry.verb}"))
             return entry.amends or number, entry
     raise Refusal("nothing-to-amend")
+
+
+def _throws(entry: Entry) -> list[Throw]:
+    return [throw for event in entry.events if isinstance(event, Rolled) for throw in event.throws]
 
 
 def _for_the_action(session: Session, answers: dict[str, str]) -> dict[str, str]:
@@ -47,13 +57,13 @@ def _for_the_action(session: Session, answers: dict[str, str]) -> dict[str, str]
 
 def spelt(session: Session, answers: dict[str, str]) -> dict[str, str]:
     """The answers of an `amend`, with those for the amended action under that action's code words."""
-    (number, last), given = last_action(session), _for_the_action(session, answers)
+    (number, last), given = last_action(session, answers), _for_the_action(session, answers)
     own = {key: text for key, text in answers.items() if key not in given}
     return own | grammar.spelt(session.rules, session.before(number), session.rules.actions[last.verb], given)
 
 
 def amend(session: Session, command: Command, driver: Driver) -> Reply:
-    (number, last), given = last_action(session), _for_the_action(session, command.answers)
+    (number, last), given = last_action(session, command.answers), _for_the_action(session, command.answers)
     counter = session.rules.amend_counter
     payer_named = counter is not None and counter.key in command.answers
     if "roll" in command.answers or not (given or payer_named):
@@ -91,9 +101,11 @@ def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: l
     An `end` is left out if it would now end someone else's turn, so that the new outcome costs nobody a turn.
     """
     rules = session.rules
-    for index, entry in enumerate(session.history[number:], number):
-        if entry.verb == "end" and entry.actor == fight.active:
-            driver = Driver(rules.glossary, Stream(session.seed, index), kept=entry.answers)
+    since = {entry.amends or n: entry for n, entry in enumerate(session.history[number:], number + 1)}
+    for n, entry in since.items():
+        if n > number and entry.verb == "end" and entry.actor == fight.active:
+            choices = {key: text for key, text in entry.answers.items() if not rules.actions["end"].is_roll(key)}
+            driver = Driver(rules.glossary, Stream(session.seed, n - 1), choices, kept=entry.answers)
             with suppress(Refusal):  # The new outcome has left them a roll to make before their turn can end.
                 fight = driver.run(turns.resolve(rules, fight, Command("end", forced=entry.forced)))
                 events += [event for event in driver.events if isinstance(event, Rolled) and event not in entry.events]
@@ -104,11 +116,15 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
     rules, action, before = session.rules, session.rules.actions[last.verb], session.before(number)
     given = grammar.spelt(rules, before, action, given)
     kept = {key: text for key, text in last.answers.items() if action.is_roll(key)}
+    # The dice that were rolled for a lone target stay that one's, if the amendment gives the action more.
+    lone = [throw.key for throw in _throws(last) if "@" not in throw.key] if len(last.targets) == 1 else []
+    as_theirs = {f"{key}@{last.targets[0]}": key for key in lone if key in kept}
+    kept |= {own: kept[key] for own, key in as_theirs.items()}
     again = {}
     for key, text in given.items():
         if action.is_roll(key) and _AGAIN.match(narrow(text)):
             given[key] = _AGAIN.sub("", narrow(text))
-            for each in {key, *(other for other in kept if other.partition("@")[0] == key)}:
+            for each in {key, as_theirs.get(key, key), *(other for other in kept if other.partition("@")[0] == key)}:
                 again[each] = len(session.history)
                 kept[each] = str(TypedRoll(modifier=typed_roll_for(kept, each).modifier))
     # A roll that the action does not come to this time is still stored, in case a later amendment reaches it.
@@ -119,8 +135,10 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
         never if asks is never else lambda asked: bool(isinstance(asked, Roll) or asked.who) and asks(asked)
     )
     command = Command(last.verb, answers, last.forced)
-    driver = Driver(rules.glossary, Stream(session.seed, number - 1, again), answers, dice_only, kept)
+    driver = Driver(rules.glossary, Stream(session.seed, number - 1, again), answers, dice_only, kept, lone)
     after = driver.run(turns.resolve(rules, before, command))
+    now_each = {key.partition("@")[0] for key in driver.rolled if "@" in key}
+    kept = {key: text for key, text in kept.items() if key not in as_theirs and not (key in lone and key in now_each)}
     return replace(
         last,
         actor=turns.actor_of(before, action, command),
@@ -143,9 +161,7 @@ def _rolls(last: Entry) -> list[Option]:
                 shown=throw.shown,
             ),
         )
-        for event in last.events
-        if isinstance(event, Rolled)
-        for throw in event.throws
+        for throw in _throws(last)
     ]
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.commands import sheet_commands
+from tracker.commands.typed_rolls import read_typed_roll
 from tracker.engine.actions import Command
 from tracker.engine.events import Remark
 from tracker.engine.message import Message, Refusal
@@ -113,6 +114,8 @@ class Controller:
         """A player's answer to their own question. They get no reply, since that holds the GM's secrets."""
         if self.question_for(player) is None:
             raise Refusal("nothing-asked")
+        if isinstance(self.question, Roll) and read_typed_roll(text).modifier is not None:
+            raise Refusal("gm-modifier")
         self.answer(text)
 
     # After each step

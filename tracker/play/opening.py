@@ -6,11 +6,12 @@ from pathlib import Path
 from tracker.engine.message import Message, because, say
 from tracker.history.session import DiceMode, Session
 from tracker.importers.any_file import open_file
+from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import same_file, stamp
 from tracker.storage.disk.writing import refuse_if_there
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile, bad_file
-from tracker.storage.sessions.saved import backup_offer
+from tracker.storage.sessions.saved import backup_offer, bin_lone_backup
 from tracker.storage.sessions.session_file import NewerFormat
 from tracker.storage.sessions.store import Store
 
@@ -47,6 +48,9 @@ def open_to_save(
         raise bad_file(path, because("save-over-encounter"))
     if not in_place and not force:
         refuse_if_there(out)
+    if not in_place:
+        refuse_if_in_use(out)
+        bin_lone_backup(out)
     store = Store(out)
     if in_place and stamp(path) != when_read:  # Its last writer saved between our reading and our locking.
         store.close()

@@ -14,15 +14,15 @@ from tracker.engine.dice import Dice, d6
 from tracker.engine.events import FAILED
 from tracker.engine.fields import Whole
 from tracker.engine.message import Refusal, because, say
-from tracker.engine.questions import Number, Target
-from tracker.engine.rolls import for_each_target, in_parts
+from tracker.engine.questions import Number, Switch, Target
+from tracker.engine.rolls import counting_parts, for_each_target, in_parts
 from tracker.engine.ruleset import Budget, Condition, Counter, Lasts, Ruleset
 from tracker.engine.state import Combatant, Fight, Weapon
 from tracker.engine.trials import Judge, Modifier, Roll, Trial, Verdict, amount
 from tracker.rules.common.approach import END, choose_foe
 from tracker.rules.common.glossary import GLOSSARY
 from tracker.rules.common.table import table_actions, with_hp
-from tracker.rules.common.targets import opponent
+from tracker.rules.common.targets import foes_of, opponent
 
 D20 = Dice((20,))
 HEAVY_BLOW = 11
@@ -95,6 +95,26 @@ def sweep(fight):
     return (yield from for_each_target(fight, targets, strike))
 
 
+def flurry(fight):
+    """Three blows, each of which the target may duck."""
+    id = (yield opponent(fight)).id
+
+    def blow(fight):
+        if (yield Switch(key="duck", who=id)) or not (yield check("hit", fight.actor)):
+            return fight, 0
+        return with_hp(RULESET, fight, fight.combatants[id], fight.combatants[id].hp_now - 1), 1
+
+    fight, landed = yield from counting_parts(fight, [blow] * 3)
+    if not landed:
+        yield FAILED
+    return fight
+
+
+def volley(fight):
+    """At every foe, so no question names them."""
+    return (yield from for_each_target(fight, foes_of(fight, fight.actor), strike))
+
+
 def watch(fight):
     return fight.put(fight.actor.mark("watching"))
 
@@ -133,6 +153,7 @@ class Skirmish(Ruleset[Battle, Soldier]):
     budget = Budget(main=3, sub=1)
     counters = (Counter("luck", most="most_luck", spend_verb="spend"),)
     turn_rolls = ("bleed", "staunch")
+    turn_questions = ("flee",)
 
     def declare_actions(self):
         blow = partial(Action, rolls=("hit", "damage", "grit"), damaging=True)
@@ -140,6 +161,8 @@ class Skirmish(Ruleset[Battle, Soldier]):
             blow("attack", attack, Cost.MAIN, "a", ("target",)),
             blow("burst", burst, Cost.WHOLE, "b", ("target",), {"shots": "s"}),
             blow("sweep", sweep, Cost.MAIN, "s", ("targets",)),
+            blow("flurry", flurry, Cost.MAIN, "f", ("target",), {"duck": ""}),
+            blow("volley", volley, Cost.WHOLE, "v"),
             Action("watch", watch, Cost.SUB, "w"),
             Action("interrupt", interrupt, key="i", args=("target",)),
             Action("rally", rally, Cost.FREE, "r", rolls=("heal",), phases=ANY_TIME, any_turn=True),
@@ -154,6 +177,8 @@ class Skirmish(Ruleset[Battle, Soldier]):
         return fight
 
     def on_turn_end(self, fight, combatant):
+        if combatant.has("afraid") and (yield Switch(key="flee")):
+            return fight.put(combatant.mark("fleeing"))
         if combatant.has("bleeding") and (yield check("staunch", combatant)):
             return fight.put(combatant.unmark("bleeding"))
         return fight

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tracker.engine.events import Entry, Event, Remark, Role, Rolled, remark
 from tracker.engine.message import Message
-from tracker.engine.trials import Verdict
+from tracker.engine.trials import Verdict, target_in
 from tracker.history.past import in_fight
 from tracker.history.session import Session
 from tracker.play.players.sight import SHEET_EDITS, Sighting
@@ -110,6 +110,8 @@ class _Censor:
     def outcome(self, rolled: Rolled) -> Iterator[Rolled]:
         """The outcome alone: any total would show what a foe's sheet adds to it."""
         word, actor = rolled.verdict.word, self.whole.actor
+        if any(target_in(throw.key) not in (None, *self.seen) for throw in rolled.throws):
+            return
         # With several targets it would not say whose roll it was, and their conditions tell the same.
         if word and len(self.targets) < 2 and any(t.who in self.seen or t.who == actor for t in rolled.throws):
             yield Rolled(rolled.name, (), Verdict(word, rolled.verdict.score if word == "damage" else None))

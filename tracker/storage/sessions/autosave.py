@@ -86,7 +86,7 @@ class Autosave:
                 self.store.check()
         except Exception as fault:  # The writer must live to say that the fight is not saved.
             bad = fault if isinstance(fault, BadFile) else bad_file(self.store.path, because("os", cause=repr(fault)))
-            return bad.message, self.rescued if self.rescued and not new else self._copy(session, bad)
+            return bad.message, self.rescued if not new and self._rescue.is_there() else self._copy(session, bad)
         return None, None
 
     def _copy(self, session: Session, failure: BadFile) -> Path | None:

@@ -32,6 +32,14 @@ class RescueCopy:
         self.close()
         return None
 
+    def is_there(self) -> bool:
+        """Whether the copy is still as it was last saved."""
+        if self._store:
+            with suppress(BadFile):
+                self._store.check()
+                return True
+        return False
+
     def _folders(self, failure: BadFile | None) -> list[Path]:
         """The tracker's own folder is not made again if it is what went away, as it may be a stick's mount point."""
         went_away = isinstance(failure, Displaced) and failure.folder_gone

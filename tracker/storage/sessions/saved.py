@@ -163,6 +163,12 @@ def move_to_bin(path: Path) -> Path:
     return binned
 
 
+def bin_lone_backup(path: Path) -> None:
+    """Before a new session takes the name of one that is missing. Its second save would replace what is left."""
+    if os.path.lexists(backup_of(path)) and not os.path.lexists(path):
+        _move(backup_of(path), free_name(home.data_folder() / "bin", path.stem))
+
+
 def restore_from_bin(binned: Path, origin: Path) -> Path:
     restored = _move(binned, free_name(origin.parent, origin.stem) if os.path.lexists(origin) else origin)
     with suppress(OSError):
