@@ -19,7 +19,7 @@ from tracker.ui.widgets import log_lines
 from tracker.ui.widgets.lines import Lines
 
 _REMEMBERED = 1000
-_MARGIN = 12
+_MARGIN = 6
 """How many lines are kept ready beyond those in view."""
 _NEWEST, _CHOSEN = "▎", "▸"
 
@@ -134,7 +134,7 @@ class LogPanel(Lines):
 
     def render_line(self, y: int) -> Strip:
         """Textual asks for this to learn which character is under the pointer."""
-        return Strip([Segment(super().line_at(y).plain)]).apply_offsets(0, y + self.top)
+        return Strip([Segment(super().line_at(y).plain, self.rich_style)]).apply_offsets(0, y + self.top)
 
     def line_at(self, y: int) -> Content:
         line, selection = super().line_at(y), self.text_selection
