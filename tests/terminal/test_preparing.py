@@ -73,3 +73,11 @@ def test_a_half_typed_grid_comes_back(app, home, ending):
     assert again.exit_status() == 0
     assert list(saved.load(saved.last_played()).fight.combatants) == ["aya", "zeb"]
     assert unfinished.left_behind() == ({}, [])
+
+
+def test_a_window_closed_while_it_is_being_painted_leaves_no_process_holding_the_form(app):
+    terminal = app().wait_for("Examples")
+    terminal.send("n\rAya\t\t\t20" + "\x05\r" * 40)
+    terminal.wait_for("Abilities").hang_up()
+    terminal.process.wait(60)
+    assert [form.label for form in unfinished.left_behind()[0].values()] == ["Aya"]

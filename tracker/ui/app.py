@@ -52,9 +52,15 @@ class TrackerApp(App[None], inherit_bindings=False):
         for name in () if self.is_headless else ("SIGTERM", "SIGHUP", "SIGINT"):
             # Windows has neither SIGHUP nor signal handlers on the loop.
             with suppress(AttributeError, NotImplementedError, RuntimeError):
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self._on_signal)
         await self.router.follow_screens()
         self._wake()
+
+    def _on_signal(self) -> None:
+        """A closed window kills Textual's writer thread. Its queue would fill, and we would hang with files locked."""
+        if writer := getattr(self._driver, "_writer_thread", None):
+            writer._queue.maxsize = 0
+        self.exit()
 
     def save_and_exit(self) -> None:
         """From another thread. It returns once the session is saved, without waiting for a terminal that has gone."""
