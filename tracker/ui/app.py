@@ -18,6 +18,7 @@ from tracker.ui.router import KeyRouter
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
 from tracker.ui.terminal_input import keep_escape_apart
+from tracker.ui.terminal_output import outlive_the_terminal
 from tracker.ui.widgets.lines import Lines
 
 _FRAME_LEAVES = 0.002
@@ -47,20 +48,15 @@ class TrackerApp(App[None], inherit_bindings=False):
         state.wake = self._wake
         self._follow_settings()
         keep_escape_apart()
+        outlive_the_terminal()
 
     async def on_mount(self) -> None:
         for name in () if self.is_headless else ("SIGTERM", "SIGHUP", "SIGINT"):
             # Windows has neither SIGHUP nor signal handlers on the loop.
             with suppress(AttributeError, NotImplementedError, RuntimeError):
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self._on_signal)
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self.exit)
         await self.router.follow_screens()
         self._wake()
-
-    def _on_signal(self) -> None:
-        """A closed window kills Textual's writer thread. Its queue would fill, and we would hang with files locked."""
-        if writer := getattr(self._driver, "_writer_thread", None):
-            writer._queue.maxsize = 0
-        self.exit()
 
     def save_and_exit(self) -> None:
         """From another thread. It returns once the session is saved, without waiting for a terminal that has gone."""

@@ -150,3 +150,8 @@ class Game:
             if copy := self.autosave.rescued:
                 self.state.exit_messages.append(say("backup.rescued", file=str(copy)))
         self.autosave.close()
+
+
+def game_in_play(state: AppState) -> Game | None:
+    games = (getattr(screen, "game", None) for screen in state.screens)
+    return next((game for game in games if isinstance(game, Game)), None)

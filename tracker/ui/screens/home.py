@@ -19,6 +19,7 @@ from tracker.engine.message import Refusal
 from tracker.history.session import Session
 from tracker.importers.any_file import open_file
 from tracker.storage import home
+from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
 from tracker.text.state import moment
@@ -26,8 +27,6 @@ from tracker.ui.content import BADGE, BLANK, DIM, apart, cell, join, name_cell, 
 from tracker.ui.keys import KeyCommand
 from tracker.ui.screens.base import Section
 from tracker.ui.screens.dialogs import AskText, Menu
-from tracker.ui.screens.files import FileScreen
-from tracker.ui.screens.import_review import Take, bring_in
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
@@ -44,7 +43,9 @@ class Item(NamedTuple):
 
 
 class HomeScreen(ListScreen[Item]):
-    def __init__(self, state: AppState, open_file: Callable[[Path], object], begin: Take) -> None:
+    def __init__(
+        self, state: AppState, open_file: Callable[[Path], object], begin: Callable[[Encounter, bool], object]
+    ) -> None:
         super().__init__(state)
         self.open_file, self.begin = open_file, begin
         self._binned: list[tuple[Path, Path]] = []
@@ -89,6 +90,7 @@ class HomeScreen(ListScreen[Item]):
     def paste(self, text: str) -> None:
         """Another tool's sheet, or the name of a file that was dropped on the terminal."""
         from tracker.importers.pasted import import_text, is_importable
+        from tracker.ui.screens.import_review import bring_in
 
         if is_importable(text) or "\n" in text.strip():
             bring_in(self.state, partial(import_text, text, None), self.begin)
@@ -105,6 +107,8 @@ class HomeScreen(ListScreen[Item]):
         self.state.open(Menu(self.state, self.words("title.which-ruleset"), options))
 
     def _open(self) -> None:
+        from tracker.ui.screens.files import FileScreen
+
         self.state.open(FileScreen(self.state, self.words("command.home-open"), self.open_file))
 
     def _session(self) -> saved.Summary:

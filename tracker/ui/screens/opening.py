@@ -11,12 +11,10 @@ from tracker.storage import home
 from tracker.storage.encounters import Encounter
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
-from tracker.ui.game import Game
+from tracker.ui.game import Game, game_in_play
 from tracker.ui.screens.dialogs import Menu
 from tracker.ui.screens.fight.screen import FightScreen
-from tracker.ui.screens.forms.form import game_in_play
 from tracker.ui.screens.forms.resuming import offer_unfinished
-from tracker.ui.screens.import_review import bring_in, review
 from tracker.ui.state import AppState
 
 
@@ -48,10 +46,16 @@ class Opener:
         except MissingColumn:
             if starting:
                 raise
+            from tracker.ui.screens.import_review import bring_in
+
             bring_in(self.state, read, take)
             return
         self._play(found, store, path.parent, on_disk=is_on_disk(found, path, store, self.seed, self.dice))
-        if isinstance(found, Encounter):
+        if type(found) is Encounter:  # One of our own files raises no questions, so their screen need not be loaded.
+            self.state.tell_left_out(found.warnings, found.rules.name)
+        elif isinstance(found, Encounter):
+            from tracker.ui.screens.import_review import review
+
             review(self.state, found, read, take)
         if starting:
             offer_unfinished(self.state, self.open, self.begin)

@@ -16,7 +16,7 @@ from tracker.storage.unfinished import Unfinished, UnfinishedFile
 from tracker.text.terminal import inert
 from tracker.ui.content import BADGE, DIM, cell, fit, join, text, wrap
 from tracker.ui.editing import TextWidget, inert_lines
-from tracker.ui.game import Game
+from tracker.ui.game import game_in_play
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.screens.dialogs import UnsavedMenu
@@ -26,11 +26,6 @@ from tracker.ui.widgets.field import Field
 
 _UNDOS = 200
 _LEAST_HEIGHT = 18
-
-
-def game_in_play(state: AppState) -> Game | None:
-    games = (getattr(screen, "game", None) for screen in state.screens)
-    return next((game for game in games if isinstance(game, Game)), None)
 
 
 def value_cell(typed: str, implied: str, width: int, *, bad: bool) -> Content:

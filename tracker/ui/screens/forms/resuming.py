@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker import rules as rulesets
 from tracker.engine.message import Refusal, say
@@ -12,10 +13,12 @@ from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.storage.unfinished import Unfinished, UnfinishedFile, left_behind
-from tracker.ui.game import Game
+from tracker.ui.game import Game, game_in_play
 from tracker.ui.screens.dialogs import Menu
-from tracker.ui.screens.forms.form import Form, game_in_play
 from tracker.ui.state import AppState
+
+if TYPE_CHECKING:  # The forms are loaded only once one is resumed, so that the app starts sooner.
+    from tracker.ui.screens.forms.form import Form
 
 
 def offer_unfinished(
@@ -75,7 +78,7 @@ def _open_session(state: AppState, path: Path, open_file: Callable[[Path], objec
     return in_play()
 
 
-def _reopen(form: Form, contents: Unfinished) -> Form:
+def _reopen(form: "Form", contents: Unfinished) -> "Form":
     from tracker.ui.screens.forms.grid import GridScreen
 
     form.restore(contents)
@@ -85,7 +88,7 @@ def _reopen(form: Form, contents: Unfinished) -> Form:
     return form
 
 
-def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form | None:
+def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> "Form | None":
     from tracker.ui.screens.forms.editor import rulings_command, rulings_editor
     from tracker.ui.screens.forms.grid import newcomers_grid
     from tracker.ui.screens.forms.sheet_editor import SheetEditor
@@ -109,7 +112,7 @@ def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> Form 
     return _reopen(form, contents)
 
 
-def _open_grid(state: AppState, contents: Unfinished, begin: Callable[[Encounter], object]) -> Form:
+def _open_grid(state: AppState, contents: Unfinished, begin: Callable[[Encounter], object]) -> "Form":
     """A form whose session or combatant has gone becomes a new encounter, so that what was typed can still be used."""
     from tracker.ui.screens.forms.grid import encounter_grid
 
