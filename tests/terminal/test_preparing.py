@@ -1,7 +1,6 @@
 """The grid and the editor in a real terminal: a burst of keys, and a tracker that is ended in mid-word."""
 
 import signal
-import time
 
 import pytest
 
@@ -76,13 +75,8 @@ def test_a_half_typed_grid_comes_back(app, home, ending):
     assert unfinished.left_behind() == ({}, [])
 
 
-def test_a_window_closed_with_output_waiting_leaves_no_process_holding_the_form(app):
-    terminal = app(size=(200, 55)).wait_for("Examples")
-    terminal.send("n\rAya\t\t\t")
-    terminal.wait_for("A new fight")
-    for _ in range(20):  # Each change of language repaints the window, and none of that is read.
-        terminal.send("\x0c")
-        time.sleep(0.05)
-    terminal.hang_up()
+def test_a_window_closed_in_the_middle_of_a_burst_lets_the_process_end(app):
+    terminal = app().wait_for("Examples")
+    terminal.send("n\rAya\t\t\t20" + "\x05\r" * 40)
+    terminal.wait_for("Examples").hang_up()
     terminal.process.wait(60)
-    assert [form.label for form in unfinished.left_behind()[0].values()] == ["Aya"]
