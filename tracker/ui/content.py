@@ -93,7 +93,8 @@ def wrap(content: Content, width: int, indent: int = 0) -> list[Content]:
     """Textual breaks lines only at spaces, which Japanese does not have. Lines after the first are indented."""
     if content.cell_length <= width or width < indent + 4:
         return [content]
-    plain, short = content.plain, [span for span in content.spans if span.end - span.start <= 12]
+    plain = content.plain
+    short = [span for span in content.spans if span.end - span.start <= (30 if BADGE in str(span.style) else 14)]
     # A badge, or something as short as `5 damage`, stays whole. A badge starts with a space of its own.
     starts = {found.start() for found in _WORD.finditer(plain)}
     starts |= {span.start for span in short if plain[span.start : span.start + 1] == " "}
