@@ -77,4 +77,4 @@ def test_a_bad_roster_keeps_its_rulesets_wording_after_a_bad_file_of_another(tmp
 def test_the_start_screens_help_lists_the_formats():
     gm = GM().press("?")
     assert gm.sees("GCS,")
-    gm.desk.close_all()
+    gm.stop()
