@@ -88,7 +88,7 @@ def test_the_app_offers_it_for_a_new_encounter(folder):
     gm = GM().press("n")
     assert gm.sees("GURPS") and gm.sees("tavern")
     assert gm.press("3").sees("prowess")
-    gm.desk.close_all()
+    gm.stop()
 
 
 def test_its_keys_can_be_remapped(tmp_path):

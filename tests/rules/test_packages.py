@@ -82,7 +82,7 @@ def test_the_program_and_the_app_report_a_broken_package(tmp_path):
         assert tracker("import", "a.csv", cwd=tmp_path).returncode == 0
         gm = GM().press("n3")
         assert "cannot be loaded" in gm.notice
-        gm.desk.close_all()
+        gm.stop()
 
 
 def test_a_built_in_keeps_its_name(tmp_path):
