@@ -37,5 +37,5 @@ def test_help_has_every_argument_of_a_subcommand_in_the_gms_language(capsys, nam
     with pytest.raises(SystemExit, match="0"):
         parse(["--help", "--lang", "ja", name])
     usage, description, rest = capsys.readouterr().out.split("\n\n", 2)
-    assert usage.startswith(f"usage: tracker {name}") and not description.isascii()
+    assert usage.startswith(f"書式： tracker {name}") and not description.isascii()
     assert not [argument for argument in SUBCOMMANDS[name].arguments if argument.strip("[].") not in rest]

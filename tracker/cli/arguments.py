@@ -1,6 +1,6 @@
 """Parsing the program's arguments, with one `argparse` subparser for each row of `subcommands.py`."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -8,6 +8,7 @@ from typing import Any, cast
 from tracker import __version__
 from tracker import rules as rulesets
 from tracker.cli.subcommands import APP, SUBCOMMANDS, Subcommand
+from tracker.cli.worded_parser import WordedParser
 from tracker.engine.message import Refusal
 from tracker.engine.words import fold, read_whole
 from tracker.history.session import DiceMode
@@ -45,8 +46,10 @@ def parse(argv: Sequence[str]) -> Namespace:
 def _language(argv: Sequence[str]) -> str:
     """The language is needed first, since the parsers' help is in it."""
     early = ArgumentParser(prog="tracker", add_help=False, allow_abbrev=False)
-    early.add_argument("--lang", type=fold, choices=LANGUAGES)
-    return early.parse_known_args(argv)[0].lang or load_settings().lang or system_language()
+    early.add_argument("--lang", type=fold, nargs="?")
+    given = early.parse_known_args(argv)[0].lang
+    # A wrong one is left for the subcommand's parser to refuse, in the language that there would be without it.
+    return given if given in LANGUAGES else load_settings().lang or system_language()
 
 
 def _subcommand_first(argv: Sequence[str]) -> list[str]:
@@ -72,14 +75,15 @@ class _SubcommandParser:
         return self._build().parse_intermixed_args(args, namespace), []
 
     def _build(self) -> ArgumentParser:
-        parser = ArgumentParser(formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False, **self._settings)
+        parser = WordedParser(self._words, **self._settings)
         parser.set_defaults(subcommand=self._subcommand, parser=parser)
         words, shown = self._words, (*self._subcommand.arguments, *_SHOWN_EVERYWHERE)
         for key, (names, settings) in _definitions(words).items():
             if key in shown:
-                parser.add_argument(*names, help=words(f"option.{names[-1].lstrip('-')}"), **settings)
+                group = parser.options if names[0].startswith("-") else parser.positionals
+                group.add_argument(*names, help=words(f"option.{names[-1].lstrip('-')}"), **settings)
             elif key in _ACCEPTED_EVERYWHERE:
-                parser.add_argument(*names, help=SUPPRESS, **settings)
+                parser.options.add_argument(*names, help=SUPPRESS, **settings)
         if self._subcommand is SUBCOMMANDS[APP]:
             rows = [[f"  tracker {name}", words(f"subcommand.{name}")] for name in SUBCOMMANDS if name != APP]
             parser.epilog = "\n".join([words("option.subcommands"), *columns(rows)])

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
 from tracker.commands.field_edits import edit
+from tracker.commands.sheet_changes import sheet_changes, value_name
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Remark, remark
@@ -19,8 +20,10 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
 from tracker.engine.sheets.tables import (
     COUNT,
+    BadSheet,
     NewCombatant,
     Table,
+    place_of,
     read_sheet,
     read_table,
     sheet_fields,
@@ -30,8 +33,6 @@ from tracker.engine.sheets.tables import (
 )
 from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight
 from tracker.engine.words import arithmetic, fold, slug
-
-_LOGGED_AS_EFFECTS = ("hp_now", "holding", "hidden")
 
 
 class SheetLibrary(Protocol):
@@ -55,12 +56,14 @@ class Edited(Struct, frozen=True):
     notes: Sequence[Message] = ()
 
 
-def _edit_all(fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False) -> None:
+def _edit_all(
+    fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False, of: str = "field"
+) -> None:
     for path, text in answers.items():
         try:
             edit(fields, table, path, text, create=create)
         except Refusal as refusal:
-            raise Refusal(because("at", place=excerpt(path), cause=refusal.message)) from None
+            raise Refusal(because("at", place=say(f"place.{of}", path=excerpt(path)), cause=refusal.message)) from None
 
 
 def _others(command: Command, *own: str) -> dict[str, str]:
@@ -79,7 +82,7 @@ def set_fields(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Dri
             if len(targets) == 1:
                 raise
             raise Refusal(because("at", place=target.name, cause=refusal.message)) from None
-    return _with_changes_logged(fight, after, [target.id for target in targets])
+    return _with_changes_logged(rules, fight, after, [target.id for target in targets])
 
 
 def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
@@ -106,15 +109,11 @@ def _keep_within_maximum(field: Field, table: Table) -> None:
 
 def change_sheet(rules: AnyRuleset, fight: AnyFight, id: str, table: Table) -> Edited:
     """Give someone a whole new sheet."""
-    return _with_changes_logged(fight, joining.change_sheet(rules, fight, id, table), [id])
+    return _with_changes_logged(rules, fight, joining.change_sheet(rules, fight, id, table), [id])
 
 
-def _with_changes_logged(before: AnyFight, after: AnyFight, ids: Sequence[str]) -> Edited:
-    events = []
-    for id in ids:
-        old, new = whole_sheet(before.combatants[id]), whole_sheet(after.combatants[id])
-        if changed := [key for key in old | new if old.get(key) != new.get(key) and key not in _LOGGED_AS_EFFECTS]:
-            events.append(remark("edited", id, fields=tuple(say(f"field.{key}") for key in changed)))
+def _with_changes_logged(rules: AnyRuleset, before: AnyFight, after: AnyFight, ids: Sequence[str]) -> Edited:
+    events = [change for id in ids for change in sheet_changes(rules, before.combatants[id], after.combatants[id])]
     return Edited(after, events, ids)
 
 
@@ -186,10 +185,14 @@ def rule(fight: AnyFight, command: Command) -> Edited:
     if not command.answers or not fields_of(type(rulings)):
         raise Refusal("no-ruling", among=tuple(fields_of(type(rulings))) or "-")
     table = write_table(rulings, whole=True)
-    _edit_all(fields_of(type(rulings)), table, command.answers)
-    after = replace(fight, rulings=read_table(type(rulings), table))
+    _edit_all(fields_of(type(rulings)), table, command.answers, of="ruling")
+    try:
+        after = replace(fight, rulings=read_table(type(rulings), table))
+    except BadSheet as bad:
+        first = bad.problems[0]
+        raise Refusal("at", place=place_of(first.path, "ruling"), cause=first.message) from None
     events = [
-        remark("ruled", ruling=say(f"ruling.{key}"), value=field.kind.text(value))
+        remark("ruled", ruling=say(f"ruling.{key}"), value=value_name(field, value))
         for key, field in fields_of(type(rulings)).items()
         if (value := getattr(after.rulings, field.attribute)) != getattr(rulings, field.attribute)
     ]

@@ -19,6 +19,7 @@ from tracker.engine.sheets.tables import (
     Path,
     Table,
     is_blank,
+    place_of,
     read_sheet,
     read_table,
     sheet_fields,
@@ -73,7 +74,7 @@ class _Reader:
         """Whether lines were left out, so that what seems to be missing may be there."""
         self.problems: list[tuple[int, Message]] = []
 
-    def complain(self, path: Path, cause: Message, place: str = "") -> None:
+    def complain(self, path: Path, cause: Message, place: str | Message = "") -> None:
         if self.partial and cause.key in ("refuse.missing", "refuse.no-combatants"):
             return
         line = self.document.line_of(path)
@@ -92,13 +93,13 @@ class _Reader:
             try:
                 setattr(encounter, key, kind.read(data[key]) if key in data else "")
             except Refusal as refusal:
-                self.complain((spelt[key],), refusal.message, spelt[key])
+                self.complain((spelt[key],), refusal.message, place_of((spelt[key],)))
         try:
             encounter.rulings = read_table(rules.rulings_type, data.get("rules", {}))
         except BadSheet as bad:
             for problem in bad.problems:
                 path = (spelt["rules"], *problem.path)
-                self.complain(path, problem.message, ".".join(map(excerpt, path)))
+                self.complain(path, problem.message, place_of(path, "ruling"))
         encounter.newcomers = self.newcomers(rules, spelt.get("combatant", "combatant"), data.get("combatant", []))
         if self.problems:
             raise self.failure(rules.name)
@@ -135,11 +136,11 @@ class _Reader:
                 if other := other_ruleset(rules, table):
                     self.complain((key, index), other, who)
                 for problem in bad.problems:
-                    keys = ".".join(excerpt(k + 1 if isinstance(k, int) else k) for k in problem.path)
                     cause = problem.message
                     if problem.path and (top := match(str(problem.path[-1]), ("title", "ruleset"), KEYS)):
                         cause = because("belongs-at-top", key=top) if "unknown" in cause.key else cause
-                    self.complain((key, index, *problem.path), cause, f"{who}: {keys}" if keys else who)
+                    cause = because("at", place=place_of(problem.path), cause=cause) if problem.path else cause
+                    self.complain((key, index, *problem.path), cause, who)
                 continue
             newcomers.append(newcomer)
             if newcomer.combatant.id and slug(newcomer.combatant.id) in ids:

@@ -17,8 +17,11 @@ Phrase = tuple[str, str]
 
 _EFFECTS = {"hp", "counter", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
 _EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept"}
+_SHEET_CHANGES = {"field-changed", "part-added", "part-removed"}
+_EFFECTS |= _SHEET_CHANGES
 _PASSING = {"round", "turn", "resumes", "skipped", "expired", "decided", "nobody-stands"}
 _SUBJECT = {"using", "with", "on"}
+_THROWN = Message("means.thrown")
 _WORKINGS = {"soaked", "unrolled"}
 _TONES = {
     "hit": "hit",
@@ -71,6 +74,12 @@ class _Teller:
         for remark in self.remarks:
             if remark.kind == "gained":
                 self.gains.setdefault(remark.who, []).append(remark)
+        self.edited = {r.who for r in self.remarks if r.kind in _SHEET_CHANGES}
+        kinds = {r.kind for r in self.remarks} - _PASSING
+        # An edit that does nothing but hide or reveal is called by that name.
+        self.visibility = kinds.pop() if entry.verb == "set" and kinds in ({"hidden"}, {"revealed"}) else None
+        if self.visibility:
+            self.targets = tuple(r.who for r in self.remarks if r.kind == self.visibility and r.who)
         action = rules.actions.get(entry.verb)
         self.by_gm = action is None or action.cost is Cost.GM
         # Effects on this one need no name in front of them.
@@ -88,7 +97,7 @@ class _Teller:
             if any(kind == "round" for kind, _ in then):
                 # What a new round does to people belongs under its line.
                 place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
-                then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] * bool(effects)
+                then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] if effects else []
                 effects = []
             unknown = [[(self.remark(r), "")] for r in self.remarks if r.kind == UNRECOGNISED or not self.worded(r)]
             return LogLine(self.joined([*unknown, *effects]), [], then)
@@ -134,6 +143,7 @@ class _Teller:
         words, entry = self.words, self.entry
         means = [self.remark(r) for r in self.remarks if r.kind in ("using", "with")]
         verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
+        verb = words(f"log.{self.visibility}") if self.visibility else verb
         what = words.join(means if entry.verb == "attack" and means else [verb, *means])
         whom: list[Phrase] = (
             [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
@@ -187,6 +197,12 @@ class _Teller:
         lasts, grave = self.condition(remark)
         if lasts is Lasts.TURN and not self.by_gm:
             return True
+        if remark.kind == self.visibility:
+            return True
+        if remark.kind in ("moved", "holds", "empty-handed") and remark.who in self.edited:
+            return True  # The edit has the same news, with the old value.
+        if remark.kind == "empty-handed" and remark.who == self.entry.actor:
+            return any(r.kind == "with" and r.args.get("what") == _THROWN for r in self.remarks)
         if remark.kind in ("joined", "left"):
             return self.entry.verb in ("add", "remove")
         if remark.kind == "gained":
@@ -261,6 +277,6 @@ def reply_lines(words: Words, rules: AnyRuleset, reply: Reply) -> list[str]:
             continue
         told = tell(words, rules, entry)
         lines.append(f"#{n} {summary(words, rules, entry)}")
-        lines += ["  " + " · ".join(told.details)] * bool(told.details)
+        lines += ["  " + " · ".join(told.details)] if told.details else []
         lines += [f"── {text} ──" if kind == "round" else f"  {text}" for kind, text in told.then]
     return lines + [words.say(note) for note in reply.notes]

@@ -2,10 +2,13 @@
 
 Each catalogue entry is `key = { en = "…", ja = "…" }`, and may have `one` for English with `n = 1`. An entry with no
 `ja` is shown in English. The catalogues in a ruleset's folder are laid over the common ones, which are here.
+
+A blank that holds a file's key can name groups of the catalogue: `{key:field}` shows `reaction` as 反応値（reaction）.
 """
 
 import locale
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -67,6 +70,29 @@ class _Figure:
         return number(self.value, signed=spec == "+")
 
 
+class _Text:
+    """Text in a blank, or a list of texts. `{key:field ruling}` puts each one's name from those groups before it."""
+
+    def __init__(self, words: "Words", parts: Sequence[Message | str]) -> None:
+        self.words, self.parts = words, parts
+
+    def __format__(self, spec: str) -> str:
+        if not spec[:1].isalpha() or len(spec) == 1:  # One of Python's own, such as a width.
+            return format(self.words.join(self.parts), spec)
+        return self.words.join(self._named(p, spec.split()) if isinstance(p, str) else p for p in self.parts)
+
+    def _named(self, path: str, groups: list[str]) -> str:
+        """`weapon.1.kind` is named by those of its steps that have names. One that ends in Japanese needs none."""
+        steps = path.lower().replace("weapons", "weapon").split(".")
+        names = []
+        for step in steps if steps[-1].isascii() else []:
+            keys = (f"{group}.{key}" for group in groups for key in (f"{steps[0]}-{step}", step))
+            if key := next(filter(self.words.has, keys), None):
+                names.append(self.words(key))
+        name = self.words("punctuation.of").join(names)
+        return path if name.lower() in ("", path.lower()) else self.words("place.named", name=name, key=path)
+
+
 class _Blanks(dict[str, object]):
     def __missing__(self, key: str) -> "_Unknown":
         return _Unknown()
@@ -121,4 +147,4 @@ class Words:
     def _blank(self, value: Arg) -> object:
         if isinstance(value, int | float):
             return _Figure(value)
-        return self.join(value) if isinstance(value, tuple) else self.say(value)
+        return _Text(self, value if isinstance(value, tuple) else (value,))

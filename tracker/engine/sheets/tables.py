@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.engine import limits
 from tracker.engine.fields import Field, Flag, Group, Groups, Whole, fields_of, find_field, items, need_field
 from tracker.engine.letters import lettered
-from tracker.engine.message import Message, Refusal, because, excerpt
+from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import FOES, PARTY, UNARMED, UNARMED_WORDS, AnyCombatant, Weapon
 from tracker.engine.words import arithmetic, is_nothing, match, pick, slug
@@ -27,13 +27,18 @@ class Problem(Struct, frozen=True):
     message: Message
 
 
+def place_of(path: Path, of: str = "field") -> Message:
+    """Where a problem is, as in `weapon.1.kind`. `of` is what the keys name: a `field` or a `ruling`."""
+    return say(f"place.{of}", path=".".join(excerpt(part + 1 if isinstance(part, int) else part) for part in path))
+
+
 class BadSheet(Refusal):
     """Every problem with a table. As a refusal, it gives the first."""
 
     def __init__(self, problems: list[Problem]) -> None:
         first = problems[0]
-        place = ".".join(excerpt(part + 1 if isinstance(part, int) else part) for part in first.path)
-        super().__init__(because("at", place=place, cause=first.message) if place else first.message)
+        placed = because("at", place=place_of(first.path), cause=first.message)
+        super().__init__(placed if first.path else first.message)
         self.problems = problems
 
 

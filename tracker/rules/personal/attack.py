@@ -61,6 +61,8 @@ def attack(fight: PersonalFight) -> Resolution[PersonalFight]:
     if shot:
         modifiers += shooting.modifiers(actor, target, moving)
         actor = shooting.after_shot(fight, actor, weapon, moving)
+        if weapon.kind == "thrown":
+            yield remark("with", what=say("means.thrown"))
     if flat:
         yield remark("with", what=say("key.flat"))
 

@@ -4,6 +4,7 @@ The present state comes first, and the history after it. `[end]` comes last, so 
 """
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,7 +17,7 @@ from tracker import rules as rulesets
 from tracker.commands import grammar
 from tracker.engine import limits
 from tracker.engine.actions import Command
-from tracker.engine.message import Message, Refusal, because, excerpt
+from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Path as KeyPath
 from tracker.engine.state import AnyCombatant, AnyFight
@@ -222,11 +223,18 @@ def _fight(document: Document, layout: _Layout, rules: AnyRuleset) -> AnyFight:
     for problem in validity.problems(rules, fight):
         id, *keys = ("weapons" if key == "weapon" else key for key in problem.path or ("",))
         line = document.line_of(("combatant", ids.index(str(id)), *keys) if problem.path else ("fight",))
-        place = ": ".join([fight.combatants[str(id)].name, ".".join(map(str, keys))]) if problem.path else "fight"
+        place = _place(fight.combatants[str(id)].name, keys) if problem.path else "fight"
         problems.append(located(document.path, problem.message, line, place))
     if problems:
         raise BadFile(problems, rules.name)
     return fight
+
+
+def _place(name: str, keys: Sequence[str | int], of: str = "field") -> str | Message:
+    if not keys:
+        return name
+    field = say(f"place.{of}", path=".".join(map(excerpt, keys)))
+    return because("at", place=name, cause=field) if name else field
 
 
 def _convert(document: Document, path: KeyPath, table: object, type: Any) -> Any:
@@ -243,5 +251,5 @@ def _convert(document: Document, path: KeyPath, table: object, type: Any) -> Any
         elif missing := re.search(r"missing required field `(.*)`", found[1]):
             cause = because("missing", key=missing[1])
         name = table.get("name") if isinstance(table, dict) else None
-        place = ": ".join(filter(None, [excerpt(name) if name else "", ".".join(map(excerpt, keys))]))
+        place = _place(excerpt(name) if name else "", keys, "ruling" if path == ("rules",) else "field")
         raise BadFile([located(document.path, cause, document.line_of((*path, *keys)), place)]) from None
