@@ -17,7 +17,7 @@ from tracker.engine.trials import Modifier, Roll, Trial
 from tracker.engine.words import Glossary
 
 Asks = Callable[[Question | Roll], bool]
-"""Whether to stop at something unanswered, instead of taking its default or rolling it."""
+"""Decides whether to stop and ask about an unanswered question or roll, instead of using its default or dice."""
 
 GM_MODIFIER = "modifier.gm"
 
@@ -27,14 +27,14 @@ def never(_: Question | Roll) -> bool:
 
 
 class Open(Exception):
-    """Raised through a driver that has stopped to ask."""
+    """Raised when the driver stops to ask the user a question or for a roll."""
 
     def __init__(self, asked: Question | Roll, driver: "Driver", trial: Trial | None = None) -> None:
         self.asked, self.driver, self.trial = asked, driver, trial
 
 
 def typed_roll_for(answers: Mapping[str, str], key: str) -> TypedRoll:
-    """What was typed for a roll. `knockdown@ID` is one target's of several, and plain `knockdown` answers for all."""
+    """What was typed for a roll. If there is no answer for `knockdown@ID`, the one for plain `knockdown` is used."""
     text = answers.get(key, answers.get(key.partition("@")[0]))
     return TypedRoll() if text is None else read_typed_roll(text)
 
@@ -46,7 +46,7 @@ def typed_for(answers: Mapping[str, str], roll: Roll) -> TypedRoll:
 
 
 def bonuses_of(trial: Trial, typed: Sequence[TypedRoll]) -> tuple[float, ...]:
-    """The sum of each roll's modifiers, the GM's typed one included. Refuses if the judge will not have it rolled."""
+    """The sum of each roll's modifiers, including the GM's typed one. Refuses if the judge forbids the roll."""
     bonuses = tuple(roll.bonus + (each.modifier or 0) for roll, each in zip(trial.rolls, typed, strict=True))
     if reason := trial.judge.refusal(bonuses):
         raise Refusal(reason)
@@ -67,9 +67,9 @@ class Driver(Struct):
     targets: list[str] = []
     declared: list[Question] = []
     rolled: dict[str, str] = {}
-    """Every roll so far, as the answer that would give it again."""
+    """Every roll so far, written as a typed answer, so that the command can be replayed with the same dice."""
     throws: list[Throw] = []
-    """The rolls so far of the trial that is being rolled."""
+    """The finished rolls of the current trial."""
 
     def run(self, resolution: Resolution[F]) -> F:
         """Play a rule to its end. Raises `Open` to ask, and `Refusal`."""

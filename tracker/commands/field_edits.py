@@ -9,7 +9,7 @@ from tracker.engine.words import fold, is_nothing, narrow, pick
 
 
 def edit(fields: Mapping[str, Field], table: Table, path: str, text: str, *, create: bool = False) -> None:
-    """Set a value in a table of code-word keys. An empty text, or `none` where that is no value, clears it.
+    """Set a value in a table whose keys are code words. An empty text clears it, as does `none` if it is optional.
 
     With `create`, naming a weapon that is not there adds it; otherwise `weapon=NAME` does.
     """

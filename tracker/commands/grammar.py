@@ -19,7 +19,7 @@ _COMMAS, _EQUALS, _COMMENT = ",，、､", "=＝", "#＃"
 _REPEAT = re.compile(r"\.([2-9]|[1-9][0-9]{1,2})$")
 _PIECE = re.compile(
     rf"""[{_DOUBLE}](?P<double>(?:\\"|[^"＂“”])*)["＂“”]
-      # An apostrophe is part of a word, so a single quote counts only round a whole value.
+      # An apostrophe can be part of a word, so single quotes count only around a whole value.
       | (?<![^\s{_COMMAS}{_EQUALS}])[{_SINGLE}](?P<single>.*?)[{_SINGLE}](?=$|[\s{_COMMAS}])
       | (?P<unclosed>[{_DOUBLE}])
       | (?P<comment>[\{_COMMENT}].*)
@@ -59,7 +59,7 @@ def tokens(line: str) -> list[Token]:
 def parse(rules: AnyRuleset, line: str, fight: AnyFight | None = None) -> Command | None:
     """The command on a line, or None if it is blank or a comment. Keys are left as typed.
 
-    The fight has the names that tell where one of several words ends.
+    `fight` supplies the names, which are needed to find where a name of several words ends.
     """
     found = tokens(line)
     if not found:
@@ -98,7 +98,7 @@ def _by_position(rules: AnyRuleset, fight: AnyFight, action: Action, tokens: lis
     if not action.args:
         raise Refusal("no-arguments", verb=Message(f"verb.{action.verb}"), value=excerpt(words[0].value))
     keyed = {match(token.key, action.args, rules.glossary) for token in tokens if token.key is not None}
-    # If even the first argument has been given by its key, the words give it again, and are refused for that.
+    # If the first argument was also given by its key, assign the words anyway, so that it is refused as given twice.
     args = list(takewhile(lambda key: key not in keyed, action.args)) or action.args
     return share_out(rules, fight, args, action.optional_args, words)
 
@@ -109,7 +109,7 @@ def keys_of(action: Action, fight: AnyFight) -> list[str]:
 
 
 def spell_keys(rules: AnyRuleset, keys: list[str], answers: dict[str, str], *, others: bool = False) -> dict[str, str]:
-    """The answers under their code words. A key that is not among `keys` is refused, unless `others` are taken."""
+    """The answers, with each key turned into its code word. A key not in `keys` is refused, unless `others` is set."""
     found: dict[str, str] = {}
     for typed, value in answers.items():
         word, at, whose = narrow(typed).partition("@") if typed not in keys else (typed, "", "")
@@ -124,7 +124,7 @@ def spell_keys(rules: AnyRuleset, keys: list[str], answers: dict[str, str], *, o
 
 
 def _dotted(rules: AnyRuleset, typed: str, keys: list[str]) -> str | None:
-    """A key such as `lead.party`, each half in any of its words."""
+    """Match a two-part key such as `lead.party`, where each part may be typed in any of its spellings."""
     head, _, tail = narrow(typed).partition(".")
     for key in keys:
         first, dot, second = key.partition(".")
@@ -162,7 +162,7 @@ def checked(rules: AnyRuleset, fight: AnyFight, command: Command) -> Command:
 
 
 def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str, str]) -> dict[str, str]:
-    """An action's answers under their code words."""
+    """An action's answers, with each key turned into its code word. Refuses a key that the action does not take."""
     keys = [*keys_of(action, fight), *_repeats(rules, action, answers)]
     answers = spell_keys(rules, keys, answers, others=action.any_keys)
     if action.any_keys:
@@ -176,7 +176,7 @@ def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str,
 
 
 def _repeats(rules: AnyRuleset, action: Action, answers: Iterable[str]) -> list[str]:
-    """The keys such as `death.2` that the answers could be spelling."""
+    """The keys of repeated rolls, such as `death.2`, for each repeat number that appears in the answers."""
     counts = {found[1] for key in answers if (found := _REPEAT.search(narrow(key).partition("@")[0]))}
     keys = (*action.args, *action.options, *action.rolls)
     rolls = [key for key in keys if rules.repeated_rolls is None or key in rules.repeated_rolls]
@@ -184,7 +184,7 @@ def _repeats(rules: AnyRuleset, action: Action, answers: Iterable[str]) -> list[
 
 
 def _with_id(rules: AnyRuleset, fight: AnyFight, action: Action, key: str) -> str:
-    """`knockdown@3` is one target's roll among several, and names it as any target is named."""
+    """Turn `knockdown@3` into `knockdown@ID`. The target may be typed as a number, an id or a name."""
     roll, at, whose = key.partition("@")
     if not at or key in keys_of(action, fight):
         return key

@@ -1,4 +1,4 @@
-"""Sharing out the words of a command among its arguments, where a name may be several words without quotes."""
+"""Dividing a command's words among its arguments, given that a name may be several words without quotes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
@@ -16,7 +16,7 @@ NAMING = ("target", "targets", "patient", "from", "to")
 """The arguments that name combatants."""
 AMOUNT = "amount"
 _LONGEST_TAIL = 200
-"""Past this a list is judged by its last name alone, so that a long one is not read again for every word."""
+"""Once a list of names has this many characters only its last name is checked, so that long lists stay fast."""
 
 Reading = dict[str, str]
 
@@ -30,12 +30,12 @@ class Token(Struct, frozen=True):
     """Whether it ends with a quote."""
 
     def runs_into(self, following: "Token") -> bool:
-        """Whether the two can be words of one name. Quotes are how the GM says that they are not."""
+        """Whether the two tokens could be words of one name. A quote between them means that they are not."""
         return following.key is None and not (self.closes or following.opens)
 
 
 class Fit(IntEnum):
-    """How much of a name a text is."""
+    """How completely a text matches a name."""
 
     NOTHING = 0
     START = 1
@@ -45,14 +45,17 @@ class Fit(IntEnum):
 
 
 class Names:
-    """The names that a text could be."""
+    """The names in the fight, against which typed words are matched."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.folded = set(map(fold, names))
         self._fits: dict[str, Fit] = {}
 
     def fit(self, text: str) -> Fit:
-        """Of a list, only the last name can still grow by a word, so that one is judged."""
+        """How well the text matches a name.
+
+        In a list only the last name is checked, since only it can be unfinished.
+        """
         last = fold((split_names(text, self.folded) or [""])[-1])
         if last not in self._fits:
             rests = [name[len(last) :] for name in self.folded if last and name.startswith(last)]
@@ -61,7 +64,7 @@ class Names:
         return self._fits[last]
 
     def lengths(self, words: Sequence[Token]) -> Iterator[tuple[int, Fit]]:
-        """Each number of words from the front that could be a name or a list of them, rising."""
+        """Each count of leading words that could be a name or a list of names, smallest first, with its fit."""
         tail = ""
         for count, word in enumerate(words, 1):
             if count > 1 and not words[count - 2].runs_into(word):
@@ -85,7 +88,7 @@ def _text(words: Sequence[Token]) -> str:
 
 
 def with_whole_values(fight: AnyFight, tokens: Sequence[Token]) -> list[Token]:
-    """`by=Wolf Leader` and `weapon=Long Sword` are each one answer."""
+    """Join the words of a name after `key=`, so that `by=Wolf Leader` and `weapon=Long Sword` need no quotes."""
     weapons = [weapon.name for combatant in fight.combatants.values() for weapon in combatant.weapons]
     names = Names([*_of_combatants(fight), *weapons])
     joined, index = [], 0
@@ -101,7 +104,7 @@ def with_whole_values(fight: AnyFight, tokens: Sequence[Token]) -> list[Token]:
 def share_out(
     rules: AnyRuleset, fight: AnyFight, args: Sequence[str], optional: Sequence[str], words: Sequence[Token]
 ) -> Reading:
-    """The words under their arguments. Refuses if two readings fit equally well."""
+    """Assign the words to the arguments. Refuses if two ways of doing so fit equally well."""
     names = Names(_of_combatants(fight))
     readings = list(_readings(names, args, words))
     if not readings:
@@ -121,7 +124,7 @@ def share_out(
             lambda reading: all(key in reading or key in optional for key in args),
         ]
     else:
-        # Any words at all make a label, so the label must never take words that finish a name.
+        # The last argument accepts any text, so give the names as many words as they match and it only the rest.
         whole = [i for i, r in enumerate(readings) if all(names.fit(text) >= Fit.WORDS for text in named(r))]
         readings = readings[max(whole, default=0) :]
         tests = [lambda reading: bool(match(reading.get(args[-1], ""), rules.conditions, rules.glossary)), exists]
@@ -135,7 +138,7 @@ def share_out(
 
 
 def _readings(names: Names, args: Sequence[str], words: Sequence[Token]) -> Iterator[Reading]:
-    """Every way to use all the words in which each argument gets what it could take, the shortest names first."""
+    """Every way to divide all the words so that each argument gets a possible value, shortest names first."""
     if not words:
         yield {}
     elif len(args) == 1 and args[0] not in NAMING:
@@ -148,7 +151,7 @@ def _readings(names: Names, args: Sequence[str], words: Sequence[Token]) -> Iter
 
 
 def _for_refusing(names: Names, args: Sequence[str], words: Sequence[Token]) -> Reading:
-    """No reading fits, so this one is chosen for the rule's refusal to quote the words that are wrong."""
+    """Divide the words when no valid way exists, so that the rule's refusal will quote the ones that are wrong."""
     if len(args) == 1 or not words:
         return {args[0]: _text(words)} if words else {}
     count = max((count for count, _ in names.lengths(words)), default=1) if args[0] in NAMING else 1

@@ -1,4 +1,4 @@
-"""A roll as it is called at the table: `12`, `3,2,4`, `t17`, `12-2` or just `+2`."""
+"""A roll as the GM types it: `12`, `3,2,4`, `t17`, `12-2` or just `+2`."""
 
 import re
 
@@ -23,12 +23,12 @@ class TypedRoll(Struct, frozen=True):
         return "t" * self.with_sheet + ",".join(map(str, self.numbers)) + modifier
 
     def over(self, earlier: "TypedRoll") -> "TypedRoll":
-        """This call, with whichever of the dice and the modifier it leaves out taken from an earlier one."""
+        """This roll, with any missing dice or modifier taken from `earlier`."""
         modifier = earlier.modifier if self.modifier is None else self.modifier
         return replace(self if self.numbers else earlier, modifier=modifier)
 
     def shown(self, roll: Roll) -> int:
-        """What the dice show. Refuses what they cannot."""
+        """The total on the dice, without modifiers. Refuses a total or faces that these dice cannot show."""
         dice, numbers = roll.dice, self.numbers
         if len(numbers) > 1 or (dice.sides[0] < 0 and len(dice.sides) == 1 and not self.with_sheet):
             fits = len(numbers) == len(dice.sides)

@@ -1,1 +1,1 @@
-"""The state machine: a rule asks, a driver answers. It knows no ruleset, file, language or screen."""
+"""The core that rulesets build on: state, turns, questions and dice. It knows no particular ruleset or language."""

@@ -26,9 +26,9 @@ class Cost(StrEnum):
     WHOLE = "whole"
     """The whole turn."""
     FREE = "free"
-    """The actor's to do, for no action."""
+    """Done by the actor, but uses up no action."""
     GM = "hand"
-    """The GM's own command, whoever's turn it is."""
+    """A command of the GM's, which has no actor and can be given in anyone's turn. The value is kept as released."""
     HAND = GM
     """The released name for `GM`."""
 
@@ -45,7 +45,10 @@ class Shortcut(Struct, frozen=True):
 class Action(Struct, frozen=True):
     verb: str
     resolve: Callable[[Any], Resolution[Any] | Any] | None
-    """From the fight to the new one: a generator if it has questions. None for those that the session carries out."""
+    """Takes the fight and returns the new one, as a generator if it asks or rolls.
+
+    It is None for commands such as `undo` and `set`, which `play/dispatch.py` carries out.
+    """
     cost: Cost = Cost.GM
     key: str = ""
     """Its key in the app."""
@@ -55,16 +58,19 @@ class Action(Struct, frozen=True):
     """The other answers, each with its toggle's key in the app, if it has one."""
     rolls: tuple[str, ...] = ()
     further_keys: Callable[[Any], Iterable[str]] | None = None
-    """Keys that depend on the fight. Those that start like one of `rolls` are rolls."""
+    """Gives answer keys that depend on the fight, such as `lead.party`.
+
+    One is a roll if its first part is in `rolls`.
+    """
     any_keys: bool = False
-    """Whether it takes keys of the sheet too."""
+    """Whether it also takes keys that are not declared here, such as a sheet's fields."""
     phases: tuple[Phase, ...] = IN_A_FIGHT
-    """An action that costs something in a fight is free in the other phases that it has."""
+    """The phases in which it is allowed. Its cost is charged only during a fight."""
     shown: Callable[[Any], object] | None = None
-    """Whether it is worth a place in the action bar. By default it always is."""
+    """Decides from the fight whether the action bar shows it. By default it is always shown."""
     shortcuts: tuple[Shortcut, ...] = ()
     damaging: bool = False
-    """Whether its odds are those of a blow: the hit, the damage and the fall."""
+    """Whether its odds show the chance to hit, the damage, and the chance that the target goes down."""
     optional_args: tuple[str, ...] = ()
     """Those of `args` that have a default."""
     any_turn: bool = False
@@ -85,4 +91,4 @@ class Command(Struct, frozen=True, omit_defaults=True):
     answers: dict[str, str] = {}
     forced: bool = False
     actor: str | None = None
-    """The id of whoever does it. If that is not the one who may act, it is refused. None means whoever is up."""
+    """The actor's id, or None for the active combatant. The command is refused if that combatant may not act."""

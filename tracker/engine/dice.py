@@ -16,7 +16,7 @@ _EXPRESSION = re.compile(r"[-+]?(?:[0-9]*d[0-9]*|[0-9]+)(?:[-+](?:[0-9]*d[0-9]*|
 
 
 class Dice(Struct, frozen=True):
-    """A handful of dice, by the sides of each. A negative one is taken off the total."""
+    """Some dice, listed by their numbers of sides. A negative number is a die that is subtracted."""
 
     sides: tuple[int, ...]
 
@@ -65,18 +65,18 @@ def read_dice(text: str) -> tuple[Dice, int]:
 
 
 class Stream(Struct, frozen=True):
-    """The dice of one command. Each roll is a hash, so typing or amending one leaves every other alone."""
+    """The dice of one command. Each roll is a hash of its key, so typing or amending one roll changes no other."""
 
     seed: int
     counter: int
     again: Mapping[str, int] = {}
-    """Rolls that are made afresh, each with the counter of the command that asked for that."""
+    """For each key that `amend` rolls again, the counter to use instead of `counter`."""
 
     def roll(self, key: str, dice: Dice) -> tuple[int, ...]:
         return tuple(self._number(key, index) % abs(side) + 1 for index, side in enumerate(dice.sides))
 
     def _number(self, key: str, index: int) -> int:
-        from hashlib import blake2b  # It loads OpenSSL, which a call that rolls nothing can do without.
+        from hashlib import blake2b  # Imported late because it loads OpenSSL, which slows every start-up.
 
         text = f"{self.seed}/{self.again.get(key, self.counter)}/{key}/{index}"
         return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big")

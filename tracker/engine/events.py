@@ -29,7 +29,7 @@ UNRECOGNISED = "unrecognised"
 
 
 class Throw(Struct, frozen=True, omit_defaults=True):
-    """One roll as it fell."""
+    """The result of one roll."""
 
     key: str
     dice: str
@@ -43,7 +43,7 @@ class Throw(Struct, frozen=True, omit_defaults=True):
 
 
 class Rolled(Struct, frozen=True, tag="rolled"):
-    """A trial, answered."""
+    """A trial after its dice have been rolled and judged."""
 
     name: str
     throws: tuple[Throw, ...]
@@ -54,7 +54,10 @@ Event = Remark | Rolled
 
 
 class Change(Struct, frozen=True):
-    """One field before and after a command. `who` is empty for the fight's own; `field` for a whole combatant."""
+    """One field before and after a command.
+
+    `who` is empty for a field of the fight itself, and `field` is empty when a whole combatant was added or removed.
+    """
 
     who: str
     field: str
@@ -88,5 +91,5 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     amends: int = 0
     """The number of the entry that this one plays again. Its verb, answers and events are then that action's."""
     charged: tuple[str, ...] = ()
-    """Who has paid for amending that entry, so far."""
+    """The ids of those who have so far paid a point to amend that entry."""
     reverses: int = 0

@@ -62,7 +62,10 @@ def items(raw: object) -> list[Any]:
 
 
 def plain_number(text: str) -> str:
-    """Without a spreadsheet's formatting: `5,25`, `1 200` or `1.4E+01`. Only thousands come in threes."""
+    """Remove a spreadsheet's formatting from `5,25`, `1 200` or `1.4E+01`.
+
+    A comma before three digits is left, since it may separate thousands.
+    """
     if len(text) > 20:
         return text
     if _EXPONENT.fullmatch(text):
@@ -83,7 +86,7 @@ class Kind:
     """Whether the word "none" is a value, and not the lack of one."""
 
     headings: Sequence[str] = ()
-    """What people also call it in a spreadsheet. Unlike `also`, these are not keys, and their reading is reported."""
+    """Other headings that it may have in a spreadsheet. Unlike `also`, they are not keys, and using one is reported."""
 
     def __init__(self, *also: str) -> None:
         self.also = also
@@ -93,7 +96,7 @@ class Kind:
         return self
 
     def plausible(self, value: Any) -> bool:
-        """A file that gives any other value is read with a warning. Of `Levels`, each level is asked."""
+        """Whether the value looks intended. If not, the file is read with a warning. `Levels` checks each level."""
         return True
 
     def read(self, raw: object) -> Any:
@@ -216,7 +219,11 @@ class Levels(Name):
         return dict(levels.values())
 
     def _pairs(self, raw: object) -> list[tuple[str, str]]:
-        """`dodge 2 judo 3` is two skills, where `Area 51 lore 3`, which names none that the rules read, is one."""
+        """Split text into names and levels.
+
+        `dodge 2 judo 3` is two skills, but `Area 51 lore 3` is one, because neither of its parts is a skill that the
+        ruleset knows.
+        """
         pairs = []
         for item in items(raw):
             whole, parts = self.pair(item), _AFTER_LEVEL.split(narrow(scalar(item)).strip())

@@ -1,4 +1,4 @@
-"""Telling equal names apart: Guard A, Guard B, … Guard Z, Guard AA. Letters, since digits pick targets."""
+"""Telling equal names apart: Guard A, Guard B, … Guard AA. Digits are not used because they select targets."""
 
 import re
 from collections import Counter
@@ -27,7 +27,7 @@ def split_letter(name: str) -> tuple[str, int]:
 
 
 def lettered(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
-    """The names, made distinct from each other and from `taken`. Lettering goes on from the last of a name."""
+    """The names, made distinct from each other and from `taken`. New letters follow the last one already in use."""
     used: set[str] = set()
     last: dict[str, int] = {}
 

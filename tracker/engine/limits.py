@@ -1,4 +1,4 @@
-"""The most that the tracker takes. Past one of these, a refusal names it."""
+"""Limits on input. Anything over one is refused with a message that states the limit."""
 
 from tracker.engine.message import because
 

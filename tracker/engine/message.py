@@ -31,6 +31,6 @@ class Refusal(Exception):
 
 
 def excerpt(value: object, length: int = 60) -> str:
-    """Enough of a bad value to find it by."""
+    """A value as text, shortened for quoting in a message."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
     return text if len(text) <= length else text[: length - 1] + "…"

@@ -19,13 +19,13 @@ class Question(Struct, frozen=True, kw_only=True):
     key: str
     default: Any = None
     optional: bool = False
-    """Whether None will do when there is neither an answer nor a default."""
+    """Whether the answer may be None when nothing was given and there is no default."""
     declared: bool = False
     """An option declared with the action. The app offers it as a toggle and never stops to ask."""
     who: str | None = None
     """Whose choice it is. The app then asks only when it would ask for that combatant's dice."""
     barred: Message | None = None
-    """Why only the default may be given just now."""
+    """If set, any answer but the default is refused for this reason."""
     about: Message | None = None
     """What the GM should know in order to answer."""
     label: Message | None = None
@@ -35,12 +35,12 @@ class Question(Struct, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def given_in(self, answers: Mapping[str, str]) -> str | None:
-        """One target's question, `KEY@ID`, takes plain `KEY` if it has no answer of its own."""
+        """The answer given for this question. If there is none for `KEY@ID`, the one for plain `KEY` is used."""
         text = answers.get(self.key)
         return answers.get(self.key.partition("@")[0]) if text is None else text
 
     def answer(self, text: str | None, glossary: Glossary) -> Any:
-        """The value of an answer, or of no answer, which a blank one is too. Raises `Refusal`."""
+        """Parse an answer. A missing or blank one gives the default. Raises `Refusal`."""
         if text is None or not text.strip():
             if self.default is None and not self.optional:
                 raise Refusal("needs", what=Message(f"key.{plain_key(self.key)}"), key=self.key)
@@ -133,12 +133,12 @@ class Target(Question, frozen=True, kw_only=True):
 
     fight: AnyFight
     bar: Callable[[Any], Message | None] | None = None
-    """Why a combatant can never be the answer."""
+    """Gives the reason that a combatant cannot be chosen, or None if they can."""
     several: bool = False
     likely: Callable[[], str | None] | None = None
     """The id that the app selects to begin with."""
     minor: bool = False
-    """Whether the answer only takes part, and is not what the action is done to."""
+    """True if the chosen combatant is only involved, like a medic, and is not a target of the action."""
 
     def parse(self, text: str, glossary: Glossary) -> Any:
         if self.optional and is_nothing(text):
@@ -171,4 +171,4 @@ class Checkpoint(Struct, frozen=True):
 
 Step = Question | Trial | Remark | Checkpoint
 Resolution = Generator[Step, Any, F]
-"""A rule at work: it yields what it needs to know and what it wants logged, and returns the new state."""
+"""A running rule: it yields questions, trials and remarks for the log, and returns the new state."""

@@ -29,7 +29,10 @@ def _with_steps_changed(resolution: Resolution[F], change: Callable[[Step], Step
 
 
 def for_target(id: str, resolution: Resolution[F]) -> Resolution[F]:
-    """Make a rule one target's share of a command: its rolls and questions become `KEY@ID`, and a failure is theirs."""
+    """Run a rule for one of several targets.
+
+    Its rolls and questions become `KEY@ID`, and `FAILED` names that target.
+    """
 
     def own(key: str) -> str:
         return key if target_in(key) else f"{key}@{id}"
@@ -142,7 +145,7 @@ def targets_named(step: Step, answer: Any) -> list[str]:
 def with_modifiers(
     resolution: Resolution[F], verb: str, actor: str | None, more: Callable[[Roll, RollContext], Iterable[Modifier]]
 ) -> Resolution[F]:
-    """Add `more` modifiers to every roll. This is the only way by which one from outside a rule reaches a roll."""
+    """Add the modifiers from `more` to every roll. This is the only place where a roll gets modifiers from outside."""
     targets: list[str] = []
 
     def modified(trial: Trial, roll: Roll) -> Roll:

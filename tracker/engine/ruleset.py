@@ -54,7 +54,7 @@ class Counter(Struct, frozen=True):
     most: str | None = None
     """The field that holds its maximum, if it has one. JSON gives that as `max_KEY`."""
     spend_verb: str | None = None
-    """The action, taking a `target` and an `amount`, with which `amend KEY=NAME` charges one."""
+    """The verb that `amend KEY=NAME` runs to charge a point. Its action must take a `target` and an `amount`."""
 
 
 Migration = Callable[[dict[str, Any]], None]
@@ -92,16 +92,16 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     # Files
 
     migrations: ClassVar[Sequence[Migration]] = ()
-    """The first leads from version 1 to 2, and so on. Add one whenever a stored field, verb or default changes."""
+    """The first migrates version 1 to 2, and so on. Add one whenever a stored field, verb or default changes."""
     own_labels: ClassVar[tuple[str, ...]] = ()
-    """A roster or a piece that has all these fields is for this ruleset, unless another is asked for."""
+    """An imported sheet that has all these fields is taken to be for this ruleset, unless another is asked for."""
 
     @property
     def version(self) -> int:
         return len(self.migrations) + 1
 
     def importers(self) -> Iterable[Importer]:
-        """Readers of formats that only this game has. They are asked for only when such a file may be at hand."""
+        """Readers of formats that only this game has. This is a method so that their modules can be imported late."""
         return ()
 
     # Actions
@@ -122,10 +122,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
 
     @abstractmethod
     def gate(self, fight: F, action: Action) -> None:
-        """Bar a turn action that the actor's state rules out."""
+        """Call `fight.bar` if the actor's state forbids this action."""
 
     def pay(self, fight: F, action: Action) -> F:
-        """Take a turn action's cost, or bar it."""
+        """Take the action's cost from what is left of the turn, or call `fight.bar` if too little is left."""
         if action.cost is Cost.WHOLE:
             if not self.has_whole_turn(fight):
                 fight.bar("needs-whole-turn")
@@ -140,7 +140,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         return fight.main >= self.budget.main and fight.sub >= self.budget.sub
 
     def outside_modifiers(self, fight: F, roll: Roll, context: RollContext, /) -> Iterable[Modifier]:
-        """What to add to any roll from outside its rule, as for a label. `fight` is as the command found it."""
+        """Modifiers that apply to a roll whichever rule makes it, such as a label's.
+
+        `fight` is from before the command.
+        """
         return ()
 
     def compulsory(self, fight: F) -> str | None:
@@ -148,12 +151,12 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         return None
 
     def suggested(self, fight: F) -> str | None:
-        """The verb that the actor's turn waits on, which Enter takes."""
+        """The verb that the actor should do first, if there is one. In the app, Enter chooses it."""
         return self.compulsory(fight)
 
     @abstractmethod
     def policy(self, fight: F, /) -> Command:
-        """What a sensible actor does next. It must come to `end`."""
+        """What a sensible actor does next. Called again and again, it must eventually return `end`."""
 
     def next_steps(self, fight: F, patient: C, /) -> list[Command]:
         """What can be done for someone after a fight, the likeliest first."""
@@ -163,7 +166,7 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
 
     @abstractmethod
     def rank(self, combatant: C) -> tuple[float, ...]:
-        """The highest acts first."""
+        """The sort key for the turn order. The highest acts first."""
 
     def skips_turn(self, fight: F, combatant: C, /) -> bool:
         return combatant.incapacitated
@@ -172,21 +175,21 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         return fight
 
     def on_turn_start(self, fight: F, combatant: C, /) -> Resolution[F] | F:
-        """As a generator it can roll. It runs for a skipped turn too, and whether to skip is decided after it."""
+        """Runs as a turn starts, before it is decided whether to skip the turn. Make it a generator to roll dice."""
         after = self.turn_starts(combatant)
         return fight if after is combatant else fight.put(after)
 
     def on_turn_end(self, fight: F, combatant: C, /) -> Resolution[F] | F:
-        """As a generator it can roll. It runs for a skipped turn too, before timed marks count down."""
+        """Runs as a turn ends, even a skipped one, before timed marks count down. Make it a generator to roll dice."""
         after = self.turn_ends(combatant)
         return fight if after is combatant else fight.put(after)
 
     def fight_ends(self, fight: F) -> F:
-        """Forget what only a fight has, beyond marks and weapons on the ground."""
+        """Clear the ruleset's own state when a fight ends. The engine deals with marks and dropped weapons."""
         return fight
 
     def leaves(self, fight: F, id: str, /) -> F:
-        """Undo whatever ties others to someone who is being removed."""
+        """Called before a combatant is removed, to end anything that refers to them, such as a hold."""
         return fight
 
     def lasting(self, *spans: Lasts) -> tuple[str, ...]:
@@ -220,13 +223,13 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
 
     @cached_property
     def all_counters(self) -> Sequence[Counter]:
-        """Those declared, or else the one that the released `points` stands for."""
+        """The declared counters or, for a ruleset that still uses the old `points` hook, one that stands for it."""
         has_points = type(self).points is not ReleasedHooks.points
         return self.counters or ([Counter(POINTS, spend_verb=self.charge_verb)] if has_points else [])
 
     @cached_property
     def amend_counter(self) -> Counter | None:
-        """The one that `amend` can charge."""
+        """The counter that `amend` can charge, if there is one."""
         return next((counter for counter in self.all_counters if counter.spend_verb), None)
 
     def counters_of(self, combatant: C) -> dict[str, int]:
@@ -235,29 +238,29 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         return {counter.key: getattr(combatant, counter.key) for counter in self.counters}
 
     def inconsistency(self, fight: F) -> Message | None:
-        """What is wrong with the ruleset's own part of a state that the rules did not make."""
+        """Check the ruleset's own fields in a state that was loaded or restored. Returns the problem, or None."""
         return None
 
     # Sheets
 
     def derive(self, values: dict[str, Any], /) -> dict[str, Any]:
-        """A sheet's values, with those of `derived_fields` that it lacks."""
+        """A sheet's values, with any missing `derived_fields` filled in."""
         return values
 
     def review(self, combatant: C, /) -> Message | None:
-        """What is wrong with a new sheet's weapons, given the rest of it."""
+        """Check a new sheet's weapons against the rest of the sheet. Returns the problem, or None."""
         return None
 
     @abstractmethod
     def summary(self, fight: F, combatant: C, /) -> list[list[Message]]:
-        """The sheet panel's figures, in groups, the most wanted first."""
+        """The sheet panel's figures, in groups, the most important first."""
 
     @abstractmethod
     def weapon_summary(self, combatant: C, weapon: Any, /) -> Message:
         """A weapon's figures. None is bare hands."""
 
     def weapon_summary_in(self, fight: F, combatant: C, weapon: Any, /) -> Message:
-        """The same in a fight, for a game whose rulings change them."""
+        """Override this instead of `weapon_summary` if the fight's rulings change a weapon's figures."""
         return self.weapon_summary(combatant, weapon)
 
 

@@ -53,7 +53,7 @@ class Weapon(Record, frozen=True, kw_only=True):
 
     @property
     def fixed(self) -> bool:
-        """Whether it is part of its bearer, and so never leaves them."""
+        """Whether it is part of the body, like a claw, and so cannot be dropped or knocked away."""
         return False
 
 
@@ -78,7 +78,7 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
     marks: dict[str, int] = {}
     """Conditions and labels, each with the rounds that it has left, or 0 if it is not timed."""
     fresh_marks: tuple[str, ...] = ()
-    """Timed marks put on during the bearer's own turn, which that turn does not count down."""
+    """Timed marks that were added during the bearer's own turn. The end of that turn does not count them down."""
     last_target: str | None = None
 
     @property
@@ -87,7 +87,7 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
 
     @property
     def handle(self) -> str:
-        """What picks this combatant out in a command. Digits always mean a number, so they cannot serve as an id."""
+        """The text that selects this combatant in a command. It is the id or, if the id is all digits, the number."""
         return str(self.number) if self.id.isdecimal() else self.id
 
     @property
@@ -142,7 +142,7 @@ class PausedTurn(Record, frozen=True, kw_only=True):
     sub: int = 0
     extra: dict[str, int] = {}
     removed: bool = False
-    """Whether its owner has been removed. `id` then holds its place in the order: the one before it, or nobody."""
+    """Whether its owner has been removed. `id` is then the previous combatant in the order, or empty if none."""
 
 
 class Fight(Record, Generic[C], frozen=True, kw_only=True):
@@ -162,9 +162,9 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
     extra: dict[str, int] = {}
     """By verb, how many more of an action this turn allows at no cost, such as a double attack's second blow."""
     paused: tuple[PausedTurn, ...] = ()
-    """The turns that have been interrupted, the latest last. The first is the one with a place in the order."""
+    """The interrupted turns, the latest last. The first is the ordinary turn; the others were interruptions too."""
     delayed: tuple[str, ...] = ()
-    """Those whose turn has started once already."""
+    """Those who have delayed in this round. Their start-of-turn effects are not applied a second time."""
 
     # These are set only while an action is being resolved, and are never stored.
     overruled: bool = False

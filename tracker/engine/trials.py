@@ -13,7 +13,7 @@ class Modifier(Struct, frozen=True, array_like=True):
     """A catalogue key."""
     value: float
     sheet: bool = False
-    """Whether it is on the roller's own sheet, and so already in a total that a player calls."""
+    """Whether it comes from the roller's own sheet, and so is already included in a total typed as `t17`."""
 
 
 def total(modifiers: Iterable[Modifier]) -> float:
@@ -54,7 +54,7 @@ class Roll(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True, omit_defaults=True):
-    """An outcome as the log tells it: a code word, the figures compared, and any steps after the dice."""
+    """An outcome for the log: a code word, the figures compared, and any steps applied after the dice."""
 
     word: str = ""
     score: float | None = None
@@ -78,7 +78,7 @@ class Judge(Struct, frozen=True):
         raise NotImplementedError
 
     def passed(self, verdict: Verdict) -> Sequence[bool | None]:
-        """Whether each roll passed, from the first. By default the first goes by the verdict, and no other can pass."""
+        """Whether each roll passed, in order. By default only the first has a result, taken from the verdict's word."""
         return (_PASSED.get(verdict.word),)
 
     def refusal(self, bonuses: Sequence[float]) -> Message | None:

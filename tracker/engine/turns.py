@@ -54,7 +54,7 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
     if id in fight.delayed:
         return fight
     combatant = fight.combatants[id]
-    # A mark that the GM has timed runs its course instead.
+    # Marks that last a turn end now, unless the GM gave them a number of rounds.
     if ended := [mark for mark, rounds in combatant.marks.items() if mark in rules.turn_marks and not rounds]:
         fight = fight.put(combatant := combatant.unmark(*ended))
     result: Any = rules.on_turn_start(fight, combatant)
@@ -63,7 +63,10 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
 
 
 def resolve(rules: AnyRuleset, fight: F, command: Command, *, number_rolls: bool = True) -> Resolution[F]:
-    """A command's rule, ready for a driver. One that takes no typed rolls can do without their numbers."""
+    """A command's rule, ready for a driver.
+
+    A driver that takes no typed rolls can turn `number_rolls` off for speed.
+    """
     action = rules.actions[command.verb]
     actor = actor_of(fight, action, command)
     resolution = perform(rules, fight, action, command.forced, actor)
@@ -80,7 +83,7 @@ def with_outside_modifiers(
 
 
 def actor_of(fight: AnyFight, action: Action, command: Command) -> str | None:
-    """Who does it. None for the GM, and outside a fight unless someone is named."""
+    """The id of the command's actor. None for a GM's command, and outside a fight unless someone is named."""
     if action.any_turn and command.answers.get(BY):
         actor: str | None = fight.find(command.answers[BY]).id
     else:
@@ -173,7 +176,7 @@ def end(rules: AnyRuleset, fight: F) -> Resolution[F]:
 
 
 def interrupt(fight: F, id: str, budget: Budget) -> Resolution[F]:
-    """Pause the turn, and let someone else act until `end`. For them no turn starts or ends."""
+    """Pause the turn, and let someone else act until `end`. Their start-of-turn and end-of-turn effects do not run."""
     if fight.active is None:
         raise Refusal("nobody-active")
     if id == fight.active or any(turn.id == id and not turn.removed for turn in fight.paused):

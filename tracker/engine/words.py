@@ -105,7 +105,7 @@ def match(text: str, among: Iterable[str], glossary: Glossary) -> str | None:
 
 
 def unknown(what: str, text: str, among: Iterable[str], glossary: Glossary) -> Message:
-    """The reason to refuse `text`, with the nearest word that would have done, or else all of them."""
+    """The refusal for an unknown word. It suggests the nearest valid word, or lists them all if there are few."""
     from difflib import get_close_matches
 
     words = list(among)

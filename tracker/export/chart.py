@@ -1,4 +1,4 @@
-"""One combatant's HP over a fight, as inline SVG. Each has a small chart to itself, so that forty can be told apart."""
+"""One combatant's HP over a fight, as inline SVG. Each gets its own chart, since forty lines in one are unreadable."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -13,7 +13,7 @@ LABEL_HEIGHT = 11
 
 
 def chart(points: Sequence[Point], rounds: int, label: str) -> str:
-    """`label` is read out in place of the picture, and is HTML already."""
+    """`label` is the text for screen readers. It must already be escaped as HTML."""
     high, low = max(1, *(hp for _, hp in points)), min(0, *(hp for _, hp in points))
     rounds = max(1, rounds)
 

@@ -7,7 +7,7 @@ from tracker.export.story import FIGURE_COLUMNS, Chapter, Story
 from tracker.text.terminal import inert
 from tracker.text.wording import Words
 
-# Only what could act as markup is escaped, so that the file reads well unrendered, dice in brackets and all.
+# Only what could act as markup is escaped, so that the file is also readable as plain text.
 _MARKUP = re.compile(
     r"""
     [\\`*_<>|~&\#$@]

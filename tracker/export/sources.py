@@ -12,9 +12,9 @@ class Moment(Struct, frozen=True):
     entry: Entry
     taken_back: bool
     members: Members
-    """Those whom it concerns, as it left them. The start and the finish of a fight concern everyone."""
+    """The combatants in the entry, as they were after it. For `start` and `finish`, that is everyone."""
     number: int | None = None
-    """The players get none, since a gap would betray something hidden."""
+    """The entry's number. It is None in the players' replay, where a gap would reveal a hidden command."""
 
 
 class Source(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Source(Struct, frozen=True):
     """Those who are there at the end."""
     moments: list[Moment]
     arrival: str
-    """The kind of remark before which a combatant was not there."""
+    """The kind of remark that marks a combatant's arrival: `joined` for the GM, and `revealed` for the players."""
 
 
 def whole_source(session: Session) -> Source:

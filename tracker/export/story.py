@@ -99,7 +99,7 @@ def _sections(words: Words, rules: AnyRuleset, moments: Sequence[Moment], afterw
 
 
 def _lines(words: Words, rules: AnyRuleset, moment: Moment) -> Iterator[tuple[int, StoryLine]]:
-    """Each with its round. The end of a turn has a line only for what came of it."""
+    """The entry's lines, each with its round. The end of a turn gets a line only if something happened in it."""
     entry, told = moment.entry, tell(words, rules, moment.entry)
     spans = told.headline + [(words("replay.taken-back"), "aside")] * moment.taken_back
     headline = [StoryLine(spans, " · ".join(told.details), moment.number, moment.taken_back)] if told.text else []

@@ -11,14 +11,14 @@ from tracker.history.past import Member, in_fight
 from tracker.play.players.censor import hp_lost
 
 Point = tuple[float, int]
-"""Rounds gone by, and HP."""
+"""A point on a chart: the time in rounds, and the HP."""
 
 _CORRECTIONS = ("set", "end", "reverse")
-"""These may move HP, but not by damage. In the public log, the GM's edit of a sheet is an `end`."""
+"""HP that these verbs change is not counted as damage. `end` is here because the public log shows edits as `end`."""
 
 
 class CombatantTotals(Struct):
-    """One combatant's fight."""
+    """One combatant's totals for one fight."""
 
     member: Member
     """As they were when last seen in it."""
@@ -35,11 +35,11 @@ class Figures(Struct, frozen=True):
     records: list[CombatantTotals]
     """Player characters first, then their friends, then by side and name."""
     unclaimed: dict[str | None, int]
-    """Damage that none of them dealt: the GM's under None, and that of `SOMEONE`."""
+    """Damage that no listed combatant dealt. The GM's is under None, and hidden attackers' under `SOMEONE`."""
 
 
 def figures(source: Source, chapter: Sequence[Moment]) -> Figures:
-    """A chapter holds at most one fight."""
+    """The totals of the fight in this chapter. They are empty if it has no fight."""
     fought = [moment for moment in chapter if in_fight(moment.entry)]
     if not fought:
         return Figures(0, [], {})
@@ -67,7 +67,7 @@ def _rounds(fought: Sequence[Moment]) -> int:
 
 
 def _times(fought: Sequence[Moment], arrival: str) -> list[float]:
-    """When each happened. Those that the chart shows are spread evenly over their round."""
+    """The time of each moment, in rounds. Those that the chart shows are spread evenly over their round."""
     charted = [any(r.kind in ("hp", "left", arrival) for _, r in _remarks(moment)) for moment in fought]
     total = Counter(moment.entry.round for moment, shown in zip(fought, charted, strict=True) if shown)
     so_far, times = Counter[int](), []

@@ -1,1 +1,1 @@
-"""What will happen: exact odds and simulation. Both are drivers of the one copy of the rules."""
+"""Exact odds and simulation. Both run the same rules as real play, with drivers of their own."""

@@ -26,7 +26,7 @@ from tracker.engine.trials import Judge, Trial, plain_key
 from tracker.forecast.fast_dice import roll_total, seeded
 
 MOST_RUNS = 10_000
-"""How often a rule may be played for exact odds, and how many totals one trial's dice may have between them."""
+"""The limit for exact odds, both on runs of a rule and on combinations of one trial's dice totals."""
 SAMPLES = 4_000
 
 Weights = tuple[tuple[Hashable, Fraction], ...]
@@ -103,16 +103,19 @@ def _weights(judge: Judge, dice: tuple[Dice | int, ...], bonuses: tuple[float, .
 
 
 class _Script(Struct, frozen=True):
-    """The start of some branches."""
+    """The outcomes of the first few trials. A run replays them in order to explore the branches that follow."""
 
     chance: Fraction
     outcomes: Sequence[Hashable] = ()
     checkpoints: int = 0
-    """How many checkpoints it has already been held at, or has passed."""
+    """How many checkpoints the script has already reached. A replay does not stop at those again."""
 
 
 class _Search:
-    """A script that reaches a new checkpoint is held until all others have got that far. Equal ones go on as one."""
+    """Finds every branch.
+
+    A script waits at each new checkpoint for the others, and those in equal states are merged.
+    """
 
     def __init__(self, rules: AnyRuleset, fight: AnyFight, command: Command) -> None:
         self.rules, self.fight, self.command = rules, fight, command
@@ -130,7 +133,10 @@ class _Search:
             yield self.follow(self.ready.pop())
 
     def follow(self, script: _Script) -> Branch | None:
-        """Past the script's end, take each trial's first outcome and leave the others for later. None if it is held."""
+        """Replay the script, then take each trial's first outcome and queue the others.
+
+        None if it waits at a checkpoint.
+        """
         run, chance, checkpoints = _Run(self.rules, self.fight, self.command), script.chance, 0
         taken: list[Hashable] = []
         progress: dict[object, int] = {}
@@ -165,7 +171,7 @@ class _Search:
         held[same] = replace(held[same], chance=held[same].chance + script.chance) if same in held else script
 
     def state(self, fight: AnyFight) -> bytes:
-        """Equal for equal states. Those whom the command has not changed are left out, to keep it short."""
+        """A key that is equal for equal states. Unchanged combatants are left out to keep it short."""
         start = self.fight.combatants
         changed = [c for id, c in fight.combatants.items() if c is not start.get(id) and c != start.get(id)]
         gone = sorted(start.keys() - fight.combatants.keys())
@@ -173,12 +179,12 @@ class _Search:
 
 
 def every_branch(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch | None]:
-    """None is a run that ended in no branch yet. Raises `TooManyBranches`, and the command's own `Refusal`."""
+    """Yields each branch, and None for a run that waits at a checkpoint. Raises `TooManyBranches` and `Refusal`."""
     return _Search(rules, fight, command).branches()
 
 
 def sampled_branches(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch]:
-    """The dice are always the same, so that the figures do not waver from one look to the next."""
+    """A sample of branches. The seed is fixed, so that the same command always shows the same odds."""
     chance = seeded("odds")
     for _ in range(SAMPLES):
         run, answer = _Run(rules, fight, command), None

@@ -19,7 +19,7 @@ def seeded(seed: str) -> Chance:
 
 @lru_cache(maxsize=64)
 def _totals(sides: tuple[int, ...]) -> list[int] | None:
-    """Every way that a few dice can fall, so that one random number rolls them all."""
+    """The total of every way that a few dice can fall, so that one random number rolls them all. None for many dice."""
     if abs(prod(sides)) > 6**4:
         return None
     return [total for total, count in ways(Dice(sides)).items() for _ in range(count)]

@@ -21,7 +21,7 @@ ROUND_LIMIT = 50
 
 
 class Tally(Struct):
-    """Counts and sums, so that batches add up to the same whichever way the fights were shared out."""
+    """The results of some fights. It holds only counts and sums, so the total is the same however they are batched."""
 
     fights: int = 0
     wins: Counter[str] = field(default_factory=Counter)
@@ -67,7 +67,7 @@ def _outcome(trial: Trial, chance: Chance) -> Hashable:
 
 
 def _play_turn(rules: AnyRuleset, fight: AnyFight, chance: Chance) -> AnyFight:
-    """Up to, but not with, the end of the turn. A command that is refused ends it."""
+    """Play the actor's turn by the policy, without the final `end`. It stops early if a command is refused."""
     for _ in range(turns.most_commands(rules)):
         if fight.active is None or (command := rules.policy(fight)).verb == "end":
             break

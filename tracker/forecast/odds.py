@@ -1,4 +1,4 @@
-"""The odds of a command, in all and for each target: exact where that is within reach, and otherwise sampled."""
+"""The odds of a command, overall and for each target. They are exact unless there are too many branches."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -46,7 +46,7 @@ def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
 
 
 def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Odds | None]:
-    """None after each branch, so that the app can see to a key in between, and then the odds."""
+    """Yields None after each branch, so that the app can handle keys meanwhile, and finally the odds."""
     command = grammar.checked(rules, fight, command)
     action = rules.actions[command.verb]
     if action.resolve is None:

@@ -1,4 +1,4 @@
-"""Many fights, shared out among the processor's cores when that pays."""
+"""Simulating many fights, on several cores when that is faster."""
 
 import os
 import signal
@@ -19,7 +19,7 @@ from tracker.forecast.fights import Tally, play_out
 _BATCH_SECONDS = 0.1
 """How long a batch should take: the time between two reports of progress, and the longest that cancelling waits."""
 _WORTH_PROCESSES = 1.0
-"""The seconds of work left for which starting other processes pays."""
+"""Worker processes are started only if more than this many seconds of work are left."""
 
 
 def cores_available() -> int:
@@ -80,7 +80,7 @@ def _may_fork() -> bool:
 
 
 def _serve_parent() -> None:
-    """A worker leaves Ctrl+C to its parent, and does not outlive it."""
+    """Make a worker ignore Ctrl+C, which its parent handles, and exit when its parent does."""
     from multiprocessing import parent_process
 
     def leave_with_parent() -> None:

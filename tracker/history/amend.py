@@ -25,7 +25,7 @@ from tracker.history.session import Reply, Session
 AGAIN = "again"
 _AGAIN = re.compile(rf"^({AGAIN}|振り直し|ふりなおし)", re.IGNORECASE)
 _SINCE = ("end", "note")
-"""The commands that may have come after the action, since a table often asks for a change as the turn passes."""
+"""`amend` looks back past these verbs, since players often ask for a change just after the turn has ended."""
 
 
 def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]:
@@ -50,7 +50,7 @@ def _throws(entry: Entry) -> list[Throw]:
 
 
 def _for_the_action(session: Session, answers: dict[str, str]) -> dict[str, str]:
-    """Without the answers that are `amend`'s own: which roll, its new value, and who pays."""
+    """The answers meant for the amended action, leaving out `amend`'s own: which roll, its new value, and who pays."""
     own = ("roll", "value", *session.rules.actions["amend"].options)
     return {key: text for key, text in answers.items() if key not in own}
 
@@ -127,7 +127,7 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
             for each in {key, as_theirs.get(key, key), *(other for other in kept if other.partition("@")[0] == key)}:
                 again[each] = len(session.history)
                 kept[each] = str(TypedRoll(modifier=typed_roll_for(kept, each).modifier))
-    # A roll that the action does not come to this time is still stored, in case a later amendment reaches it.
+    # A roll that the action does not make this time is still stored, in case a later amendment needs it.
     rolls = filter(action.is_roll, given)
     stored = {key: str(read_typed_roll(given[key]).over(typed_roll_for(kept, key))) for key in rolls}
     answers = {key: text for key, text in last.answers.items() if key not in kept} | given

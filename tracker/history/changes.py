@@ -1,4 +1,4 @@
-"""The difference between two states: as fields, to undo by, and as remarks, for the log.
+"""The difference between two states: as changed fields for undo, and as remarks for the log.
 
 A session stores these and never rebuilds a state by running rules again, so a corrected rule cannot rewrite old fights.
 """
@@ -20,9 +20,9 @@ TURN_FIELDS = frozenset(Fight.__struct_fields__) - {"ground", "rulings"}
 
 
 def plain(value: object) -> Any:
-    """A value as a saved session gives it back. Rulings are written out, and other records leave out their defaults."""
+    """A value as plain lists and dicts, as a session stores it. Defaults are left out, except in the rulings."""
     if isinstance(value, Rulings):
-        # A file has no way to say None, so it stays left out where it is the default.
+        # TOML has no None, so a ruling that is None by default is still left out.
         defaults = asdict(type(value)())
         value = {key: each for key, each in asdict(value).items() if each is not None or defaults[key] is not None}
     return msgspec.json.decode(msgspec.json.encode(value))

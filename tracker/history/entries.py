@@ -7,7 +7,7 @@ from tracker.engine.events import Entry
 
 
 class Slot:
-    """One place in the history. `line` is how a file holds it, which may say more than this version understands."""
+    """One entry of the history. `line` is its text in the file, kept so that unknown keys are saved again unchanged."""
 
     __slots__ = ("_entry", "line")
 
@@ -21,12 +21,12 @@ class Slot:
         return self._entry
 
     def read(self) -> Entry:
-        """Whoever makes a slot without its entry says here how to get it."""
+        """A subclass that is created without its entry must override this to load it."""
         raise NotImplementedError
 
 
 class Entries(MutableSequence[Entry]):
-    """Going through it, slicing it or comparing it reads the entries concerned. Its length and a copy read none."""
+    """A list of entries. Iterating, slicing and comparing parse the entries involved; `len` and `copy` do not."""
 
     def __init__(self, slots: Iterable[Slot] = ()) -> None:
         self.slots = list(slots)
@@ -71,5 +71,5 @@ class Entries(MutableSequence[Entry]):
         return type(self)(self.slots)
 
     def move_last(self, count: int, to: "Entries") -> None:
-        """Move entries one by one from this end to that one, each with its line."""
+        """Pop `count` entries and append each to `to`, keeping their stored lines."""
         to.slots += [self.slots.pop() for _ in range(count)]

@@ -1,4 +1,4 @@
-"""The history as it finally went, read from its end, with who was there at each entry."""
+"""Reading the history backwards, with amendments applied and with the combatants present at each entry."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,7 +17,7 @@ class Member(Struct, frozen=True):
     """What a log needs of a combatant. The fields and their defaults are those of a stored sheet."""
 
     key: str
-    """Tells people apart, as an id cannot: that may be given again after a removal."""
+    """Unique over the whole history. An id is not, because it can be reused after a removal."""
     name: str
     pc: bool = False
     side: str = FOES
@@ -42,7 +42,7 @@ class PastEntry(Struct, frozen=True):
     changes: tuple[Change, ...]
     """The original's, and then those of each amendment."""
     taken_back: bool
-    """Whether it has been reversed, by a reversal that still stands."""
+    """Whether it has been reversed by an entry that has not itself been reversed."""
     before: Members
     after: Members
 
@@ -52,7 +52,7 @@ class PastEntry(Struct, frozen=True):
 
     @property
     def members(self) -> Members:
-        """Those whom the entry concerns, as it left them. The start and the finish of a fight concern everyone."""
+        """The combatants in the entry, as they were after it. For `start` and `finish`, that is everyone."""
         if self.entry.verb in ("start", "finish"):
             return self.after
         return {id: member for id in self.entry.cast if (member := self.after.get(id) or self.before.get(id))}

@@ -40,7 +40,7 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
         for change in removals:
             to_act = None if then is None else _had_a_turn_left(session.rules, then, change.who)
             fight = _bring_back(session.rules, fight, change.before, to_act)
-    # An id can be given again after a removal, and then it is someone else's.
+    # An id that was reused after a removal now belongs to someone else, who must not be changed.
     added = (entry for entry in history[number:] if not (entry.reverses or entry.amends))
     here = fight.combatants.keys() - {c.who for entry in added for c in entry.changes if not c.field and c.after}
     gone = {change.who for change in changes if change.who and change.who not in here}
@@ -58,7 +58,7 @@ def _reversed_by(history: Sequence[Entry], number: int) -> int | None:
 
 
 def _net(entries: list[Entry]) -> list[Change]:
-    """What an entry and its amendments did in all, apart from moving the turn on."""
+    """The combined changes of an entry and its amendments, leaving out those to the turn and the order."""
     net: dict[tuple[str, str], Change] = {}
     for change in (change for entry in entries for change in entry.changes):
         if change.who or change.field not in TURN_FIELDS:
@@ -80,7 +80,7 @@ def _with_extra_actions_taken_back(session: Session, number: int, versions: list
 
 
 def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: set[str]) -> Resolution[AnyFight]:
-    # A weapon that changed hands goes back whole or not at all, so that it is neither lost nor doubled.
+    # The changes for a dropped or picked-up weapon are restored all or none, so that it is neither lost nor doubled.
     arms = [c for c in changes if c.field in _ARMS] if any(c.field == "ground" for c in changes) else []
     changes = [c for c in changes if c.who not in gone]
     groups = [[c] for c in changes if c.who and c.field and c not in arms]
@@ -90,7 +90,7 @@ def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: 
         fight = yield from _restore(rules, fight, group)
     for id in dict.fromkeys(c.who for c in changes if c.who and c.field):
         before, after = current.combatants[id], fight.combatants[id]
-        # Healing that is taken back is no new wound.
+        # Do not let `settle` treat the HP lost by reversing a heal as a new wound.
         fight = rules.settle(fight, replace(before, hp_now=min(before.hp_now, after.hp_now)), after)
     for change in changes:
         if not change.who and change.field != "ground":
@@ -125,7 +125,7 @@ def _had_a_turn_left(rules: AnyRuleset, fight: AnyFight, id: str) -> bool:
 
 
 def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolution[AnyFight]:
-    """Put the group's fields back if none has changed since. Otherwise leave them all, and say so."""
+    """Restore the group's fields if none has changed since. Otherwise restore none, and log that they were kept."""
     try:
         values = [value for change in group for value in _earlier(fight, change)]
         fight = restore(rules, fight, values)

@@ -44,7 +44,7 @@ class Draft(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 class Reply(Struct, frozen=True):
-    """What came of a command: entries made, undone or redone, by their numbers, and anything else to say."""
+    """The result of a command: the entries made, undone or redone, each with its number, and any other messages."""
 
     entries: Sequence[tuple[int, Entry]] = ()
     how: str = "done"
@@ -63,18 +63,21 @@ class Session:
     draft: Draft | None = None
     dice: DiceMode = DiceMode.AUTO
     totals: bool = False
-    """Whether what is typed for a player character's roll has the sheet's values in it."""
+    """Whether a number typed for a player character's roll already includes the modifiers on their sheet."""
     notes: str = ""
-    """What the encounter has to tell the GM before the fight."""
+    """The encounter's notes, which the GM sees before the fight."""
     library: SheetLibrary | None = field(default=None, compare=False)
 
     @property
     def stream(self) -> Stream:
-        """The next command's dice. They go by the length of the history, so undo brings them back."""
+        """The next command's dice.
+
+        They depend on the history's length, so a command rolls the same again after undo.
+        """
         return Stream(self.seed, len(self.history))
 
     def copy(self) -> "Session":
-        """One that later commands on either do not change in the other."""
+        """An independent copy: commands played on one do not affect the other."""
         return dataclasses.replace(self, history=self.history.copy(), undone=self.undone.copy())
 
     def read_all(self) -> None:

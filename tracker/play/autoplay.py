@@ -30,7 +30,7 @@ def play_turn(session: Session) -> Reply:
 
 
 def open_turns(session: Session, rolls_real_dice: Callable[[str | None], bool]) -> Reply:
-    """Make the roll that a new turn opens with, where the dice are the tracker's, and pass a lost turn on."""
+    """Make the compulsory roll at the start of a turn, unless the table rolls it, and end the turn if it is lost."""
     rules, entries = session.rules, list[tuple[int, Entry]]()
     last_round = session.fight.round + 1  # Without a limit this could go on for ever, if everyone kept failing.
     while (fight := session.fight).active and fight.round <= last_round and not rolls_real_dice(fight.active):

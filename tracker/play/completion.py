@@ -1,4 +1,4 @@
-"""What could come next on a command line. It is found by trying the command, so it is what the rule would ask."""
+"""Completion for the command line. It tries the command, so it offers exactly what the rule would accept."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -32,7 +32,7 @@ def completions(session: Session, line: str, library: Callable[[], Iterable[str]
 
     *earlier, start = [found.start() for found in _WORD_START.finditer(line)] or [int(line.startswith("!"))]
     words = words_at(start)
-    # The word may also go on with a name that began some words back.
+    # The word may also continue a name of several words that began earlier on the line.
     for begun in earlier[1 - _MOST_WORDS_IN_A_NAME :] if line[:start][-1:].isspace() else ():
         head = fold(line[begun:start]) + "-"
         names = (fold(word.strip('"')) for word in words_at(begun))
@@ -81,7 +81,7 @@ def _sheet_keys(session: Session, action: Action) -> Iterable[str]:
 
 
 def _question(session: Session, command: Command, key: str) -> Question | None:
-    """The question with that key, if the rule comes to it."""
+    """The question with that key, if the rule gets as far as asking it."""
     rules = session.rules
     answers = {"amount": "1"} | command.answers | {key: ASK}
     driver = Driver(rules.glossary, session.stream, answers, lambda _: False)
@@ -93,7 +93,7 @@ def _question(session: Session, command: Command, key: str) -> Question | None:
 
 
 def possible_answers(question: Question) -> list[str]:
-    """Those that can be listed."""
+    """The allowed answers to a question, or none if it takes a number or a square."""
     if isinstance(question, Target):
         return [c.handle for c in question.fight.combatants.values() if not (question.bar and question.bar(c))]
     if isinstance(question, Choice):

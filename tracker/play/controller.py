@@ -121,7 +121,7 @@ class Controller:
     # After each step
 
     def take_warnings(self) -> list[Message]:
-        """Those that have come up since this was last called."""
+        """The warnings that are new since this was last called."""
         known, self._giveaways = self._giveaways, giveaways(self.session.fight)
         return [*self.sources.take_warnings(), *(warning for warning in self._giveaways if warning not in known)]
 

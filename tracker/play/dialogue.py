@@ -1,4 +1,4 @@
-"""An action taken one question at a time. It is only ever a draft replayed, so stepping back is dropping an answer."""
+"""An action taken one question at a time. Each answer replays the draft, so going back just drops an answer."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -52,7 +52,10 @@ class Dialogue:
         return players or self.session.dice is DiceMode.TABLE
 
     def begin(self, command: Command, *, brief: bool = False) -> Reply | None:
-        """A draft's keys are code words, so that a later answer or toggle replaces what was typed."""
+        """Start an action.
+
+        Its keys are stored as code words, so that a later answer or toggle replaces what was typed.
+        """
         return self._advance(Draft(replace(command, answers=self._spelt(command.verb, command.answers)), brief=brief))
 
     def _spelt(self, verb: str, answers: dict[str, str]) -> dict[str, str]:
@@ -61,7 +64,7 @@ class Dialogue:
         return amend.spelt(self.session, answers) if verb == "amend" else answers
 
     def _respelt(self, draft: Draft) -> Draft:
-        """A stored draft may have a key as typed, and again as a code word with its dice. The later stands."""
+        """Turn a stored draft's keys into code words. If it has one key in two spellings, the later answer is used."""
 
         def each(answers: dict[str, str]) -> dict[str, str]:
             singly = (self._spelt(draft.command.verb, {key: text}) for key, text in answers.items())
@@ -108,7 +111,7 @@ class Dialogue:
         return self._advance(self.declaring(key, text))
 
     def back(self) -> None:
-        """One question back or, from the first, cancel."""
+        """Go back one question, or cancel the action if this is its first."""
         draft = self.session.draft
         if draft and draft.steps:
             self._advance(replace(draft, steps=draft.steps[:-1]), stop_at=next(iter(draft.steps[-1]), ""))
@@ -136,7 +139,7 @@ class Dialogue:
 
 
 def _with_dice(draft: Draft, driver: Driver) -> Draft:
-    """The draft with the dice that the tracker has rolled for it, so that they stand whatever happens next."""
+    """The draft with the tracker's rolls so far added as answers, so that replaying it cannot change them."""
     answers = draft.whole.answers
     new = {key: text for key, text in driver.rolled.items() if answers.get(key) != text and key not in driver.kept}
     if not draft.steps:

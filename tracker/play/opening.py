@@ -52,7 +52,7 @@ def open_to_save(
         refuse_if_in_use(out)
         bin_lone_backup(out)
     store = Store(out)
-    if in_place and stamp(path) != when_read:  # Its last writer saved between our reading and our locking.
+    if in_place and stamp(path) != when_read:  # Another tracker saved it after we read it and before we locked it.
         store.close()
         return open_to_save(path, destination)
     return found, store
@@ -65,7 +65,7 @@ def is_on_disk(found: Session | Encounter, path: Path, store: Store, seed: int |
 
 
 def as_session(found: Session | Encounter, seed: int | None = None, dice: str | None = None) -> Session:
-    """With the seed and the dice mode that the program was given, if it was."""
+    """The file as a session, with the seed and the dice mode from the command line if they were given."""
     session = found if isinstance(found, Session) else found.session()
     session.seed = session.seed if seed is None else seed
     session.dice = DiceMode(dice or session.dice)

@@ -41,7 +41,7 @@ def _entry_points() -> list[EntryPoint]:
 
 
 def entry_points_by_name(is_built_in: Callable[[str], bool]) -> dict[str, list[EntryPoint]]:
-    """One that has a built-in's name is listed as `PACKAGE:NAME`, so that it can be asked for and say what is wrong."""
+    """The entry points by name. One that clashes with a built-in is `PACKAGE:NAME`, so choosing it can explain why."""
     found: dict[str, list[EntryPoint]] = {}
     for point in _entry_points():
         name = f"{_package(point)}:{point.name}" if is_built_in(point.name) else point.name

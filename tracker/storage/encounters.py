@@ -53,7 +53,7 @@ class Encounter:
         return cls(session.rules, session.title, newcomers, session.fight.rulings, notes=session.notes)
 
     def under(self, rules: AnyRuleset) -> "Encounter":
-        """Itself, if it can join a fight under these rules."""
+        """Return this encounter, or refuse if it is for another ruleset."""
         if self.rules is not rules:
             raise Refusal("file-of-other-ruleset", other=self.rules.name, ruleset=rules.name)
         return self
@@ -71,7 +71,10 @@ class _Reader:
     def __init__(self, document: Document, side: str = "", *, partial: bool = False) -> None:
         self.document, self.side = document, side
         self.partial = partial
-        """Whether lines were left out, so that what seems to be missing may be there."""
+        """Whether unreadable lines were skipped.
+
+        If so, nothing is reported as missing, since it may be on one of them.
+        """
         self.problems: list[tuple[int, Message]] = []
 
     def complain(self, path: Path, cause: Message, place: str | Message = "") -> None:
@@ -229,7 +232,7 @@ def newcomer_sheet(rules: AnyRuleset, newcomer: NewCombatant) -> Table:
 def sheets_of(rules: AnyRuleset, fight: AnyFight) -> list[Table]:
     """Everyone's sheet as it stands. Thug A, B and C, if they are still alike, are one with a `count`."""
     sheets = [write_sheet(rules, combatant) for combatant in turns.finish(rules, fight).combatants.values()]
-    # A count is lettered around any other Thug, so it gives the same names only where it stands for them all.
+    # Use `count` only if it covers every Thug. Otherwise reading it back could give them different letters.
     bases = Counter(fold(base) for sheet in sheets for base in {sheet["name"], split_letter(sheet["name"])[0]})
     written: list[Table] = []
     while sheets:

@@ -16,7 +16,7 @@ _SHARING_VIOLATIONS = (32, 33)
 
 
 class BadFile(Refusal):
-    """Every problem found in one go. As a refusal, it gives the first."""
+    """All the problems found in a file. Its `message` is the first of them."""
 
     def __init__(self, problems: Sequence[Message], ruleset: str | None = None) -> None:
         super().__init__(problems[0])

@@ -1,4 +1,4 @@
-"""A fault of our own is written to a report, not to the GM's terminal."""
+"""Writing an unexpected exception to a report file, so that the GM never sees a traceback."""
 
 import platform
 import time

@@ -46,7 +46,7 @@ def is_example(path: Path) -> bool:
 
 
 def working_folder() -> Path:
-    """If it has been deleted, or was on a drive that is gone, the user's home takes its place."""
+    """The working folder. If it no longer exists, change to the user's home folder and return that."""
     try:
         return Path.cwd()
     except OSError:

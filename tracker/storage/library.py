@@ -21,7 +21,7 @@ from tracker.storage.toml.headers import KEYS
 
 
 class Library:
-    """A broken library file is warned of, passed over and never overwritten."""
+    """If the library file is broken, it gives a warning, is skipped, and is never overwritten."""
 
     def __init__(self, language: str = "en") -> None:
         self.language = language
@@ -83,7 +83,7 @@ class Library:
 
 
 def _replaced(document: Document, sheets: Mapping[int, Table]) -> str:
-    """The text with other sheets at those places. Comments at a table's end are taken to be about the next."""
+    """The text with the sheets at those indexes replaced. Comments that end a table are kept, as part of the next."""
     lines = [f"{line}\n" for line in document.text.split("\n")]
     key = next(key for key in document.data if match(key, ["combatant"], KEYS))
     count = len(document.data[key]) if isinstance(document.data[key], list) else 1

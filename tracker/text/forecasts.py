@@ -17,7 +17,7 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def percent(chance: Fraction | float) -> str:
-    """Only what is certain shows as 0% or 100%."""
+    """A percentage. A chance that only rounds to 0% or 100% is shown as <1% or >99%."""
     rounded = round(chance * 100)
     return "<1%" if rounded == 0 < chance else ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"
 
@@ -28,7 +28,7 @@ def bar(share: Fraction | float, cells: int) -> str:
 
 
 def chance_text(odds: Odds, chance: Fraction) -> str:
-    """A sample is never certain, so it is not said to be under 1% or over 99% either."""
+    """A chance as text. A sampled one is marked ≈, and never shown as <1% or >99%, which would claim too much."""
     return percent(chance) if odds.exact else f"{ABOUT}{round(chance * 100)}%"
 
 
@@ -55,7 +55,7 @@ def odds_lines(words: Words, fight: AnyFight, odds: Odds, damaging: bool) -> lis
 
 
 def grouped(chances: Mapping[int, Fraction], most: int, apart: int | None = None) -> dict[str, Fraction]:
-    """At most about `most` classes of equal width, labelled `4` or `4-6`. The value `apart` has one to itself."""
+    """Group the values into about `most` equal ranges, labelled `4` or `4-6`. The value `apart` gets its own row."""
     rest = {value: chance for value, chance in chances.items() if value != apart}
     classes = {str(apart): chances[apart]} if apart is not None and apart in chances else {}
     if rest:

@@ -1,4 +1,4 @@
-"""The map as text: three cells to a square, holding a label and the way it faces."""
+"""The map as text. Each square is three characters wide: a label, and an arrow for its facing."""
 
 from collections.abc import Iterable, Mapping
 

@@ -25,7 +25,7 @@ def condition_name(words: Words, combatant: AnyCombatant, condition: str) -> str
 
 
 def counters_text(words: Words, counters: Mapping[str, int]) -> str:
-    """Those that are not at 0."""
+    """The counters that are not 0, with their names."""
     return " ".join(f"{words(f'counter.{key}')} {n}" for key, n in counters.items() if n)
 
 

@@ -1,6 +1,6 @@
-"""Ways through a stored session, for a ruleset's migrations. `docs/session-format.md` describes its tables.
+"""Helpers with which a ruleset's migration walks a stored session. `docs/session-format.md` describes the tables.
 
-Each gives the session's own tables, so changing one changes the session.
+They return the session's own tables, not copies, so a migration can change them in place.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ Table = dict[str, Any]
 
 
 def entries(session: Table) -> list[Table]:
-    """In the order in which they were played: the history, and then what `redo` would bring back."""
+    """Every entry in the order of play: the history, and then those that `redo` would bring back."""
     return [*session["log"]["done"], *reversed(session["log"]["undone"])]
 
 
@@ -44,6 +44,6 @@ def rulings(session: Table) -> Iterator[Table]:
 
 
 def add_rulings(session: Table, missing: Table) -> None:
-    """Write out, all through the session, each of these rulings that it does not have."""
+    """Add each of these rulings wherever the session's rulings lack it, in the history too."""
     for table in rulings(session):
         table.update({key: value for key, value in missing.items() if key not in table})

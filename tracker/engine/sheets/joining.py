@@ -45,15 +45,15 @@ def _free_id(fight: AnyFight, wanted: str) -> str:
 
 
 def _on_known_side(fight: AnyFight, combatant: AnyCombatant) -> AnyCombatant:
-    """`Beasts` and `beasts` are one side, spelt as it first was."""
+    """Use the existing spelling of the combatant's side, so that `Beasts` and `beasts` are one side."""
     side = next((side for side in fight.sides if fold(side) == fold(combatant.side)), combatant.side)
     return replace(combatant, side=side)
 
 
 def seat(rules: AnyRuleset, fight: F, newcomer: AnyCombatant, to_act: bool | None = None) -> F:
-    """Put someone in, before the first that it would precede by the ordinary order.
+    """Add a combatant, placed in this round's order before the first one that it outranks.
 
-    For someone who has been in this round already, `to_act` says on which side of the active one that must be.
+    For someone who is being brought back, `to_act` says whether they still have a turn in this round.
     """
     order = fight.order
     if fight.phase is Phase.FIGHT:
@@ -87,7 +87,7 @@ def remove(rules: AnyRuleset, fight: F, ids: Collection[str]) -> Resolution[F]:
 
 
 def _paused_without(fight: AnyFight, ids: Collection[str]) -> tuple[PausedTurn, ...]:
-    """The first one marks how far the round has got, so it stays even if its owner goes."""
+    """Drop the removed combatants' paused turns. The first stays as a placeholder: it marks the place in the round."""
     if not fight.paused:
         return ()
     first, *rest = fight.paused

@@ -1,1 +1,1 @@
-"""What the players may see. `public.py` is the only way in, and `censor.py` lists what is let through."""
+"""What the players may see. `public.py` builds their view, and `censor.py` lists the events that may be shown."""

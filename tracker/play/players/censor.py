@@ -12,20 +12,25 @@ from tracker.play.players.sight import SHEET_EDITS, Sighting
 SOMEONE = ""
 """The id that a hidden attacker has in the public log."""
 
-# What is let through is listed, so a new kind of remark stays secret until it is added here.
+# The kinds of remark that the players may see. A new kind stays secret until it is added to one of these sets.
 _OF_ANYONE_SEEN = {"gained", "lost", "expired", "holds", "empty-handed", "broke", "moved", "left", "by", "on"}
 _OF_ANYONE_SEEN |= {"interrupts"}
+"""Shown if the remark's `who` is visible."""
 _OF_PLAYERS = {"hp", "counter"}
+"""Shown if its `who` is a player character."""
 _OF_THE_ACTION = {"using", "with"}
+"""For remarks with no `who`: shown if the actor is visible."""
 _ALWAYS = {"round", "dealt", "helpless"}
+"""For remarks with no `who`: shown whenever their entry is."""
 _ARRIVALS = {"joined", "revealed"}
 
+# Verbs that the players never see, and verbs that they see only if something visible changes.
 _SILENT = {"end", "note", "roll", "rule", "renumber"}
 _SILENT_UNLESS_SEEN = SHEET_EDITS | {"mark", "unmark", "reverse"}
 
 
 def censored(session: Session, sighting: Sighting) -> Entry | None:
-    """None if nothing of it shows."""
+    """The entry with its secrets removed, or None if the players see none of it."""
     return _Censor(session, sighting).entry()
 
 
@@ -61,9 +66,9 @@ class _Censor:
         return Entry(verb, whole.round, actor, self.targets, events=tuple(events), cast=cast)
 
     def in_plain_sight(self, events: list[Event]) -> bool:
-        """Whether the command itself shows. What someone hidden does shows only when it is felt."""
+        """Whether the players see the command itself. A hidden actor's is shown only if it affects someone visible."""
         aimed_at = [*self.whole.targets, *(r.who for r in self.remarks if r.kind == "on")]
-        # Nobody can say what a verb that this version does not know would give away.
+        # A verb that this version does not know is hidden, since it might reveal a secret.
         silent = self.whole.verb in _SILENT or self.whole.verb not in self.session.rules.actions
         if silent or (aimed_at and self.seen.keys().isdisjoint(aimed_at)):
             return False
@@ -81,17 +86,23 @@ class _Censor:
         )
 
     def lacks_a_party(self) -> bool:
-        """Whether someone unseen has a part of their own, as a giver or a taker has. Only a list can be shortened."""
+        """Whether a hidden target makes the command unshowable, as with `give`.
+
+        A list of `targets` can just omit them.
+        """
         action = self.session.rules.actions.get(self.whole.verb)
         return self.targets != self.whole.targets and not (action and "targets" in action.args)
 
     def passing(self) -> list[Event]:
-        """What anyone could see as the turn moved on."""
+        """The public remarks about the turn moving on: a new round, and conditions that ended or came with it."""
         kinds = ("expired", "gained") if any(r.kind == "round" for r in self.remarks) else ("expired",)
         return [r for r in self.remarks if r.kind == "round" or (r.kind in kinds and r.who in self.seen)]
 
     def unattributed(self, events: list[Event]) -> Entry | None:
-        """An entry that is worded as its effects alone, as the end of a turn is."""
+        """An entry that shows only these effects, with no verb or actor.
+
+        It uses `end`, which the log words that way.
+        """
         return Entry("end", self.whole.round, events=tuple(events), cast=self.cast(events)) if events else None
 
     def cast(self, events: list[Event], *more: str | None) -> dict[str, Role]:
@@ -108,7 +119,7 @@ class _Censor:
             yield from self.effect(event, event.who)
 
     def outcome(self, rolled: Rolled) -> Iterator[Rolled]:
-        """The outcome alone: any total would show what a foe's sheet adds to it."""
+        """A roll's outcome without its dice or totals, which would reveal the modifiers on a foe's sheet."""
         word, actor = rolled.verdict.word, self.whole.actor
         if any(target_in(throw.key) not in (None, *self.seen) for throw in rolled.throws):
             return
@@ -117,20 +128,20 @@ class _Censor:
             yield Rolled(rolled.name, (), Verdict(word, rolled.verdict.score if word == "damage" else None))
 
     def means_show(self, means: Remark) -> bool:
-        """Whether the weapon or the manner of an action shows. A foe's does not if it holds a figure."""
+        """Whether to show an action's weapon or style. A foe's is hidden if it includes a number, such as its ST."""
         role = self.seen.get(self.whole.actor or "")
         figures = any(isinstance(value, Message) and value.args for value in means.args.values())
         return not self.unseen_actor and (not figures or (role is not None and role.pc))
 
     def effect(self, effect: Remark, who: str) -> Iterator[Remark]:
         if who in self.arriving:
-            # Whatever else changed as it came into view would tell of the time before.
+            # Show only the arrival. Other changes in this entry would reveal the state that it had while hidden.
             if effect.kind in _ARRIVALS:
                 yield Remark("revealed", who)
         elif effect.kind in _OF_ANYONE_SEEN or (effect.kind in _OF_PLAYERS and self.seen[who].pc):
             yield effect
         elif effect.kind == "hp" and self.hp_shows(who):
-            # How much a foe was healed by could tell how far it was from its maximum, and so could taking that back.
+            # Hide the amount of a foe's healing, and of reversed healing, since it could reveal the foe's maximum HP.
             if hp_lost(effect) < 0:
                 yield Remark("healed", who)
             elif not self.whole.reverses:

@@ -20,7 +20,7 @@ from tracker.play.players.sight import Sighting, in_view, sightings
 
 
 class Seen(Struct, frozen=True):
-    """A combatant as the players see it. It has no number, since a gap would betray a hidden one."""
+    """A combatant as the players see it. It has no number, since a gap in the numbers would reveal a hidden one."""
 
     name: str
     side: str
@@ -36,7 +36,7 @@ class Seen(Struct, frozen=True):
     counters: dict[str, int]
     """A player character's."""
     id: str = ""
-    """What this view's log calls it. Its real id is secret, since that keeps the name it had before a disguise."""
+    """The alias that this view's log uses. The real id is secret, since it may hold the name from before a disguise."""
 
 
 class View(Struct, frozen=True):
@@ -54,7 +54,7 @@ class View(Struct, frozen=True):
 
 
 class _Aliases(dict[tuple[str, str], str]):
-    """Ids that tell nothing but the order in which the view mentions their owners. A disguise has one of its own."""
+    """Public ids, numbered in the order of first mention so that they reveal nothing. A new name gets a new id."""
 
     def __missing__(self, key_and_name: tuple[str, str]) -> str:
         alias = self[key_and_name] = f"@{len(self)}"
@@ -92,7 +92,7 @@ def _in_order(session: Session) -> list[tuple[str, AnyCombatant]]:
         return sorted(shown, key=lambda pair: places[pair[1].id])
 
     def precedence(c: AnyCombatant) -> tuple[float, ...]:
-        # Foes keep the numbers of the last fight, so a tie with an ally cannot go by number.
+        # Break a tie by side before number: foes still have their numbers from the last fight, but allies may not.
         *rank, number = turns.precedence(session.rules, c)
         return *rank, c.side == PARTY, number
 
@@ -135,7 +135,7 @@ def _members(entry: Entry, sighting: Sighting, aliases: _Aliases) -> Members:
     if not in_fight(entry):
         return {}
     told = [m for id, m in sighting.seen.items() if id in entry.cast or entry.verb in ("start", "finish")]
-    # They are sorted because the order in which they joined is the GM's business.
+    # They are sorted by name so as not to reveal the order in which they were added.
     return {aliases.of(m): replace(m, key=aliases.of(m)) for m in sorted(told, key=lambda m: m.name)}
 
 

@@ -1,7 +1,7 @@
 """Whom the players can see at each point of the history, and under what name.
 
-In a fight they see everyone who is not hidden. Outside one they see the party, and the foes of the last fight as that
-left them. All else that is done to foes there is the GM's preparation.
+In a fight they see everyone who is not hidden. Between fights they see the party, and the foes as the last fight left
+them. Other changes to foes between fights are the GM's preparation, and stay secret.
 """
 
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ from tracker.history.past import Member, Members, PastEntry, in_fight, present, 
 from tracker.history.session import Session
 
 SHEET_EDITS = {"set", "add", "remove"}
-"""The players see what came of these, and not that the GM did them."""
+"""The players see the effects of these commands, but not the commands themselves."""
 
 
 class Sighting(Struct, frozen=True):
@@ -41,7 +41,7 @@ class _Interlude:
         self.at_end |= {member.key: member for member in (steps[0].after if steps else at_finish).values()}
 
     def of_party(self, member: Member) -> bool:
-        """Whoever ends up a foe was being prepared all along, whichever side they were first given."""
+        """Someone who is a foe by the end counts as a foe throughout, even if the GM first added them to the party."""
         return member.of_party and self.at_end[member.key].of_party
 
     def was_fought(self, member: Member) -> bool:
@@ -50,11 +50,11 @@ class _Interlude:
     def shows(self, step: PastEntry, member: Member) -> bool:
         if self.of_party(member):
             return True
-        # A player character who is being made a foe has figures on show, which must not follow the new sheet.
+        # Stop showing a player character who is made a foe, or their visible HP would follow the secret new sheet.
         return self.was_fought(member) and member.pc == self.at_finish[member.key].pc and self.is_open(step.entry)
 
     def is_open(self, entry: Entry) -> bool:
-        """Taking back what the players watched is no preparation either."""
+        """Whether the players see this command between fights. A `reverse` is seen if what it takes back was seen."""
         while entry.reverses:
             entry = self.session.history[entry.reverses - 1]
         action = self.session.rules.actions.get(entry.verb)
@@ -66,12 +66,12 @@ class _Interlude:
 
 
 class _Memory:
-    """The last that the players knew of each person, which holds for the whole log before it."""
+    """Each combatant as the players last knew them. That name is also used in all earlier entries of their log."""
 
     def __init__(self) -> None:
         self.last: dict[str, Member] = {}
         self.concealed: set[str] = set()
-        """Whoever is hidden now, or was on being removed, is kept out of the log even from before they hid."""
+        """Those who are hidden now, or were when removed. They are left out even of entries from before they hid."""
 
     def note(self, members: Iterable[Member]) -> None:
         for member in members:
@@ -79,7 +79,10 @@ class _Memory:
                 self.concealed.add(member.key)
 
     def enter(self, interlude: _Interlude, fought_next: set[str]) -> None:
-        """What was prepared for a foe must not reach back into the fight before, to give away a disguise."""
+        """Go back past a time between fights.
+
+        A foe's new name is forgotten here, since using it in the earlier fight would reveal a disguise.
+        """
         self.note(interlude.at_end.values())
         for key, end in interlude.at_end.items():
             then = interlude.at_finish.get(key)
@@ -98,7 +101,10 @@ class _Memory:
 
 
 def sightings(session: Session) -> Iterator[Sighting]:
-    """Latest first. The history is read only as far as is asked for, or else to the `finish` before that."""
+    """Each entry with whom the players saw, latest first.
+
+    Entries are read only as needed, but all those between two fights are read together.
+    """
     memory, steps, fought_next = _Memory(), steps_back(session), set[str]()
     memory.note(present(session).values())
     while True:
@@ -118,7 +124,7 @@ def sightings(session: Session) -> Iterator[Sighting]:
 
 
 def _back_to_a_fight(steps: Iterator[PastEntry]) -> tuple[list[PastEntry], PastEntry | None]:
-    """The steps outside a fight that come next, and the one in a fight that follows them."""
+    """Read backwards to the previous fight. Returns the entries passed over, and that fight's entry if there is one."""
     between: list[PastEntry] = []
     for step in steps:
         if in_fight(step.entry):
@@ -139,7 +145,7 @@ def in_view(session: Session) -> dict[str, AnyCombatant]:
 
 
 def _foes_as_left(session: Session) -> dict[str, AnyCombatant]:
-    """Those of the last fight, with only what has been done to them openly since."""
+    """The foes as the last fight left them, with only the changes that the players have seen since."""
     between, finish = _back_to_a_fight(steps_back(session))
     if finish is None:
         return {}
@@ -167,6 +173,6 @@ def _changed(combatant: AnyCombatant, changes: list[Change]) -> AnyCombatant:
 
 
 def _marks(shown: dict[str, int], change: Change) -> dict[str, Any]:
-    """A change stores all the marks, the prepared ones too, so only its difference is applied."""
+    """Apply only the marks that the change added or removed, since its full list includes secret ones."""
     kept = {mark: rounds for mark, rounds in shown.items() if mark in change.after or mark not in change.before}
     return kept | {mark: rounds for mark, rounds in change.after.items() if mark not in change.before}

@@ -1,4 +1,4 @@
-"""Which session the players are shown when none is named. One that the GM has only opened is still a secret."""
+"""Which session the players are shown when none is named. One whose fight has not started is never chosen."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from tracker.storage.sessions import saved
 
 
 def last_started(on_show: Path | None = None) -> Path:
-    """The latest session in which a fight has started. The one on show counts even if its `start` has been undone."""
+    """The latest session in which a fight has started. `on_show` still counts if its `start` has been undone."""
     for _, path in saved.newest_first():
         if path == on_show or _has_started(path, stamp(path)):
             return path
@@ -21,7 +21,7 @@ def last_started(on_show: Path | None = None) -> Path:
 
 @lru_cache(maxsize=1024)
 def _has_started(path: Path, _stamp: object) -> bool:
-    """A file that cannot be read is refused, so it is neither passed over for an older fight nor remembered."""
+    """Raises for an unreadable file, so that the failure is not cached and an older fight is not shown instead."""
     if phase := saved.summary(path).phase:
         return phase != Phase.SETUP
     found = opened(path)

@@ -14,9 +14,9 @@ _FARTHEST_SEARCHED = 12
 
 
 def choose_foe(fight: Fight[C], reach: int | None) -> C | None:
-    """The nearest, where any in reach are equally near; then the last target; then the most hurt.
+    """Prefer the nearest foe (all in reach count as equally near), then the last target, then the most hurt.
 
-    Between equals each takes a different one, so that a side spreads its first blows as a table would.
+    Ties are broken by the actor's number, so that a side spreads its first attacks as real players would.
     """
     actor = fight.actor
     if not (foes := foes_of(fight, actor)):
@@ -42,7 +42,7 @@ def square_towards(fight: AnyFight, foe: AnyCombatant, metres: int, reach: int) 
 
 @lru_cache(maxsize=1024)
 def _best_square(start: Square, goal: Square, taken: frozenset[Square], metres: int, reach: int) -> Square | None:
-    # The best squares lie round the point that a straight run would stop at.
+    # The best squares are near the point where a straight run towards the goal would stop.
     run = min(metres, distance(start, goal) - reach)
     centre = [start[i] + max(-run, min(run, goal[i] - start[i])) for i in (0, 1)]
 

@@ -21,7 +21,7 @@ def gap(a: Square | None, b: Square | None) -> int | None:
 
 
 def need_reach(fight: AnyFight, actor: AnyCombatant, target: AnyCombatant, reach: int | None = 1) -> None:
-    """Bar what cannot reach that far. Nothing reaches less than the next square, and None reaches any distance."""
+    """Refuse if the target is too far away. A reach of 0 counts as 1, and None means any distance."""
     metres = gap(actor.at, target.at)
     if metres is not None and fight.phase is Phase.FIGHT and reach is not None and metres > max(reach, 1):
         fight.bar("too-far", name=target.name, metres=metres, reach=max(reach, 1))

@@ -68,7 +68,7 @@ def _initiative(speed: Speed, combatant: AnyFighter) -> list[Modifier]:
 
 
 def _leaders_roll(speed: Speed, fight: AnyScene) -> Generator[Step, Any, list[str]]:
-    """The sides that have the jump. Ruling: those that tie for highest share it."""
+    """The sides that win the initiative and so are not surprised. Ruling: all that tie for highest win."""
     totals = {}
     for side in fight.standing_sides:
         able = [c for c in fight.combatants.values() if c.side == side and not c.incapacitated]
@@ -93,7 +93,7 @@ def _stand_in(fight: AnyScene, side: str, best: AnyFighter) -> Target:
 
 
 def thaw(fight: S) -> S:
-    """At the start of a round: once the freeze has run its course, the frozen are dazed, unless they are down."""
+    """Called as a round starts. When the freeze is over, each frozen combatant who is not down becomes dazed."""
     surprise = fight.surprise
     if surprise is None or surprise.kind != "total" or fight.round != surprise.freeze + 1:
         return fight
@@ -115,7 +115,7 @@ def is_surprised(combatant: AnyFighter) -> bool:
 
 
 def defence_penalty(combatant: AnyFighter) -> Modifier:
-    """Ruling: the startled defend in full."""
+    """Ruling: being startled gives no penalty to defence."""
     marks = combatant.marks
     if "frozen" in marks:
         return Modifier("condition.frozen", -4)

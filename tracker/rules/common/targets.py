@@ -17,7 +17,10 @@ def foes_of(fight: Fight[C], actor: C) -> list[C]:
 
 
 def opponent(fight: Fight[C], *bars: Bar[C]) -> Target:
-    """Anyone but the actor that no bar rules out. The likely one is the last target, or else the first foe standing."""
+    """Ask for any target except the actor and those that `bars` exclude.
+
+    It starts on the last target, or else on the first standing foe.
+    """
     actor = fight.actor
 
     def bar(target: C) -> Message | None:

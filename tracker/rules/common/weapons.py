@@ -58,7 +58,7 @@ def with_one_shot_less(fight: AnyFight, actor: C, weapon: Weapon | None) -> C:
 
 
 def let_fall(fight: F, owner: AnyCombatant, unready: Unready = ()) -> F:
-    """Put the owner into the fight, with the weapon that it held on the ground at its feet."""
+    """Store `owner` in the fight, and move the weapon in their hand to the ground at their square."""
     weapon = owner.weapon
     if weapon is None or weapon.fixed:
         return fight.put(owner)
@@ -173,7 +173,7 @@ def other(fight: F) -> Resolution[F]:
 def weapon_actions(
     rules: AnyRuleset, cost: Cost, unready: Unready = (), reloadable: Callable[[Any], bool] = lambda _: True
 ) -> list[Action]:
-    """The actions above, at what the ruleset charges for handling a weapon or getting up."""
+    """The actions in this file. `cost` is what the ruleset charges for handling a weapon or standing up."""
     return [
         Action("switch", partial(switch, rules, unready), cost, "w", ("weapon",), shown=lambda f: f.actor.weapons),
         Action("pickup", partial(pickup, rules, unready), cost, "p", ("weapon",), shown=lambda f: f.ground),

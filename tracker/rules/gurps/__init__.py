@@ -28,7 +28,7 @@ _KEEPS_AIM = ("aim", "attack", "step", "face", "end", "delay", "recover", "endur
 
 
 def turn_begun(c: Character) -> Character:
-    """The defences used since the last turn come back, and the HP lost since then become shock."""
+    """Reset the defences used since the last turn, and turn the HP lost since then into shock."""
     if not (c.parries or c.blocked or c.retreated or c.attacked_on_the_move or c.defending_with or c.hp_lost):
         return c
     return replace(

@@ -27,7 +27,7 @@ BARE_HANDS = ("thr-1 cr",)
 STYLES = ("plain", "determined", "strong", "double", "moving")
 ALL_OUT = ("determined", "strong", "double")
 RANGE_STEPS = (2, 3, 5, 7, 10, 15)
-"""Up to each of these many metres the penalty is 0, −1, … −5. Each tenfold adds −6."""
+"""The range penalty is 0 up to the first of these distances, −1 up to the next, and so on. Ten times as far is −6."""
 
 DEFENCE_OPTIONS = {"defence": "d", "retreat": "r"}
 BLOW_ROLLS = ("hit", "defend", "damage", *INJURY_ROLLS)
@@ -174,7 +174,7 @@ def strike(
 
 
 def damage(actor: Character, harm: Harm, hit: Hit, judge: Injury, *more: Modifier) -> Generator[Step, Any, int]:
-    """What gets through. A hit roll of 3 does the most that the dice could."""
+    """The injury after armour. A hit roll of 3 does maximum damage without a roll."""
     modifiers = (Modifier("modifier.flat", harm.adds, True), *more)
     if harm.dice and hit is not Hit.GREATEST:
         return int((yield Trial("damage", (Roll("damage", actor.id, d6(harm.dice), modifiers),), judge)))

@@ -28,7 +28,7 @@ TYPES = {
 }
 BASES = {"thr": ("thrust", "突き"), "sw": ("swing", "振り")}
 
-# Up to each ST: thrust and swing, as dice and adds.
+# Thrust and swing damage, as dice and adds. Each row is for any ST up to its key.
 BY_ST = {
     2: ((1, -6), (1, -5)),
     4: ((1, -5), (1, -4)),
@@ -83,7 +83,7 @@ class Harm(Struct, frozen=True):
         return f"{start}{adds}{f'({self.divisor:g})' * (self.divisor != 1)} {self.type}"
 
     def at(self, st: int) -> "Harm":
-        """The same damage in dice, for someone that strong."""
+        """The damage with `thr` or `sw` turned into dice for that ST."""
         if self.base is None:
             return self
         dice, adds = by_st(self.base, st)
@@ -122,7 +122,7 @@ class Harms(Kind):
 
 
 class Injury(Judge, frozen=True):
-    """What a damage roll costs: its minimum, then armour, then the type's multiplier."""
+    """Turns a damage roll into injury: apply the minimum, subtract armour, then multiply by the type's factor."""
 
     type: str
     dr: int

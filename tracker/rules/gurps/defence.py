@@ -126,7 +126,10 @@ def choices(defender: Character, threat: Threat = PLAIN_BLOW, retreat: bool = Fa
 
 
 class Plan(Struct, frozen=True):
-    """The defender's options, declared before any dice so that one that is not allowed is refused at no cost."""
+    """The defender's options.
+
+    They are asked before any roll, so that a forbidden one is refused before dice are used.
+    """
 
     threat: Threat
     retreat: bool
@@ -142,7 +145,7 @@ def plan(defender: Character, threat: Threat) -> Generator[Step, Any, Plan]:
 
 
 def defend(fight: GurpsFight, defender: Character, plan: Plan) -> Generator[Step, Any, tuple[GurpsFight, bool]]:
-    """The fight after the defence, and whether it turned the attack."""
+    """The fight after the defence, and whether the defence succeeded."""
     defence = yield plan.question
     if defence == NONE:
         return fight, False

@@ -17,7 +17,7 @@ from tracker.rules.gurps.rolls import Graded, Result, success_roll
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, HIGH_PAIN_THRESHOLD, Character, GurpsFight
 
 CERTAIN_DEATH = 5
-"""In multiples of the maximum below 0."""
+"""A character dies without a roll at −5 times their maximum HP."""
 INJURY_ROLLS = ("death", "knockdown")
 MUST_RECOVER = ("dazed", "startled", "stunned")
 
@@ -79,7 +79,7 @@ def injure(fight: GurpsFight, target: Character, injury: int) -> Resolution[Gurp
 
 
 def recover(fight: GurpsFight) -> Resolution[GurpsFight]:
-    """From surprise first, by IQ, which gives the turn back. From stun by HT, which loses it either way."""
+    """Roll IQ to recover from surprise, or else HT to recover from stun. Only a successful IQ roll keeps the turn."""
     actor = fight.actor
     if not actor.has(*MUST_RECOVER):
         raise Refusal("nothing-to-recover", name=actor.name)

@@ -14,7 +14,7 @@ def move_the_second_blow_to_the_turn(session: Table) -> None:
     owed = {sheet["id"] for sheet in session.get("combatant", ()) if sheet.get(_SECOND)}
     if active in owed:
         fight["extra"] = _extra(active, owed)
-    # Both lists lead away from the present at their ends: the history by undoing, and the other by redoing.
+    # In both lists the last entry is the one nearest the present, so each is walked from its end.
     _follow(reversed(log["done"]), "after", "before", active, owed.copy())
     _follow(reversed(log["undone"]), "before", "after", active, owed.copy())
     for sheet in sheets(session):

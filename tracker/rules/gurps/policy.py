@@ -49,7 +49,7 @@ def next_command(fight: GurpsFight) -> Command:
 
 
 def _close_in(fight: GurpsFight, foe: Character, reach: int) -> Command | None:
-    """A step where that is enough, since it leaves the attack."""
+    """Move towards the foe. A step is preferred if it is enough, since the actor can then still attack."""
     if not fight.sub:
         return None
     step = square_towards(fight, foe, 1, reach)
@@ -61,7 +61,7 @@ def _close_in(fight: GurpsFight, foe: Character, reach: int) -> Command | None:
 
 
 def _has_damage(actor: Character, weapon: GurpsWeapon | None) -> bool:
-    """Above the table's end, only damage in dice can be done."""
+    """With ST above the damage table, only a weapon whose damage is written in dice can be used."""
     return actor.st <= HIGHEST_ST or (weapon is not None and read_harm(weapon.damage[0]).base is None)
 
 

@@ -39,7 +39,7 @@ class Result(StrEnum):
 
 
 class Graded(Under, frozen=True):
-    """A roll whose failure is worse from some margin on, or with `critical` when it is a critical one."""
+    """A success roll that fails badly by a margin of `bad_from` or more, or, with `critical`, on a critical failure."""
 
     bad_from: int
     critical: bool = False

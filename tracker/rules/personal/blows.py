@@ -108,7 +108,7 @@ def hit_value(person: Person, weapon: PersonalWeapon | None) -> list[Modifier]:
 
 
 def evade_value(fight: PersonalFight, person: Person, *, melee: bool) -> list[Modifier]:
-    """No skill helps against a shot. Ruling: the pinned get nothing from theirs."""
+    """The modifiers to evade. The dodge skill counts only in melee. Ruling: it does not count while pinned."""
     hold = fight.hold_of(person)
     pinned = hold is not None and hold.held == person.id and hold.kind == "pin"
     modifiers = [value(person, "evade"), surprise.defence_penalty(person)]
@@ -122,7 +122,7 @@ def damage_value(person: Person, weapon: PersonalWeapon | None) -> Modifier:
 def hit_roll(
     fight: PersonalFight, target: Person, modifiers: Sequence[Modifier], *, melee: bool = True
 ) -> Generator[Step, Any, Hit]:
-    """The actor's roll against the target's. Nobody misses the incapacitated."""
+    """The actor's roll against the target's. An incapacitated target is hit without a roll."""
     if target.incapacitated:
         yield remark("helpless")
         return Hit.HIT
@@ -139,7 +139,7 @@ def hit_roll(
 
 
 def is_critical(fight: PersonalFight, target: Person, hit: Hit) -> Generator[Step, Any, bool]:
-    """It is one when the defender fails its check (防御側判定). What that check is, is a ruling."""
+    """A hit is critical if the defender fails its check (防御側判定). A ruling says what that check is."""
     ruling = fight.rulings.critical
     if ruling in ("never", "always") or target.incapacitated:
         return ruling != "never"

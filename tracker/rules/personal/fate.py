@@ -47,7 +47,7 @@ def spend(fight: PersonalFight) -> Resolution[PersonalFight]:
 
 
 def guide_price(person: Person) -> int:
-    """1 for an excess of under 10 HP, else 2. The GM makes it 3 where nobody could have lived."""
+    """The suggested cost of a return: 1 point above −10 HP, else 2. The GM raises it to 3 for a certain death."""
     return 1 if person.hp_now > -10 else 2
 
 

@@ -80,7 +80,7 @@ def choke(fight: PersonalFight, target: Person) -> Resolution[PersonalFight]:
 
 
 def _take_hold(fight: PersonalFight, hold: Hold) -> PersonalFight:
-    """Ruling: a hold ends cover and the brace on both ends."""
+    """Ruling: both the holder and the held lose their cover and brace."""
     fight = let_go(fight, hold.holder)
     fight = fight.put(*(fight.combatants[id].unmark("braced", *COVER) for id in (hold.holder, hold.held)))
     return replace(fight, holds=(*fight.holds, hold))
@@ -120,7 +120,7 @@ def escape(fight: PersonalFight) -> Resolution[PersonalFight]:
 
 
 def bar_while_entangled(fight: PersonalFight, verb: str) -> None:
-    """Ruling: neither end has any other action. A choke hurts every round, so a choker must hold or release."""
+    """Ruling: in a hold, neither can do anything else. A choker must `hold` or `release` before ending the turn."""
     if not fight.holds or verb in ("recover", "delay"):
         return
     name = fight.actor.name

@@ -24,7 +24,7 @@ _NO_SQUARE = Where(
 
 
 def _need_to_be_up(fight: PersonalFight) -> None:
-    """Ruling: this is all that being prone does."""
+    """Ruling: being prone prevents moving, and has no other effect."""
     if fight.actor.has("prone"):
         fight.bar("prone", name=fight.actor.name, remedy="stand")
 

@@ -71,7 +71,7 @@ def _ready_a_weapon(fight: PersonalFight, actor: Person) -> Command | None:
 
 
 def next_steps(fight: PersonalFight, person: Person) -> list[Command]:
-    """Ruling: as in the source, the hour's care and near-death come after aid has failed."""
+    """The steps to offer after a fight. Ruling: as in the book, `aid` comes before `treat` and `abandon`."""
     patient, target = {"patient": person.handle}, {"target": person.handle}
     if person.has("dead", "admitted"):
         return []
@@ -84,7 +84,7 @@ def next_steps(fight: PersonalFight, person: Person) -> list[Command]:
     steps = []
     able = [c for c in fight.combatants.values() if c.pc and not c.incapacitated]
     medic, care = recovery.best_medic(fight, person), patient
-    if able and not medic:  # A prisoner has only the party to look to.
+    if able and not medic:  # Nobody on the patient's own side can help, so offer the party's best medic.
         care = patient | {"by": max(able, key=lambda c: c.level("medicine")).handle}
     if able or medic:
         steps += [Command("aid", care)] * (not recovery.aid_bar(fight, person))

@@ -34,7 +34,7 @@ def _patient(fight: PersonalFight, bar: Bar[Person]) -> Target:
 
 
 def best_medic(fight: PersonalFight, patient: Person) -> Person | None:
-    """The best on the patient's side after wounds, the patient included. A tie goes to the lowest number."""
+    """The best medic on the patient's side, counting wounds and including the patient. Ties go to the lower number."""
     able = [c for c in fight.combatants.values() if c.side == patient.side and not c.incapacitated]
     return max(able, key=lambda c: c.level("medicine") + penalty(fight, c).value, default=None)
 

@@ -25,7 +25,7 @@ INCAPACITATING = frozenset(("knocked-out", "near-death", "out", "dead"))
 
 
 class Adds(Whole):
-    """What is added to the damage die. `1d6+4`, as the sheet panel shows it, is 4."""
+    """The number added to the damage die. `1d6+4`, the form that the sheet panel shows, is also read as 4."""
 
     def read(self, raw: object) -> int:
         whole = re.fullmatch(r"1?d6?([-+][0-9]+)?", arithmetic(raw)) if isinstance(raw, str) else None
@@ -134,7 +134,7 @@ class PersonalFight(Scene[Person], frozen=True, kw_only=True):
     night: int = 1
 
     def hold_of(self, person: Person) -> Hold | None:
-        """The hold that someone is at either end of."""
+        """The hold in which this person is the holder or the held, if there is one."""
         for hold in self.holds:
             if person.id in (hold.holder, hold.held):
                 return hold

@@ -22,7 +22,7 @@ def need_ready(fight: PersonalFight, weapon: PersonalWeapon) -> None:
 
 
 def modifiers(shooter: Person, target: Person, moving: bool) -> list[Modifier]:
-    """They all add up."""
+    """The modifiers to a shot for cover and movement. All that apply are added together."""
     own = {*shooter.marks, "moving"} if moving else shooter.marks
     return [
         *(Modifier(f"modifier.target-{mark}", n) for mark, n in TARGET_IS.items() if mark in target.marks),
@@ -31,7 +31,7 @@ def modifiers(shooter: Person, target: Person, moving: bool) -> list[Modifier]:
 
 
 def after_shot(fight: PersonalFight, shooter: Person, weapon: PersonalWeapon, moving: bool) -> Person:
-    """What a shot leaves behind, hit or miss."""
+    """The shooter's state after a shot, whether it hit or missed."""
     if not moving:
         shooter = replace(shooter, stood_to_fire_in=fight.round)
     if weapon.kind == "thrown":

@@ -27,7 +27,7 @@ def wound(fight: PersonalFight, person: Person) -> str | None:
 
 
 def penalty(fight: PersonalFight, person: Person) -> Modifier:
-    """On hit, evade and every check. Ruling: not on damage or the critical roll."""
+    """The wound penalty, for hit, evade and every check. Ruling: it does not apply to damage or the critical roll."""
     return _PENALTIES.get(wound(fight, person) or "", _UNHURT)
 
 
@@ -46,7 +46,7 @@ def untouchable(person: Person) -> Message | None:
 
 
 def let_go(fight: PersonalFight, id: str) -> PersonalFight:
-    """End any hold that someone is at either end of."""
+    """End any hold in which this combatant is the holder or the held."""
     if not fight.holds:
         return fight
     return replace(fight, holds=tuple(hold for hold in fight.holds if id not in (hold.holder, hold.held)))
@@ -54,7 +54,7 @@ def let_go(fight: PersonalFight, id: str) -> PersonalFight:
 
 def settle(fight: PersonalFight, before: Person, after: Person) -> PersonalFight:
     if after.hp_now < before.hp_now:
-        # Ruling: a new wound may have aid and treatment of its own.
+        # Ruling: after a new wound, aid and treatment can be tried again on the same day.
         after = replace(after.unmark("mending"), aided_today=False, treated_today=False)
     if after.marks:
         if after.hp_now > 0 or after.has("out", "dead"):

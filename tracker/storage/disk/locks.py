@@ -1,4 +1,4 @@
-"""Keeping two trackers from writing one file. The lock is the system's, so it cannot go stale."""
+"""Keeping two trackers from writing one file. The operating system holds the lock, so a crash cannot leave it set."""
 
 import os
 import platform
@@ -28,7 +28,10 @@ class Lock:
 
     @property
     def held(self) -> bool:
-        """False too once the lock file has been moved or removed, since another tracker could then make its own."""
+        """Whether we hold the lock.
+
+        Not if its file was moved or removed, since another tracker could then make its own.
+        """
         return self._lock is not None and identity(self._lock_file) == self._identity
 
     def take(self, wait: float = 0) -> None:
@@ -80,7 +83,7 @@ def locked(path: Path, wait: float = 0) -> Iterator[None]:
 
 
 def refuse_if_in_use(path: Path) -> None:
-    """Before writing something else over what may be a session that is being played."""
+    """Refuse if another tracker has this file open as its session. Call this before overwriting a file."""
     if os.path.lexists(beside(real(path), "lock")):
         with locked(path):
             pass

@@ -27,7 +27,7 @@ def beside(path: Path, ending: str) -> Path:
 
 
 def identity(path: Path) -> tuple[int, int] | None:
-    """What tells a file or folder from another that has taken its name. None if there is nothing there."""
+    """The device and inode, which differ if another file or folder has taken this name. None if nothing is there."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -36,7 +36,7 @@ def identity(path: Path) -> tuple[int, int] | None:
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:
-    """What changes when a file is written or replaced. None if there is nothing there."""
+    """A value that changes whenever the file is written or replaced. None if nothing is there."""
     try:
         status = path.stat()
     except (OSError, ValueError):

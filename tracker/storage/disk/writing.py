@@ -19,7 +19,8 @@ def write_atomically(
 ) -> None:
     """Raises `BadFile`, and then the old file is as it was.
 
-    `check` may raise at the last moment. Whoever gives one has a particular folder in mind, so none is made.
+    `check` runs just before the file is replaced, and may raise. With it, a missing folder is not created, since
+    the caller expects the folder that it saw before.
     """
     target = real(path)
     temporary = beside(target, "tmp")
@@ -56,7 +57,7 @@ def _put_in_place(temporary: Path, target: Path, backup: bool, check: Callable[[
     if check:
         check()
     if target.exists():
-        with suppress(PermissionError):  # A stick's file system may have no modes to set.
+        with suppress(PermissionError):  # A USB stick's file system may not support permissions.
             shutil.copymode(target, temporary)
         if backup:
             _back_up(target)

@@ -17,9 +17,9 @@ _MARKS = {
 _SAMPLE = 16_384
 _HIGH = r"[^\x00-\x7f]"
 _LIKELY_UTF8 = "[\u00a0-\u00ff\u2010-\u2026\u3000-\ufffd]"
-"""Shift_JIS makes other characters of UTF-8 by accident."""
+"""Characters that suggest real UTF-8. Shift_JIS bytes can decode as UTF-8 by accident, but to other characters."""
 
-# What each encoding makes of the other's bytes, and seldom of its own.
+# For each encoding, patterns that are rare in its real text but common when it is the wrong guess.
 _ODD = {
     JAPANESE: r"""[\x80\ue000-\uf8ff]
         | (?<=[a-z])[一-鿿](?![^\x00-\x7f]) | (?<![^\x00-\x7f])[一-鿿](?=[a-z])  # A kanji in a Latin word,
@@ -38,7 +38,7 @@ _ODD = {
 }
 _JAPANESE_WORD = re.compile("(?<![A-Za-z\x80-\uffff])[ぁ-ヿ一-鿿！-～]++(?![a-z])|[ぁ-ヿ一-鿿]{3}")
 _NOT_WESTERN = re.compile("\ufffd|[a-z][ŒŠŽŸ‡ˆ‰‹]|[ƒ‡ˆ‰£][a-z]{2}|[A-Za-z][ŒŠŽŸ‡›³¹¾¿][a-zà-ÿ]|[a-z]‘(?![a-z])")
-"""What Windows-1252 makes of the accented letters of Mac Roman and Windows-1250."""
+"""Patterns that appear when accented letters in Mac Roman or Windows-1250 are read as Windows-1252."""
 _ACCENTED_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]*+{_HIGH}[A-Za-z\x80-\uffff]*")
 
 
@@ -74,7 +74,7 @@ def doubtful_word(data: bytes, encoding: str) -> str | None:
 
 
 def _spells_words(data: bytes, encoding: str) -> bool:
-    """Whether all that is not ASCII is punctuation, or the accented letters of words that have plain ones too."""
+    """Whether the text looks right in this encoding: its non-ASCII characters are punctuation or accents in words."""
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:

@@ -53,7 +53,7 @@ def unfenced(text: str) -> str:
 
 
 def decode(data: bytes, *, guess: bool = True) -> str:
-    """The tidy text. Without `guess`, only Unicode is taken. Raises `Refusal`."""
+    """The text, cleaned up by `tidy`. Without `guess`, only Unicode encodings are accepted. Raises `Refusal`."""
     wide = wide_encoding(data)
     try:
         return tidy(data.decode(wide or "utf-8"))

@@ -43,7 +43,7 @@ class Autosave:
             self._changed.notify_all()
 
     def flush(self) -> bool:
-        """Wait for what has been handed in, and look at the file once more. True if the session is in it."""
+        """Wait for pending saves, and check the file once more. Returns whether the session is saved."""
         with self._changed:
             self._look = True
             self._changed.notify_all()
@@ -84,7 +84,7 @@ class Autosave:
                 self._rescue.discard()
             else:
                 self.store.check()
-        except Exception as fault:  # The writer must live to say that the fight is not saved.
+        except Exception as fault:  # Catch everything: the thread must survive to report that the save failed.
             bad = fault if isinstance(fault, BadFile) else bad_file(self.store.path, because("os", cause=repr(fault)))
             return bad.message, self.rescued if not new and self._rescue.is_there() else self._copy(session, bad)
         return None, None
@@ -92,5 +92,5 @@ class Autosave:
     def _copy(self, session: Session, failure: BadFile) -> Path | None:
         try:
             return self._rescue.save(session, failure)
-        except Exception:  # The same fault again, which the banner shows already.
+        except Exception:  # The app already shows the failure of the main save.
             return None

@@ -18,7 +18,7 @@ _SHOWN = 200
 
 
 class _Stored(Struct, omit_defaults=True):
-    """An unknown key is let through. It is not lost, since an entry is saved from the line that it was read from."""
+    """Unknown keys are ignored here. They are not lost, since an entry is saved as the line that it was read from."""
 
 
 class _Modifier(_Stored):

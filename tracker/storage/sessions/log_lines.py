@@ -46,7 +46,7 @@ class _Unread(Slot):
 
 
 class _Parsed(Slot):
-    """An entry of a file that was read whole. Its table, with whatever is unknown in it, waits to become its line."""
+    """An entry from a file that was parsed whole. Its table is kept until it is saved, to preserve unknown keys."""
 
     __slots__ = ("table",)
 
@@ -123,7 +123,7 @@ def unread_entries(path: Path, parts: Parts) -> tuple[Entries, Entries]:
 
 
 def parsed_entries(document: Document) -> tuple[Entries, Entries]:
-    """The same of a file that has been parsed whole, with every entry checked. Raises `BadFile`."""
+    """The history and the undone entries of a file that was parsed whole, all checked. Raises `BadFile`."""
     log = document.data["log"]
     found = {"done": Entries(), "undone": Entries()}
     for name, of_list in numbers(log).items():

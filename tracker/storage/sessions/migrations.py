@@ -73,7 +73,7 @@ def _without(unwritten: bool | None, table: Table) -> Table:
 
 
 _FORMATS: Sequence[Callable[[Document], None]] = (_from_format_1,)
-"""The first leads from format 1 to 2, and so on."""
+"""The first migrates format 1 to 2, and so on."""
 
 FORMAT = len(_FORMATS) + 1
 
@@ -91,7 +91,7 @@ def migrate_ruleset(document: Document, rules: AnyRuleset) -> None:
     try:
         for migration in rules.migrations[version - 1 :]:
             migration(document.data)
-        # Format 1 left out the defaults, which a ruleset that has no migration for them cannot have changed.
+        # Format 1 omitted rulings at their defaults. If no migration has added one, its default has not changed.
         add_rulings(document.data, plain(rules.rulings_type()))
     except _MISSHAPEN as error:
         parsed_entries(document)  # A damaged entry is the better explanation, as it has a line.

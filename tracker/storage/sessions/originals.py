@@ -42,7 +42,7 @@ def keep_original(path: Path, data: bytes, check: Callable[[], object]) -> None:
 
 
 def move_originals(path: Path, to: Path) -> None:
-    """For a session that has been moved. One that cannot follow it stays where it is."""
+    """Move the originals along with their session. One that cannot be moved is left where it is."""
     for file, format in _originals(real(path)):
         with suppress(OSError):
             shutil.move(file, _free_name(real(to), format))

@@ -1,4 +1,4 @@
-"""A copy of a session that cannot be saved in its own file, so that the play is on disk somewhere."""
+"""A copy of a session that cannot be saved in its own file, written elsewhere so that nothing is lost."""
 
 import tempfile
 import time
@@ -41,7 +41,10 @@ class RescueCopy:
         return False
 
     def _folders(self, failure: BadFile | None) -> list[Path]:
-        """The tracker's own folder is not made again if it is what went away, as it may be a stick's mount point."""
+        """Where to try.
+
+        The data folder is skipped if it has vanished, since it may be an unplugged drive's mount point.
+        """
         went_away = isinstance(failure, Displaced) and failure.folder_gone
         folders = [] if went_away and real(home.data_folder()) in self._original.parents else [home.sessions_folder()]
         with suppress(OSError):
@@ -49,7 +52,7 @@ class RescueCopy:
         return folders
 
     def discard(self) -> None:
-        """The session has been saved after all."""
+        """Delete the copy, now that the session itself has been saved."""
         if self._store:
             with suppress(BadFile, OSError):
                 self._store.check()

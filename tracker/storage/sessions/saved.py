@@ -104,7 +104,10 @@ def last_played(*, with_missing: bool = False) -> Path:
 
 
 def summary(path: Path) -> Summary:
-    """From the head of the file alone where that will do, however long its history is."""
+    """A session's summary.
+
+    Only the part before the history is read, if possible, so that long sessions list quickly.
+    """
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         with path.open(encoding="utf-8-sig") as file:
             data = tomli.loads("".join(takewhile(lambda line: line != LOG_HEADER.lstrip(), file)))

@@ -148,7 +148,7 @@ def read_untouched(path: Path, data: bytes) -> Session | None:
 
 
 def outdated_format(path: Path, data: bytes) -> int | None:
-    """The format of a session that has to be migrated, if only for its ruleset's version. None for any other file."""
+    """The file's format number if it is a session that needs any migration, even only its ruleset's. Otherwise None."""
     with suppress(Refusal):
         found = _head(path, data)
         document = found[0] if found else parse_document(path, file_text(path, data))
@@ -162,7 +162,7 @@ def outdated_format(path: Path, data: bytes) -> int | None:
 
 
 def _head(path: Path, data: bytes) -> tuple[Document, log_lines.Parts] | None:
-    """All but the entries, of a file in today's format whose log is as it was written."""
+    """Parse everything but the entries. None unless the file is in the current format and its checksum is right."""
     if data.startswith(f"format = {FORMAT}\n".encode()) and (parts := log_lines.split(data)):
         with suppress(BadFile):  # Parsing the whole file finds the same fault, and is sure of its line.
             return parse_document(path, file_text(path, parts.without_entries)), parts
@@ -190,7 +190,7 @@ def _check_count(document: Document, layout: _Layout, found: int) -> None:
 
 
 def _session(document: Document, layout: _Layout, rules: AnyRuleset) -> Session:
-    """Without its history."""
+    """The session, without its history."""
     return Session(
         rules,
         _fight(document, layout, rules),
@@ -215,7 +215,8 @@ def _fight(document: Document, layout: _Layout, rules: AnyRuleset) -> AnyFight:
     problems += [located(document.path, because("id-taken", id=id)) for id in set(ids) if ids.count(id) > 1]
     if problems:
         raise BadFile(problems, rules.name)
-    for key in {"rulings", "combatants"} & layout.fight.keys():  # They have tables of their own, which would win.
+    # These are stored in their own tables, so a copy in [fight] would be silently ignored.
+    for key in {"rulings", "combatants"} & layout.fight.keys():
         raise bad_file(document.path, unknown("key", key, (), {}), document.line_of(("fight", key)))
     fight: AnyFight = _convert(document, ("fight",), layout.fight, rules.fight_type)
     rulings = _convert(document, ("rules",), layout.rules, rules.rulings_type)

@@ -28,7 +28,7 @@ class Displaced(BadFile):
 class Store:
     """Raises `BadFile` if another tracker has the session.
 
-    A file is known by its content. So a stick that is put back, or an equal copy from a sync client, is still ours.
+    The file is recognised by its content, so saving goes on if a USB stick is put back or a sync client rewrites it.
     """
 
     def __init__(self, path: Path) -> None:
@@ -69,7 +69,7 @@ class Store:
         self._written = True
 
     def _keep_original(self) -> None:
-        """The copy is on the disk before the file is replaced, so there is no instant without the original."""
+        """Copy an outdated session before its first save replaces it, so that a crash cannot lose the original."""
         if not self._written and not is_read_only(self._file) and (data := self._content()):
             keep_original(self._file, data, self._check_content)
 

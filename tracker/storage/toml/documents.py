@@ -90,7 +90,7 @@ def _cause(error: tomli.TOMLDecodeError) -> Message:
 
 
 def _saved(path: Path, text: str) -> Document:
-    """A session is never repaired: we wrote it, so whatever is wrong with it may have changed what it says."""
+    """Parse a session strictly. We wrote it, so a syntax error means damage, and a repair could change its meaning."""
     if text.count("\n[[combatant]]\n") > limits.COMBATANTS:
         for line, cause in _outline(text, bounded=False).faults:
             if cause == limits.TOO_MANY:

@@ -15,7 +15,7 @@ _OBEYED = re.compile("[\x80-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def inert(text: str) -> str:
-    """TOML that means the same, and is safe to show."""
+    """Escape the characters that a terminal would act on. The TOML means the same afterwards."""
     return text if text.isascii() else escaped(_OBEYED, text)
 
 

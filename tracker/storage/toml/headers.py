@@ -33,7 +33,7 @@ def has_mixed_headers(text: str) -> bool:
 
 
 def is_session_text(text: str) -> bool:
-    """Either end of a session is enough to know it by, since the other may be damaged."""
+    """Whether the text starts or ends like a session. One is enough, since the other end may be damaged."""
     return bool(_SESSION_START.match(text)) or "\n]\n\n[end]\nentries = " in text[-100:]
 
 

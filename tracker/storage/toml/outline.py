@@ -1,4 +1,4 @@
-"""One pass over TOML as people type it. It gives strict TOML on the same lines, each key's line, and the faults."""
+"""Reading loosely typed TOML. It gives strict TOML with the same line numbers, each key's line, and the errors."""
 
 import re
 import tomllib
@@ -30,7 +30,10 @@ def _strict_gap(gap: str) -> str:
 
 
 def _means_the_same(typed: str, strict: str) -> bool:
-    """By the standard library's reader, which like tomlkit takes nothing newer than TOML 1.0."""
+    """Whether the typed statement is already right.
+
+    It is read with `tomllib` because tomlkit too takes only TOML 1.0.
+    """
     try:
         return tomllib.loads(typed) == tomli.loads(strict)
     except tomllib.TOMLDecodeError:
@@ -38,7 +41,7 @@ def _means_the_same(typed: str, strict: str) -> bool:
 
 
 class Outline:
-    """It stops at the first thing past a limit. Lists and texts have none unless `bounded`, as a history has none."""
+    """Reading stops at the first limit exceeded. Lengths are limited only if `bounded`, since a history can be long."""
 
     def __init__(self, text: str, *, bounded: bool = True) -> None:
         self.lines: dict[Path, int] = {}
@@ -108,7 +111,7 @@ class Outline:
         return keys
 
     def _header(self, start: int) -> str:
-        """A table is spelt as it first was, and combatants and weapons are lists however many brackets they have."""
+        """Read a header. It gets that table's first spelling, and `[combatant]` or `[weapon]` gets double brackets."""
         tokens = self._tokens
         double = bool(tokens.take(token.OPEN_HEADER))
         keys = self._keys()

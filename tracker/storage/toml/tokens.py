@@ -48,7 +48,7 @@ _NOT_IN_A_STRING = re.compile(r'["\\\x00-\x1f\x7f]')
 
 
 class PastLimit(Refusal):
-    """Reading stops here."""
+    """A limit was exceeded, so the rest of the file is not read."""
 
 
 def quote(text: str) -> str:
@@ -64,7 +64,7 @@ def _requoted(found: re.Match[str]) -> str:
 
 
 class Tokens:
-    """A place in the text. With `bounded`, a piece longer than any sheet has use for is refused unread."""
+    """A cursor in the text. With `bounded`, a token longer than any sheet could need is refused."""
 
     def __init__(self, text: str, *, bounded: bool) -> None:
         self.text, self.at, self.bounded = text, 0, bounded
@@ -91,7 +91,7 @@ class Tokens:
         return found
 
     def rest(self) -> str:
-        """Enough of what is left of the line to find it by."""
+        """The start of the rest of the line, for quoting in an error."""
         return excerpt(self.text[self.at : self.at + 80].partition("\n")[0].strip(), 40)
 
     def string(self) -> str | None:
