@@ -143,7 +143,7 @@ BETWEEN = {"personal": ["reload {some}", "renumber", "day", "day", "aid {who}"],
 
 def encounter_of(ruleset, positions, rulings="", size=4):
     sheets = [
-        f"[[combatant]]\n{sheet}\n" + f"at = {list(square)}\n" * positions
+        f"[[combatant]]\n{sheet}\n" + (f"at = {list(square)}\n" if positions else "")
         for sheet, square in zip(SHEETS[ruleset][:size], SQUARES, strict=False)
     ]
     return f'ruleset = "{ruleset}"\n[rules]\n{rulings}\n' + "".join(sheets)

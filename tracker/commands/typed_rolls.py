@@ -20,7 +20,7 @@ class TypedRoll(Struct, frozen=True):
 
     def __str__(self) -> str:
         modifier = "" if self.modifier is None else f"{self.modifier:+}"
-        return "t" * self.with_sheet + ",".join(map(str, self.numbers)) + modifier
+        return ("t" if self.with_sheet else "") + ",".join(map(str, self.numbers)) + modifier
 
     def over(self, earlier: "TypedRoll") -> "TypedRoll":
         """This roll, with any missing dice or modifier taken from `earlier`."""

@@ -40,7 +40,8 @@ def _chapter(words: Words, chapter: Chapter) -> Iterator[str]:
         items = []
         for line in section.lines:
             items.append(f"- `#{line.number}` {_text(line.text)}" if line.number else f"- {_text(line.text)}")
-            items += [f"  - {_text(line.details)}"] * bool(line.details)
+            if line.details:
+                items.append(f"  - {_text(line.details)}")
         yield "\n".join(items)
     if chapter.table:
         yield f"{level} {_text(words('replay.totals'))}"

@@ -81,7 +81,8 @@ def _split(moments: Sequence[Moment]) -> list[list[Moment]]:
     started = False
     for moment in moments:
         if moment.entry.verb == "start":
-            parts += [[]] * started
+            if started:
+                parts.append([])
             started = True
         parts[-1].append(moment)
     return parts
@@ -101,7 +102,7 @@ def _sections(words: Words, rules: AnyRuleset, moments: Sequence[Moment], afterw
 def _lines(words: Words, rules: AnyRuleset, moment: Moment) -> Iterator[tuple[int, StoryLine]]:
     """The entry's lines, each with its round. The end of a turn gets a line only if something happened in it."""
     entry, told = moment.entry, tell(words, rules, moment.entry)
-    spans = told.headline + [(words("replay.taken-back"), "aside")] * moment.taken_back
+    spans = told.headline + ([(words("replay.taken-back"), "aside")] if moment.taken_back else [])
     headline = [StoryLine(spans, " · ".join(told.details), moment.number, moment.taken_back)] if told.text else []
     round = entry.round
     if entry.verb != "end":

@@ -79,8 +79,10 @@ class Harm(Struct, frozen=True):
 
     def __str__(self) -> str:
         start = self.base or (f"{self.dice}d" if self.dice else "")
-        adds = f"{self.adds:+}" * bool(self.adds) if start else str(self.adds)
-        return f"{start}{adds}{f'({self.divisor:g})' * (self.divisor != 1)} {self.type}"
+        adds = f"{self.adds:+}" if self.adds else ""
+        amount = start + adds if start else str(self.adds)
+        divisor = f"({self.divisor:g})" if self.divisor != 1 else ""
+        return f"{amount}{divisor} {self.type}"
 
     def at(self, st: int) -> "Harm":
         """The damage with `thr` or `sw` turned into dice for that ST."""
@@ -144,8 +146,9 @@ class Injury(Judge, frozen=True):
         return self.through(max(int(sum(dice) + sum(bonuses)), 0 if self.type == "cr" else 1))
 
     def steps(self) -> tuple[Message, ...]:
-        armour = [say("step.dr", n=-self.armour)] * bool(self.armour)
-        return *armour, *[say("step.type", n=self.multiplier, type=say(f"type.{self.type}"))] * (self.multiplier != 1)
+        armour = [say("step.dr", n=-self.armour)] if self.armour else []
+        by_type = [say("step.type", n=self.multiplier, type=say(f"type.{self.type}"))] if self.multiplier != 1 else []
+        return *armour, *by_type
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         return Verdict("damage", self.outcome(dice, bonuses), steps=self.steps())

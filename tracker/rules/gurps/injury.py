@@ -32,7 +32,11 @@ def shock_from(character: Character) -> int:
 def conditions(fight: GurpsFight, character: Character) -> list[str]:
     gravest = next(filter(character.has, GRAVEST_FIRST), None)
     found = [mark for mark in character.marks if mark == gravest or mark not in GRAVEST_FIRST]
-    return found + ["reeling"] * character.reeling + ["shock"] * bool(character.shock or shock_from(character))
+    if character.reeling:
+        found.append("reeling")
+    if character.shock or shock_from(character):
+        found.append("shock")
+    return found
 
 
 def untouchable(character: Character) -> Message | None:

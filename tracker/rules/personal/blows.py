@@ -74,7 +74,11 @@ class CriticalTable(Judge, frozen=True):
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         row = self.outcome(dice, bonuses)
-        adds = f"+{row.dice}d6" * bool(row.dice) + f"+{row.adds}" * bool(row.adds or not row.dice) + " ×2" * row.doubled
+        adds = f"+{row.dice}d6" if row.dice else ""
+        if row.adds or not row.dice:
+            adds += f"+{row.adds}"
+        if row.doubled:
+            adds += " ×2"
         return Verdict(
             "no-effect" if row is NO_CRITICAL else "critical", dice[0] + bonuses[0], steps=(say("step.row", row=adds),)
         )
@@ -91,7 +95,9 @@ class Damage(Judge, frozen=True):
         return max(0, int(sum(dice) + sum(bonuses)) * (2 if self.doubled else 1) - self.defence)
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
-        steps = [say("step.times", n=2)] * self.doubled + [less_defence(self.defence, self.type)] * bool(self.defence)
+        steps = [say("step.times", n=2)] if self.doubled else []
+        if self.defence:
+            steps.append(less_defence(self.defence, self.type))
         return Verdict("damage", self.outcome(dice, bonuses), steps=tuple(steps))
 
 

@@ -87,6 +87,10 @@ def next_steps(fight: PersonalFight, person: Person) -> list[Command]:
     if able and not medic:  # Nobody on the patient's own side can help, so offer the party's best medic.
         care = patient | {"by": max(able, key=lambda c: c.level("medicine")).handle}
     if able or medic:
-        steps += [Command("aid", care)] * (not recovery.aid_bar(fight, person))
-        steps += [Command("treat", care)] * (not recovery.treat_bar(person))
-    return steps + [Command("abandon", patient)] * (person.hp_now <= 0)
+        if not recovery.aid_bar(fight, person):
+            steps.append(Command("aid", care))
+        if not recovery.treat_bar(person):
+            steps.append(Command("treat", care))
+    if person.hp_now <= 0:
+        steps.append(Command("abandon", patient))
+    return steps

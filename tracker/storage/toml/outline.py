@@ -86,7 +86,7 @@ class Outline:
                     return pieces
                 tokens.skip(_REST_OF_LINE)
             else:
-                pieces.append("\n" * max(line - written, bool(pieces)) + piece)
+                pieces.append("\n" * max(line - written, 1 if pieces else 0) + piece)
                 written += pieces[-1].count("\n")
 
     def _note(self, path: Path) -> None:

@@ -125,7 +125,8 @@ class SheetReader:
         db, counted = (self.shield and _defence_bonus(self.shield)) or (0, False)
         bonus = self.fit("dodge_bonus", number_at(self.data, "calc", "dodge_bonus") or 0)
         db = self.fit("db", db, 0)
-        dodge = math.floor(speed) + 3 + math.floor(bonus) - load - reflexes - int(db) * counted
+        added_in_play = (1 if reflexes else 0) + (int(db) if counted else 0)
+        dodge = math.floor(speed) + 3 + math.floor(bonus) - load - added_in_play
         table = {"move": max(int(basic * (5 - load) // 5), int(basic > 0)), "dodge": self.fit("dodge", dodge)}
         return table | ({"shield": {"db": int(db)}} if self.shield else {})
 
