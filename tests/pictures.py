@@ -40,7 +40,7 @@ def svg(screen):
                 )
             if text.strip():
                 places = " ".join(str(x + cell_len(text[:i]) * CELL_WIDTH) for i in range(len(text)))
-                style = ' font-weight="bold"' * bold + ' text-decoration="line-through"' * struck
+                style = (' font-weight="bold"' if bold else "") + (' text-decoration="line-through"' if struck else "")
                 texts.append(
                     f'<text x="{places}" y="{y * CELL_HEIGHT + 14}" fill="#{ink}"{style}>{escape(text)}</text>'
                 )

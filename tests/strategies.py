@@ -231,7 +231,7 @@ def next_line(session, chance, positions=False):
         return "end"
     if luck > 0.8 or (rules.suggested(fight) and luck > 0.45):
         return written(rules.policy(fight))
-    return "!" * (chance.random() < 0.15) + fill(TURN + OWN_TURN[rules.name])
+    return ("!" if chance.random() < 0.15 else "") + fill(TURN + OWN_TURN[rules.name])
 
 
 @dataclass

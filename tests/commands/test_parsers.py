@@ -17,7 +17,7 @@ from tracker.engine.dice import Dice, Stream, d6, read_dice, ways
 from tracker.engine.message import Refusal
 from tracker.engine.trials import Modifier, Roll
 from tracker.play.dispatch import play_line
-from tracker.rules.gurps.damage import read_harm
+from tracker.rules.gurps.damage import read_damage
 from tracker.text.wording import catalogue
 
 PERSONAL = rulesets.ruleset("personal")
@@ -57,10 +57,10 @@ def test_a_call_is_read_or_refused(text, dice):
 )
 def test_gurps_damage_is_read_or_refused(start, data):
     try:
-        harm = read_harm("".join(start) + data.draw(st.sampled_from([" cut", "pi++", " pi-", " 刺し", " x"])))
+        harm = read_damage("".join(start) + data.draw(st.sampled_from([" cut", "pi++", " pi-", " 刺し", " x"])))
     except Refusal:
         return
-    assert read_harm(str(harm)) == harm
+    assert read_damage(str(harm)) == harm
 
 
 @pytest.mark.parametrize("ruleset", rulesets.RULESETS)

@@ -134,7 +134,7 @@ def test_a_pipe_gives_each_line_before_the_next_is_written(encoding, mark, end):
             os.set_blocking(reading, False)  # Reading ahead then fails, instead of hanging.
         lines = script_lines(stream)
         for index, line in enumerate(["start", "attack 上田さん", "", "end"]):
-            pipe.write((mark * (index == 0) + line + end).encode(encoding))
+            pipe.write(((mark if index == 0 else "") + line + end).encode(encoding))
             assert next(lines) == line
 
 

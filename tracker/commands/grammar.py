@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from tracker.commands.names import Token, share_out, with_whole_values
+from tracker.commands.names import Token, assign_words, with_whole_values
 from tracker.commands.typed_rolls import read_typed_roll
 from tracker.engine import limits
 from tracker.engine.actions import BY, Action, Command, Cost
@@ -15,16 +15,16 @@ from tracker.engine.trials import plain_key
 from tracker.engine.words import match, narrow, unknown
 
 _DOUBLE, _SINGLE = '"＂“”„', "'＇‘’"
-_COMMAS, _EQUALS, _COMMENT = ",，、､", "=＝", "#＃"
+COMMAS, _EQUALS, _COMMENT = ",，、､", "=＝", "#＃"
 _REPEAT = re.compile(r"\.([2-9]|[1-9][0-9]{1,2})$")
 _PIECE = re.compile(
     rf"""[{_DOUBLE}](?P<double>(?:\\"|[^"＂“”])*)["＂“”]
       # An apostrophe can be part of a word, so single quotes count only around a whole value.
-      | (?<![^\s{_COMMAS}{_EQUALS}])[{_SINGLE}](?P<single>.*?)[{_SINGLE}](?=$|[\s{_COMMAS}])
+      | (?<![^\s{COMMAS}{_EQUALS}])[{_SINGLE}](?P<single>.*?)[{_SINGLE}](?=$|[\s{COMMAS}])
       | (?P<unclosed>[{_DOUBLE}])
       | (?P<comment>[\{_COMMENT}].*)
       | (?P<equals>[{_EQUALS}])
-      | (?P<comma>[{_COMMAS}]\s*)
+      | (?P<comma>[{COMMAS}]\s*)
       | (?P<space>\s+)
       | (?P<plain>.)""",
     re.VERBOSE | re.DOTALL,
@@ -100,7 +100,7 @@ def _by_position(rules: AnyRuleset, fight: AnyFight, action: Action, tokens: lis
     keyed = {match(token.key, action.args, rules.glossary) for token in tokens if token.key is not None}
     # If the first argument was also given by its key, assign the words anyway, so that it is refused as given twice.
     args = list(takewhile(lambda key: key not in keyed, action.args)) or action.args
-    return share_out(rules, fight, args, action.optional_args, words)
+    return assign_words(rules, fight, args, action.optional_args, words)
 
 
 def keys_of(action: Action, fight: AnyFight) -> list[str]:
@@ -152,7 +152,7 @@ def written(action: Action, command: Command) -> str:
 def checked(rules: AnyRuleset, fight: AnyFight, command: Command) -> Command:
     """The command with its keys as code words. Refuses a key that the verb never has, and an unreadable roll."""
     action = rules.actions[command.verb]
-    answers = spelt(rules, fight, action, command.answers)
+    answers = with_code_words(rules, fight, action, command.answers)
     for key, value in answers.items():
         if action.is_roll(key):
             read_typed_roll(value)
@@ -161,7 +161,7 @@ def checked(rules: AnyRuleset, fight: AnyFight, command: Command) -> Command:
     return Command(command.verb, answers, command.forced and action.cost is not Cost.GM, command.actor)
 
 
-def spelt(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str, str]) -> dict[str, str]:
+def with_code_words(rules: AnyRuleset, fight: AnyFight, action: Action, answers: dict[str, str]) -> dict[str, str]:
     """An action's answers, with each key turned into its code word. Refuses a key that the action does not take."""
     keys = [*keys_of(action, fight), *_repeats(rules, action, answers)]
     answers = spell_keys(rules, keys, answers, others=action.any_keys)

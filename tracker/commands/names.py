@@ -44,7 +44,7 @@ class Fit(IntEnum):
     WHOLE = 3
 
 
-class Names:
+class KnownNames:
     """The names in the fight, against which typed words are matched."""
 
     def __init__(self, names: Sequence[str]) -> None:
@@ -90,7 +90,7 @@ def _text(words: Sequence[Token]) -> str:
 def with_whole_values(fight: AnyFight, tokens: Sequence[Token]) -> list[Token]:
     """Join the words of a name after `key=`, so that `by=Wolf Leader` and `weapon=Long Sword` need no quotes."""
     weapons = [weapon.name for combatant in fight.combatants.values() for weapon in combatant.weapons]
-    names = Names([*_of_combatants(fight), *weapons])
+    names = KnownNames([*_of_combatants(fight), *weapons])
     joined, index = [], 0
     while index < len(tokens):
         token, count = tokens[index], 1
@@ -101,14 +101,14 @@ def with_whole_values(fight: AnyFight, tokens: Sequence[Token]) -> list[Token]:
     return joined
 
 
-def share_out(
+def assign_words(
     rules: AnyRuleset, fight: AnyFight, args: Sequence[str], optional: Sequence[str], words: Sequence[Token]
 ) -> Reading:
     """Assign the words to the arguments. Refuses if two ways of doing so fit equally well."""
-    names = Names(_of_combatants(fight))
+    names = KnownNames(_of_combatants(fight))
     readings = list(_readings(names, args, words))
     if not readings:
-        return _for_refusing(names, args, words)
+        return _best_guess(names, args, words)
 
     def named(reading: Reading) -> list[str]:
         return [text for key, text in reading.items() if key in NAMING]
@@ -137,7 +137,7 @@ def share_out(
     return readings[0]
 
 
-def _readings(names: Names, args: Sequence[str], words: Sequence[Token]) -> Iterator[Reading]:
+def _readings(names: KnownNames, args: Sequence[str], words: Sequence[Token]) -> Iterator[Reading]:
     """Every way to divide all the words so that each argument gets a possible value, shortest names first."""
     if not words:
         yield {}
@@ -150,14 +150,14 @@ def _readings(names: Names, args: Sequence[str], words: Sequence[Token]) -> Iter
                 yield {args[0]: _text(words[:count])} | rest
 
 
-def _for_refusing(names: Names, args: Sequence[str], words: Sequence[Token]) -> Reading:
+def _best_guess(names: KnownNames, args: Sequence[str], words: Sequence[Token]) -> Reading:
     """Divide the words when no valid way exists, so that the rule's refusal will quote the ones that are wrong."""
     if len(args) == 1 or not words:
         return {args[0]: _text(words)} if words else {}
     count = max((count for count, _ in names.lengths(words)), default=1) if args[0] in NAMING else 1
     if tuple(args[1:]) == (AMOUNT,) and not words[count - 1].closes:
         count = next((n for n in range(count, len(words)) if narrow(words[n].value)[:1].isdecimal()), count)
-    return {args[0]: _text(words[:count])} | _for_refusing(names, args[1:], words[count:])
+    return {args[0]: _text(words[:count])} | _best_guess(names, args[1:], words[count:])
 
 
 def _succeeds(read: Callable[[str], object], text: str) -> bool:

@@ -53,8 +53,8 @@ def read_typed_roll(text: str) -> TypedRoll:
     found = _TYPED_ROLL.fullmatch(arithmetic(text))
     if not found:
         raise Refusal("not-roll", value=excerpt(text))
-    called, numbers, signed = found.groups()
+    total, numbers, signed = found.groups()
     modifier = read_whole(str(sum(map(read_whole, re.findall(r"[-+][0-9]+", signed))))) if signed else None
-    if called:
-        return TypedRoll((int(called),), True, modifier)
+    if total:
+        return TypedRoll((int(total),), True, modifier)
     return TypedRoll(tuple(map(int, numbers.split(","))) if numbers else (), False, modifier)

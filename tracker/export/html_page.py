@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker.export.chart import chart
 from tracker.export.story import FIGURE_COLUMNS, Chapter, Story, StoryLine, hp_change, side_name
-from tracker.export.totals import Figures
+from tracker.export.totals import FightTotals
 from tracker.text.terminal import inert
 from tracker.text.wording import Words
 
@@ -51,14 +51,14 @@ def _chapter(words: Words, chapter: Chapter) -> Iterator[str]:
         yield section("totals", words("replay.totals"), "<table>", *_rows(chapter.table), "</table>")
 
 
-def _charts(words: Words, figures: Figures) -> Iterator[str]:
-    for record in figures.records:
-        if record.hp:
-            name, change = _text(record.member.name), _text(hp_change(record))
+def _charts(words: Words, figures: FightTotals) -> Iterator[str]:
+    for totals in figures.combatants:
+        if totals.hp:
+            name, change = _text(totals.member.name), _text(hp_change(totals))
             yield (
-                f'<figure class="{"friend" if record.friend else "foe"}"><figcaption><b>{name}</b>'
-                f"<span>{_text(side_name(words, record))}</span><span>{change}</span></figcaption>"
-                f"{chart(record.hp, figures.rounds, f'{name}: {change}')}</figure>"
+                f'<figure class="{"friend" if totals.friend else "foe"}"><figcaption><b>{name}</b>'
+                f"<span>{_text(side_name(words, totals))}</span><span>{change}</span></figcaption>"
+                f"{chart(totals.hp, figures.rounds, f'{name}: {change}')}</figure>"
             )
 
 

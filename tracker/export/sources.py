@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tracker.engine.events import Entry
-from tracker.history.past import Member, Members, present, steps_back
+from tracker.history.past import Member, Members, entries_backwards, present
 from tracker.history.session import Session
 from tracker.play.players.public import public
 
@@ -28,7 +28,7 @@ class Source(Struct, frozen=True):
 
 
 def whole_source(session: Session) -> Source:
-    moments = [Moment(step.entry, step.taken_back, step.members, step.number) for step in steps_back(session)]
+    moments = [Moment(past.entry, past.taken_back, past.members, past.number) for past in entries_backwards(session)]
     return Source(session.title, False, present(session), moments[::-1], "joined")
 
 

@@ -7,14 +7,14 @@ from msgspec import Struct
 
 from tracker.engine.ruleset import AnyRuleset
 from tracker.export.sources import Moment, Source
-from tracker.export.totals import CombatantTotals, Figures, figures
+from tracker.export.totals import CombatantTotals, FightTotals, figures
 from tracker.text.log import Phrase, tell
 from tracker.text.wording import Words
 
 FIGURE_COLUMNS = (2, 3)
 """The columns of a fight's table that hold numbers: damage dealt and taken."""
 
-_TOLD_IN_PASSING = ("expired", "decided", "nobody-stands")
+_TURN_CHANGES_SHOWN = ("expired", "decided", "nobody-stands")
 
 
 class StoryLine(Struct, frozen=True):
@@ -39,7 +39,7 @@ class Chapter(Struct, frozen=True):
     heading: str
     """Empty in a session of one fight."""
     sections: list[Section]
-    figures: Figures
+    figures: FightTotals
     table: list[list[str]]
     """The headings, then a row for each combatant. Empty before any fight."""
 
@@ -101,35 +101,35 @@ def _sections(words: Words, rules: AnyRuleset, moments: Sequence[Moment], afterw
 
 def _lines(words: Words, rules: AnyRuleset, moment: Moment) -> Iterator[tuple[int, StoryLine]]:
     """The entry's lines, each with its round. The end of a turn gets a line only if something happened in it."""
-    entry, told = moment.entry, tell(words, rules, moment.entry)
-    spans = told.headline + ([(words("replay.taken-back"), "aside")] if moment.taken_back else [])
-    headline = [StoryLine(spans, " · ".join(told.details), moment.number, moment.taken_back)] if told.text else []
+    entry, worded = moment.entry, tell(words, rules, moment.entry)
+    spans = worded.headline + ([(words("replay.taken-back"), "aside")] if moment.taken_back else [])
+    headline = [StoryLine(spans, " · ".join(worded.details), moment.number, moment.taken_back)] if worded.text else []
     round = entry.round
     if entry.verb != "end":
         yield from ((round or int(entry.verb == "start"), line) for line in headline)
-    for kind, text in told.then:
+    for kind, text in worded.then:
         round += kind == "round"
-        if kind in _TOLD_IN_PASSING:
+        if kind in _TURN_CHANGES_SHOWN:
             yield round, StoryLine([(text, "aside")])
     if entry.verb == "end":
         yield from ((round, line) for line in headline)
 
 
-def hp_change(record: CombatantTotals) -> str:
+def hp_change(totals: CombatantTotals) -> str:
     """From the start of the fight to its end."""
-    return f"{record.hp[0][1]} → {record.hp[-1][1]}" if record.hp else ""
+    return f"{totals.hp[0][1]} → {totals.hp[-1][1]}" if totals.hp else ""
 
 
-def side_name(words: Words, record: CombatantTotals) -> str:
-    return words(f"side.{record.member.side}")
+def side_name(words: Words, totals: CombatantTotals) -> str:
+    return words(f"side.{totals.member.side}")
 
 
-def _table(words: Words, figures: Figures) -> list[list[str]]:
-    if not figures.records:
+def _table(words: Words, figures: FightTotals) -> list[list[str]]:
+    if not figures.combatants:
         return []
     return [
         [words(f"replay.{column}") for column in ("name", "side", "dealt", "taken", "hp")],
-        *([r.member.name, side_name(words, r), str(r.dealt), str(r.taken), hp_change(r)] for r in figures.records),
+        *([r.member.name, side_name(words, r), str(r.dealt), str(r.taken), hp_change(r)] for r in figures.combatants),
         *(
             [words("log.gm" if id is None else "log.someone"), "", str(n), "", ""]
             for id, n in figures.unclaimed.items()

@@ -30,30 +30,30 @@ class CombatantTotals(Struct):
     """Whether it is on a player character's side."""
 
 
-class Figures(Struct, frozen=True):
+class FightTotals(Struct, frozen=True):
     rounds: int
-    records: list[CombatantTotals]
+    combatants: list[CombatantTotals]
     """Player characters first, then their friends, then by side and name."""
     unclaimed: dict[str | None, int]
     """Damage that no listed combatant dealt. The GM's is under None, and hidden attackers' under `SOMEONE`."""
 
 
-def figures(source: Source, chapter: Sequence[Moment]) -> Figures:
+def figures(source: Source, chapter: Sequence[Moment]) -> FightTotals:
     """The totals of the fight in this chapter. They are empty if it has no fight."""
     fought = [moment for moment in chapter if in_fight(moment.entry)]
     if not fought:
-        return Figures(0, [], {})
-    rounds, tally = _rounds(fought), _Tally(source.arrival)
+        return FightTotals(0, [], {})
+    rounds, builder = _rounds(fought), _TotalsBuilder(source.arrival)
     for moment, time in zip(fought, _times(fought, source.arrival), strict=True):
-        tally.follow(moment, time)
-    tally.chart((fought[-1].members if fought[-1].entry.verb == "finish" else source.members).values(), rounds)
+        builder.follow(moment, time)
+    builder.chart((fought[-1].members if fought[-1].entry.verb == "finish" else source.members).values(), rounds)
 
-    records = list(tally.records.values())
-    friendly = {record.member.side for record in records if record.member.pc}
-    for record in records:
-        record.friend = record.member.side in friendly
-    records.sort(key=lambda r: (not r.member.pc, not r.friend, r.member.side, r.member.name))
-    return Figures(rounds, records, dict(tally.unclaimed))
+    combatants = list(builder.combatants.values())
+    friendly = {totals.member.side for totals in combatants if totals.member.pc}
+    for totals in combatants:
+        totals.friend = totals.member.side in friendly
+    combatants.sort(key=lambda r: (not r.member.pc, not r.friend, r.member.side, r.member.name))
+    return FightTotals(rounds, combatants, dict(builder.unclaimed))
 
 
 def _remarks(moment: Moment) -> Iterator[tuple[Member, Remark]]:
@@ -78,22 +78,22 @@ def _times(fought: Sequence[Moment], arrival: str) -> list[float]:
     return times
 
 
-class _Tally:
+class _TotalsBuilder:
     def __init__(self, arrival: str) -> None:
         self.arrival = arrival
-        self.records: dict[str, CombatantTotals] = {}
+        self.combatants: dict[str, CombatantTotals] = {}
         self.unclaimed = Counter[str | None]()
 
-    def record(self, member: Member) -> CombatantTotals:
-        record = self.records.setdefault(member.key, CombatantTotals(member))
-        record.member = member
-        return record
+    def totals_of(self, member: Member) -> CombatantTotals:
+        totals = self.combatants.setdefault(member.key, CombatantTotals(member))
+        totals.member = member
+        return totals
 
     def chart(self, members: Iterable[Member], time: float) -> None:
         for member in members:
-            record = self.record(member)
+            totals = self.totals_of(member)
             if member.hp_now is not None:
-                record.hp.append((time, member.hp_now))
+                totals.hp.append((time, member.hp_now))
 
     def follow(self, moment: Moment, time: float) -> None:
         if moment.entry.verb == "start":
@@ -103,14 +103,14 @@ class _Tally:
                 self.chart([member], time)
             elif remark.kind in ("hp", "hurt"):
                 steps = (remark.args.get("before"), remark.args.get("after"))
-                self.record(member).hp += [(time, hp) for hp in steps if isinstance(hp, int)]
+                self.totals_of(member).hp += [(time, hp) for hp in steps if isinstance(hp, int)]
                 self.count_damage(moment, member, hp_lost(remark))
 
     def count_damage(self, moment: Moment, victim: Member, lost: int) -> None:
         if lost <= 0 or moment.taken_back or moment.entry.verb in _CORRECTIONS:
             return
-        self.record(victim).taken += lost
+        self.totals_of(victim).taken += lost
         if actor := moment.members.get(moment.entry.actor or ""):
-            self.record(actor).dealt += lost
+            self.totals_of(actor).dealt += lost
         else:
             self.unclaimed[moment.entry.actor] += lost

@@ -29,7 +29,7 @@ MOST_RUNS = 10_000
 """The limit for exact odds, both on runs of a rule and on combinations of one trial's dice totals."""
 SAMPLES = 4_000
 
-Weights = tuple[tuple[Hashable, Fraction], ...]
+OutcomeChances = tuple[tuple[Hashable, Fraction], ...]
 
 
 class TooManyBranches(Exception):
@@ -89,7 +89,7 @@ def _dice_and_bonuses(trial: Trial, command: Command) -> tuple[tuple[Dice | int,
 
 
 @lru_cache(maxsize=4096)
-def _weights(judge: Judge, dice: tuple[Dice | int, ...], bonuses: tuple[float, ...]) -> Weights:
+def _outcome_chances(judge: Judge, dice: tuple[Dice | int, ...], bonuses: tuple[float, ...]) -> OutcomeChances:
     """The chance of each outcome."""
     if prod(each.most - each.least + 1 for each in dice if isinstance(each, Dice)) > MOST_RUNS:
         raise TooManyBranches
@@ -160,7 +160,7 @@ class _Search:
             if len(taken) < len(script.outcomes):
                 answer = script.outcomes[len(taken)]
             else:
-                (answer, weight), *others = _weights(step.judge, *_dice_and_bonuses(step, self.command))
+                (answer, weight), *others = _outcome_chances(step.judge, *_dice_and_bonuses(step, self.command))
                 self.ready += [_Script(chance * other, (*taken, outcome), checkpoints) for outcome, other in others]
                 chance *= weight
             taken.append(answer)
@@ -185,13 +185,13 @@ def every_branch(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterat
 
 def sampled_branches(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch]:
     """A sample of branches. The seed is fixed, so that the same command always shows the same odds."""
-    chance = seeded("odds")
+    rng = seeded("odds")
     for _ in range(SAMPLES):
         run, answer = _Run(rules, fight, command), None
         while (step := run.next(answer)) is not None:
             answer = None
             if isinstance(step, Trial):
                 dice, bonuses = _dice_and_bonuses(step, command)
-                totals = [roll_total(each, chance) if isinstance(each, Dice) else each for each in dice]
+                totals = [roll_total(each, rng) if isinstance(each, Dice) else each for each in dice]
                 answer = step.judge.outcome(totals, bonuses)
         yield run.branch(1)

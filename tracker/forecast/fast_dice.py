@@ -8,11 +8,11 @@ from math import prod
 
 from tracker.engine.dice import Dice, ways
 
-Chance = Callable[[], float]
+Rng = Callable[[], float]
 """Gives a random number from 0 up to 1."""
 
 
-def seeded(seed: str) -> Chance:
+def seeded(seed: str) -> Rng:
     # Of the `random` module, only `random()` after an integer seed is promised never to change.
     return random.Random(int.from_bytes(blake2b(seed.encode(), digest_size=8).digest())).random
 
@@ -25,7 +25,7 @@ def _totals(sides: tuple[int, ...]) -> list[int] | None:
     return [total for total, count in ways(Dice(sides)).items() for _ in range(count)]
 
 
-def roll_total(dice: Dice, chance: Chance) -> int:
+def roll_total(dice: Dice, rng: Rng) -> int:
     if totals := _totals(dice.sides):
-        return totals[int(chance() * len(totals))]
-    return dice.total(tuple(int(chance() * abs(side)) + 1 for side in dice.sides))
+        return totals[int(rng() * len(totals))]
+    return dice.total(tuple(int(rng() * abs(side)) + 1 for side in dice.sides))

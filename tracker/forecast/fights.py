@@ -14,7 +14,7 @@ from tracker.engine.questions import Checkpoint, Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight, Phase
 from tracker.engine.trials import Trial
-from tracker.forecast.fast_dice import Chance, roll_total, seeded
+from tracker.forecast.fast_dice import Rng, roll_total, seeded
 
 ROUND_LIMIT = 50
 """A fight that is still undecided after this many rounds is a draw."""
@@ -37,7 +37,7 @@ class Tally(Struct):
         self.hp.update(other.hp)
 
 
-def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[str, str], chance: Chance) -> AnyFight:
+def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[str, str], rng: Rng) -> AnyFight:
     send, glossary = resolution.send, rules.glossary
     step: Any
     answer = None
@@ -48,7 +48,7 @@ def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[
             if kind is Remark or kind is Checkpoint:
                 answer = None
             elif kind is Trial:
-                answer = _outcome(step, chance)
+                answer = _outcome(step, rng)
             else:
                 answer = step.answer(step.given_in(answers) if answers else None, glossary)
     except StopIteration as stop:
@@ -56,23 +56,23 @@ def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[
         return after
 
 
-def _outcome(trial: Trial, chance: Chance) -> Hashable:
+def _outcome(trial: Trial, rng: Rng) -> Hashable:
     dice, bonuses = [], []
     for roll in trial.rolls:
-        dice.append(roll_total(roll.dice, chance))
+        dice.append(roll_total(roll.dice, rng))
         bonuses.append(roll.bonus)
     if reason := trial.judge.refusal(bonuses):
         raise Refusal(reason)
     return trial.judge.outcome(dice, bonuses)
 
 
-def _play_turn(rules: AnyRuleset, fight: AnyFight, chance: Chance) -> AnyFight:
+def _play_turn(rules: AnyRuleset, fight: AnyFight, rng: Rng) -> AnyFight:
     """Play the actor's turn by the policy, without the final `end`. It stops early if a command is refused."""
     for _ in range(turns.most_commands(rules)):
         if fight.active is None or (command := rules.policy(fight)).verb == "end":
             break
         try:
-            fight = _play(rules, turns.resolve(rules, fight, command, number_rolls=False), command.answers, chance)
+            fight = _play(rules, turns.resolve(rules, fight, command, number_rolls=False), command.answers, rng)
         except Refusal:
             break
     return fight
@@ -83,14 +83,14 @@ def play_out(rules: AnyRuleset, fight: AnyFight, seed: int, numbers: range) -> T
     tally = Tally(fights=len(numbers))
     start = fight
     for number in numbers:
-        chance = seeded(f"{seed}/{number}")
+        rng = seeded(f"{seed}/{number}")
         fight = start
         if fight.phase is not Phase.FIGHT:
-            fight = _play(rules, turns.resolve(rules, fight, Command("start"), number_rolls=False), {}, chance)
+            fight = _play(rules, turns.resolve(rules, fight, Command("start"), number_rolls=False), {}, rng)
         first = fight.round
-        while fight.round < first + ROUND_LIMIT and not (fight := _play_turn(rules, fight, chance)).decided:
+        while fight.round < first + ROUND_LIMIT and not (fight := _play_turn(rules, fight, rng)).decided:
             ending = turns.with_outside_modifiers(rules, fight, turns.end(rules, fight), "end", fight.active)
-            fight = _play(rules, ending, {}, chance)
+            fight = _play(rules, ending, {}, rng)
         tally.wins.update(fight.standing_sides if fight.decided else ())
         tally.rounds[min(ROUND_LIMIT, fight.round - first + 1)] += 1
         for id, combatant in fight.combatants.items():

@@ -35,7 +35,7 @@ class Odds(Struct, frozen=True):
 
 Result = tuple[bool, bool, int]
 """Whether the command worked on a target, whether they are down, and the HP that they lost."""
-Weights = defaultdict[Result, Fraction | int]
+ResultWeights = defaultdict[Result, Fraction | int]
 
 _UNTOUCHED: Result = False, False, 0
 
@@ -58,8 +58,8 @@ def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Itera
 
 
 def _added_up(fight: AnyFight, branches: Iterable[Branch | None], *, blow: bool, exact: bool) -> Iterator[Odds | None]:
-    whole: Weights = defaultdict(int)
-    each: defaultdict[str, Weights] = defaultdict(lambda: defaultdict(int))
+    whole: ResultWeights = defaultdict(int)
+    each: defaultdict[str, ResultWeights] = defaultdict(lambda: defaultdict(int))
     rolled = not exact
     for branch in branches:
         if branch:
@@ -71,7 +71,7 @@ def _added_up(fight: AnyFight, branches: Iterable[Branch | None], *, blow: bool,
             whole[any(landed) if blow and results else not branch.failures, any(down), sum(lost)] += branch.weight
         yield None
 
-    def odds_from(weights: Weights) -> Odds:
+    def odds_from(weights: ResultWeights) -> Odds:
         if missing := sum(whole.values()) - sum(weights.values()):  # In those branches this one was not a target.
             weights[_UNTOUCHED] += missing
         return _odds_from(weights, rolled, exact)
@@ -79,7 +79,7 @@ def _added_up(fight: AnyFight, branches: Iterable[Branch | None], *, blow: bool,
     yield replace(odds_from(whole), targets={id: odds_from(own) for id, own in each.items()} if len(each) > 1 else {})
 
 
-def _odds_from(weights: Weights, rolled: bool, exact: bool) -> Odds:
+def _odds_from(weights: ResultWeights, rolled: bool, exact: bool) -> Odds:
     every, success, down = Fraction(sum(weights.values())), Fraction(), Fraction()
     damage: dict[int, Fraction] = {}
     for (worked, fell, lost), weight in weights.items():

@@ -48,12 +48,12 @@ def simulate(
         pays = elapsed > _BATCH_SECONDS / 4 and each * (fights - tally.fights) > _WORTH_PROCESSES
         if tally.fights < fights and (cores or (cores_available() if pays else 1)) > 1:
             batches = [range(n, min(fights, n + batch)) for n in range(tally.fights, fights, batch)]
-            for played in _shared_out(rules, fight, seed, batches, cores or cores_available()):
+            for played in _play_in_workers(rules, fight, seed, batches, cores or cores_available()):
                 tally.add(played)
                 yield tally
 
 
-def _shared_out(
+def _play_in_workers(
     rules: AnyRuleset, fight: AnyFight, seed: int, batches: list[range], cores: int
 ) -> Generator[Tally, None, None]:
     from concurrent.futures import ProcessPoolExecutor
@@ -63,7 +63,7 @@ def _shared_out(
     try:
         # The first pool starts a process that inherits standard error, which the app has replaced with no real file.
         with redirect_stderr(sys.__stderr__):
-            pool = ProcessPoolExecutor(min(cores, len(batches), 61), context, initializer=_serve_parent)
+            pool = ProcessPoolExecutor(min(cores, len(batches), 61), context, initializer=_set_up_worker)
     except (OSError, NotImplementedError):  # A system without semaphores.
         yield from (play_out(rules, fight, seed, batch) for batch in batches)
         return
@@ -79,7 +79,7 @@ def _may_fork() -> bool:
     return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
-def _serve_parent() -> None:
+def _set_up_worker() -> None:
     """Make a worker ignore Ctrl+C, which its parent handles, and exit when its parent does."""
     from multiprocessing import parent_process
 

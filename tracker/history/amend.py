@@ -24,7 +24,7 @@ from tracker.history.session import Reply, Session
 
 AGAIN = "again"
 _AGAIN = re.compile(rf"^({AGAIN}|振り直し|ふりなおし)", re.IGNORECASE)
-_SINCE = ("end", "note")
+_SKIPPED_VERBS = ("end", "note")
 """`amend` looks back past these verbs, since players often ask for a change just after the turn has ended."""
 
 
@@ -55,11 +55,11 @@ def _for_the_action(session: Session, answers: dict[str, str]) -> dict[str, str]
     return {key: text for key, text in answers.items() if key not in own}
 
 
-def spelt(session: Session, answers: dict[str, str]) -> dict[str, str]:
+def with_code_words(session: Session, answers: dict[str, str]) -> dict[str, str]:
     """The answers of an `amend`, with those for the amended action under that action's code words."""
     (number, last), given = last_action(session, answers), _for_the_action(session, answers)
     own = {key: text for key, text in answers.items() if key not in given}
-    return own | grammar.spelt(session.rules, session.before(number), session.rules.actions[last.verb], given)
+    return own | grammar.with_code_words(session.rules, session.before(number), session.rules.actions[last.verb], given)
 
 
 def amend(session: Session, command: Command, driver: Driver) -> Reply:
@@ -114,7 +114,7 @@ def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: l
 
 def _replay(session: Session, number: int, last: Entry, given: dict[str, str], asks: Asks) -> tuple[Entry, AnyFight]:
     rules, action, before = session.rules, session.rules.actions[last.verb], session.before(number)
-    given = grammar.spelt(rules, before, action, given)
+    given = grammar.with_code_words(rules, before, action, given)
     kept = {key: text for key, text in last.answers.items() if action.is_roll(key)}
     # The dice that were rolled for a lone target stay that one's, if the amendment gives the action more.
     lone = [throw.key for throw in _throws(last) if "@" not in throw.key] if len(last.targets) == 1 else []

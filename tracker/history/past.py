@@ -67,7 +67,7 @@ def present(session: Session) -> Members:
     return {id: Member(f"0:{id}", c.name, c.pc, c.side, c.hidden, c.hp_now) for id, c in everyone}
 
 
-def steps_back(session: Session) -> Iterator[PastEntry]:
+def entries_backwards(session: Session) -> Iterator[PastEntry]:
     """Latest first. No entry is read before it is asked for."""
     history, after = session.history, present(session)
     amendments: dict[int, list[Entry]] = {}
@@ -90,11 +90,11 @@ def steps_back(session: Session) -> Iterator[PastEntry]:
 
 
 def _before(number: int, changes: tuple[Change, ...], after: Members, brought_back: Members) -> Members:
-    telling = [c for c in changes if c.who and (not c.field or c.field in Member.__struct_fields__)]
-    if not telling:
+    relevant = [c for c in changes if c.who and (not c.field or c.field in Member.__struct_fields__)]
+    if not relevant:
         return after
     members = after.copy()
-    for change in reversed(telling):
+    for change in reversed(relevant):
         id = change.who
         if change.field:
             if id in members:

@@ -21,7 +21,7 @@ from tracker.engine.words import fold
 from tracker.history.changes import TURN_FIELDS, plain, restore
 from tracker.history.session import Reply, Session
 
-_ARMS = ("weapons", "holding", "ground")
+_WEAPON_FIELDS = ("weapons", "holding", "ground")
 _BOOKKEEPING = ("number", "last_target", "fresh_marks")
 
 
@@ -81,10 +81,10 @@ def _with_extra_actions_taken_back(session: Session, number: int, versions: list
 
 def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: set[str]) -> Resolution[AnyFight]:
     # The changes for a dropped or picked-up weapon are restored all or none, so that it is neither lost nor doubled.
-    arms = [c for c in changes if c.field in _ARMS] if any(c.field == "ground" for c in changes) else []
+    weapons = [c for c in changes if c.field in _WEAPON_FIELDS] if any(c.field == "ground" for c in changes) else []
     changes = [c for c in changes if c.who not in gone]
-    groups = [[c] for c in changes if c.who and c.field and c not in arms]
-    groups += [arms] if arms and gone.isdisjoint(c.who for c in arms) else []
+    groups = [[c] for c in changes if c.who and c.field and c not in weapons]
+    groups += [weapons] if weapons and gone.isdisjoint(c.who for c in weapons) else []
     current = fight
     for group in sorted(groups, key=lambda group: group[0].field == "hp_now"):
         fight = yield from _restore(rules, fight, group)
@@ -111,7 +111,7 @@ def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any, to_act: bool | N
     if combatant.number in numbers or combatant.number >= fight.next_number:
         combatant = replace(combatant, number=fight.next_number)
         fight = replace(fight, next_number=fight.next_number + 1)
-    return joining.seat(rules, fight, combatant, to_act)
+    return joining.add_in_order(rules, fight, combatant, to_act)
 
 
 def _in_this_round(session: Session, number: int) -> AnyFight | None:

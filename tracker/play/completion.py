@@ -16,8 +16,7 @@ from tracker.engine.sheets.tables import sheet_fields
 from tracker.engine.words import fold
 from tracker.history.session import Session
 
-_COMMAS = ",，、､"
-_WORD_START = re.compile(rf"(?<=[\s=＝{_COMMAS}])")
+_WORD_START = re.compile(rf"(?<=[\s=＝{grammar.COMMAS}])")
 _MOST_WORDS_IN_A_NAME = 5
 
 
@@ -44,10 +43,10 @@ def completions(session: Session, line: str, library: Callable[[], Iterable[str]
 def _so_far(session: Session, before: str) -> tuple[Command, str | None]:
     """The command as far as it goes, and the key whose answer comes next, if one does."""
     rules, fight = session.rules, session.fight
-    command = grammar.parse(rules, before.rstrip().rstrip(_COMMAS), fight) or Command("note")
+    command = grammar.parse(rules, before.rstrip().rstrip(grammar.COMMAS), fight) or Command("note")
     action = rules.actions[command.verb]
-    command = replace(command, answers=grammar.spelt(rules, fight, action, command.answers))
-    if before.rstrip().endswith((*_COMMAS, "=", "＝")):
+    command = replace(command, answers=grammar.with_code_words(rules, fight, action, command.answers))
+    if before.rstrip().endswith((*grammar.COMMAS, "=", "＝")):
         return command, next(reversed(command.answers), None)
     return command, next((key for key in action.args if key not in command.answers), None)
 

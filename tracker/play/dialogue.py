@@ -56,18 +56,20 @@ class Dialogue:
 
         Its keys are stored as code words, so that a later answer or toggle replaces what was typed.
         """
-        return self._advance(Draft(replace(command, answers=self._spelt(command.verb, command.answers)), brief=brief))
+        return self._advance(
+            Draft(replace(command, answers=self._with_code_words(command.verb, command.answers)), brief=brief)
+        )
 
-    def _spelt(self, verb: str, answers: dict[str, str]) -> dict[str, str]:
+    def _with_code_words(self, verb: str, answers: dict[str, str]) -> dict[str, str]:
         rules = self.session.rules
-        answers = grammar.spelt(rules, self.session.fight, rules.actions[verb], answers)
-        return amend.spelt(self.session, answers) if verb == "amend" else answers
+        answers = grammar.with_code_words(rules, self.session.fight, rules.actions[verb], answers)
+        return amend.with_code_words(self.session, answers) if verb == "amend" else answers
 
-    def _respelt(self, draft: Draft) -> Draft:
+    def _normalised(self, draft: Draft) -> Draft:
         """Turn a stored draft's keys into code words. If it has one key in two spellings, the later answer is used."""
 
         def each(answers: dict[str, str]) -> dict[str, str]:
-            singly = (self._spelt(draft.command.verb, {key: text}) for key, text in answers.items())
+            singly = (self._with_code_words(draft.command.verb, {key: text}) for key, text in answers.items())
             return {key: text for answer in singly for key, text in answer.items()}
 
         command = replace(draft.command, answers=each(draft.command.answers))
@@ -79,7 +81,7 @@ class Dialogue:
         self.cancel()
         if draft and draft.command.verb not in self.session.rules.actions:
             raise Refusal("history-unfit")
-        return self._advance(self._respelt(draft)) if draft else None
+        return self._advance(self._normalised(draft)) if draft else None
 
     def reading(self, text: str) -> TypedRoll:
         """What a text would mean as the answer to the open roll, with any modifier declared before."""

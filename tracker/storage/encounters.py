@@ -67,7 +67,7 @@ class Encounter:
         return Session(self.rules, self.fight(), seed, self.title, notes=self.notes)
 
 
-class _Reader:
+class _EncounterReader:
     def __init__(self, document: Document, side: str = "", *, partial: bool = False) -> None:
         self.document, self.side = document, side
         self.partial = partial
@@ -89,7 +89,7 @@ class _Reader:
         try:
             rules = rulesets.ruleset(scalar(data.get("ruleset", rulesets.DEFAULT)))
         except Refusal as refusal:
-            self.complain((spelt["ruleset"],), refusal.message)
+            self.add_problem((spelt["ruleset"],), refusal.message)
             raise self.failure(None) from None
         encounter = Encounter(rules)
         for key, kind in (("title", Name()), ("notes", Notes())):
@@ -117,7 +117,7 @@ class _Reader:
         for typed, value in self.document.data.items():
             key = match(typed, KEYS, KEYS)
             if key is None or key in spelt:
-                self.complain((typed,), because("twice", key=key) if key else _stray(typed))
+                self.add_problem((typed,), because("twice", key=key) if key else _stray(typed))
             elif not is_blank(value):
                 spelt[key] = typed
         return spelt
@@ -125,19 +125,19 @@ class _Reader:
     def newcomers(self, rules: AnyRuleset, key: str, raw: Any) -> list[NewCombatant]:
         tables = raw if isinstance(raw, list) else [raw]
         if not tables and not self.problems:
-            self.complain((), because("no-combatants"))
+            self.add_problem((), because("no-combatants"))
         newcomers: list[NewCombatant] = []
         ids: set[str] = set()
         for index, table in enumerate(tables[: limits.COMBATANTS]):
             if len(self.problems) >= MOST_PROBLEMS:
-                self.complain((key, index), because("enough-problems"))
+                self.add_problem((key, index), because("enough-problems"))
                 break
-            who = _called(rules, table, index)
+            who = _name_in_errors(rules, table, index)
             try:
-                newcomer = read_sheet(rules, self.sided(rules, table))
+                newcomer = read_sheet(rules, self.with_default_side(rules, table))
             except BadSheet as bad:
                 if other := other_ruleset(rules, table):
-                    self.complain((key, index), other, who)
+                    self.add_problem((key, index), other, who)
                 for problem in bad.problems:
                     cause = problem.message
                     if problem.path and (top := match(str(problem.path[-1]), ("title", "ruleset"), KEYS)):
@@ -147,13 +147,13 @@ class _Reader:
                 continue
             newcomers.append(newcomer)
             if newcomer.combatant.id and slug(newcomer.combatant.id) in ids:
-                self.complain((key, index, "id"), because("id-taken", id=newcomer.combatant.id), who)
+                self.add_problem((key, index, "id"), because("id-taken", id=newcomer.combatant.id), who)
             ids.add(slug(newcomer.combatant.id))
         if max(len(tables), sum(newcomer.count for newcomer in newcomers)) > limits.COMBATANTS:
-            self.complain((key,), limits.TOO_MANY)
+            self.add_problem((key,), limits.TOO_MANY)
         return newcomers
 
-    def sided(self, rules: AnyRuleset, table: object) -> object:
+    def with_default_side(self, rules: AnyRuleset, table: object) -> object:
         if self.side and isinstance(table, dict) and not _given(rules, table, "side"):
             return table | {"side": self.side}
         return table
@@ -174,7 +174,7 @@ def _given(rules: AnyRuleset, table: object, key: str) -> list[Any]:
     return [v for k, v in table.items() if find_field(only, k) and not is_blank(v)] if isinstance(table, dict) else []
 
 
-def _called(rules: AnyRuleset, table: object, index: int) -> str:
+def _name_in_errors(rules: AnyRuleset, table: object, index: int) -> str:
     names = _given(rules, table, "name")
     return excerpt(names[0], 40) if names else f"[[combatant]] {index + 1}"
 
@@ -193,14 +193,14 @@ def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
 
 def read_encounter(document: Document, side: str = "") -> Encounter:
     """`side` is for the sheets that name none. Raises `BadFile`, with every problem."""
-    return _Reader(document, side).encounter()
+    return _EncounterReader(document, side).encounter()
 
 
 def with_sheet_problems(bad: BadToml) -> BadFile:
     """The lines that cannot be read, together with whatever is wrong in those that can."""
     if bad.rest is None:
         return bad
-    reader = _Reader(bad.rest, partial=True)
+    reader = _EncounterReader(bad.rest, partial=True)
     reader.problems = [(line, problem) for (line, _), problem in zip(bad.faults, bad.problems, strict=True)]
     try:
         reader.encounter()

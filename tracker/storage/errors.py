@@ -62,7 +62,7 @@ def os_cause(error: OSError) -> Message:
     return because(known[error.errno]) if error.errno in known else because("os", cause=error.strerror or str(error))
 
 
-def patiently(action: Callable[[], T]) -> T:
+def with_retries(action: Callable[[], T]) -> T:
     """Try for two seconds. Windows refuses a file while another program, such as a virus scanner, has it open."""
     for pause in _PAUSES:
         try:

@@ -39,10 +39,10 @@ def map_labels(view: View) -> dict[str, str]:
 
 def log_of(words: Words, rules: AnyRuleset, view: View) -> Iterator[LogLine]:
     for index, entry in enumerate(view.log):
-        told = tell(words, rules, entry)
+        line = tell(words, rules, entry)
         if index in view.taken_back:
-            told.headline.append((words("replay.taken-back"), "dim"))
-        yield told
+            line.headline.append((words("replay.taken-back"), "dim"))
+        yield line
 
 
 def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
@@ -64,6 +64,9 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
     if tokens := {s.at: token(labels[s.id], s.facing, s.down) for s in on_top_last if s.at}:
         lines += ["", *plain_map(tokens)]
     log = []
-    for told in log_of(words, rules, view):
-        log += [*filter(None, [told.text]), *(f"── {text} ──" if kind == "round" else text for kind, text in told.then)]
+    for line in log_of(words, rules, view):
+        log += [
+            *filter(None, [line.text]),
+            *(f"── {text} ──" if kind == "round" else text for kind, text in line.then),
+        ]
     return [*lines, "", *log] if log else lines

@@ -23,5 +23,5 @@ def outputs(session):
 
 
 def log(session, last=None):
-    told = (tell(Words("en", session.rules.name), session.rules, entry) for entry in public(session, last).log)
-    return [line for each in told for line in (each.text, *each.details, *(text for _, text in each.then)) if line]
+    worded = (tell(Words("en", session.rules.name), session.rules, entry) for entry in public(session, last).log)
+    return [line for each in worded for line in (each.text, *each.details, *(text for _, text in each.then)) if line]

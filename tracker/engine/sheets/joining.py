@@ -26,7 +26,7 @@ def join(rules: AnyRuleset, fight: F, newcomers: Sequence[NewCombatant]) -> F:
         if sheet.id and arrival.count > 1:
             id = _suffixed(id, split_letter(name)[1])
         newcomer = replace(sheet, name=name, id=_free_id(fight, id), number=fight.next_number)
-        fight = seat(rules, replace(fight, next_number=fight.next_number + 1), _on_known_side(fight, newcomer))
+        fight = add_in_order(rules, replace(fight, next_number=fight.next_number + 1), _on_known_side(fight, newcomer))
         settled: F = rules.settle(fight, *[fight.combatants[newcomer.id]] * 2)
         fight = settled
     return fight
@@ -50,7 +50,7 @@ def _on_known_side(fight: AnyFight, combatant: AnyCombatant) -> AnyCombatant:
     return replace(combatant, side=side)
 
 
-def seat(rules: AnyRuleset, fight: F, newcomer: AnyCombatant, to_act: bool | None = None) -> F:
+def add_in_order(rules: AnyRuleset, fight: F, newcomer: AnyCombatant, to_act: bool | None = None) -> F:
     """Add a combatant, placed in this round's order before the first one that it outranks.
 
     For someone who is being brought back, `to_act` says whether they still have a turn in this round.

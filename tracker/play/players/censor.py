@@ -37,7 +37,7 @@ def censored(session: Session, sighting: Sighting) -> Entry | None:
 class _Censor:
     def __init__(self, session: Session, sighting: Sighting) -> None:
         self.session, self.seen = session, sighting.seen
-        self.whole = whole = sighting.step.entry
+        self.whole = whole = sighting.past.entry
         self.events = [*whole.events]
         for id in sighting.newcomers:
             if Remark("revealed", id) not in self.events:
@@ -49,14 +49,14 @@ class _Censor:
 
     def entry(self) -> Entry | None:
         whole = self.whole
-        events = [told for event in self.events for told in self.event(event)]
+        events = [shown for event in self.events for shown in self.event(event)]
         if whole.verb == "end":  # Rules can hurt and heal as a turn starts or ends.
-            passing = self.passing()
-            felt = [e for e in events if isinstance(e, Remark) and e.kind in (*_OF_PLAYERS, "hurt", "healed")]
-            return self.unattributed([*felt, *passing])
-        if not self.in_plain_sight(events):
-            return self.unattributed(self.passing())
-        if whole.verb in SHEET_EDITS or self.lacks_a_party():
+            turn_change = self.turn_change()
+            effects = [e for e in events if isinstance(e, Remark) and e.kind in (*_OF_PLAYERS, "hurt", "healed")]
+            return self.unattributed([*effects, *turn_change])
+        if not self.is_shown(events):
+            return self.unattributed(self.turn_change())
+        if whole.verb in SHEET_EDITS or self.needs_a_hidden_target():
             return self.unattributed([e for e in events if isinstance(e, Remark) and e.kind != "lost"])
         action = self.session.rules.actions.get(whole.verb)
         # Hide the verb too: `bash` would reveal that the attacker has a shield.
@@ -65,18 +65,18 @@ class _Censor:
         cast = self.cast(events, whole.actor, *self.targets)
         return Entry(verb, whole.round, actor, self.targets, events=tuple(events), cast=cast)
 
-    def in_plain_sight(self, events: list[Event]) -> bool:
+    def is_shown(self, events: list[Event]) -> bool:
         """Whether the players see the command itself. A hidden actor's is shown only if it affects someone visible."""
         aimed_at = [*self.whole.targets, *(r.who for r in self.remarks if r.kind == "on")]
         # A verb that this version does not know is hidden, since it might reveal a secret.
         silent = self.whole.verb in _SILENT or self.whole.verb not in self.session.rules.actions
         if silent or (aimed_at and self.seen.keys().isdisjoint(aimed_at)):
             return False
-        passing = self.passing()
-        felt = [event for event in events if event not in passing]
+        turn_change = self.turn_change()
+        effects = [event for event in events if event not in turn_change]
         if self.unseen_actor:
-            return any(aimed_at if isinstance(event, Rolled) else event.kind != "on" for event in felt)
-        return bool(felt) or not self.seen_only_by_effect()
+            return any(aimed_at if isinstance(event, Rolled) else event.kind != "on" for event in effects)
+        return bool(effects) or not self.seen_only_by_effect()
 
     def seen_only_by_effect(self) -> bool:
         rules, verb = self.session.rules, self.whole.verb
@@ -85,7 +85,7 @@ class _Censor:
             verb in _SILENT_UNLESS_SEEN or spends or (verb in rules.actions and rules.actions[verb].seen_only_by_effect)
         )
 
-    def lacks_a_party(self) -> bool:
+    def needs_a_hidden_target(self) -> bool:
         """Whether a hidden target makes the command unshowable, as with `give`.
 
         A list of `targets` can just omit them.
@@ -93,7 +93,7 @@ class _Censor:
         action = self.session.rules.actions.get(self.whole.verb)
         return self.targets != self.whole.targets and not (action and "targets" in action.args)
 
-    def passing(self) -> list[Event]:
+    def turn_change(self) -> list[Event]:
         """The public remarks about the turn moving on: a new round, and conditions that ended or came with it."""
         kinds = ("expired", "gained") if any(r.kind == "round" for r in self.remarks) else ("expired",)
         return [r for r in self.remarks if r.kind == "round" or (r.kind in kinds and r.who in self.seen)]

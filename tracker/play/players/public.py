@@ -70,7 +70,7 @@ def public(session: Session, last: int | None = None) -> View:
     order = [_seen(session, c, aliases[key, c.name]) for key, c in _in_order(session)]
     upcoming = (fight.combatants[id] for id in turns.upcoming(session.rules, fight))
     log = [
-        (_aliased(entry, sighting.seen, aliases), _members(entry, sighting, aliases), sighting.step.taken_back)
+        (_aliased(entry, sighting.seen, aliases), _members(entry, sighting, aliases), sighting.past.taken_back)
         for entry, sighting in islice(_log_backwards(session), last or None)
     ][::-1]
     return View(
@@ -134,9 +134,9 @@ def _aliased(entry: Entry, seen: Members, aliases: _Aliases) -> Entry:
 def _members(entry: Entry, sighting: Sighting, aliases: _Aliases) -> Members:
     if not in_fight(entry):
         return {}
-    told = [m for id, m in sighting.seen.items() if id in entry.cast or entry.verb in ("start", "finish")]
+    shown = [m for id, m in sighting.seen.items() if id in entry.cast or entry.verb in ("start", "finish")]
     # They are sorted by name so as not to reveal the order in which they were added.
-    return {aliases.of(m): replace(m, key=aliases.of(m)) for m in sorted(told, key=lambda m: m.name)}
+    return {aliases.of(m): replace(m, key=aliases.of(m)) for m in sorted(shown, key=lambda m: m.name)}
 
 
 def giveaways(fight: AnyFight) -> list[Message]:

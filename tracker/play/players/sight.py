@@ -15,7 +15,7 @@ from tracker.engine.events import Change, Entry
 from tracker.engine.message import Refusal
 from tracker.engine.state import AnyCombatant, Phase
 from tracker.history.changes import plain
-from tracker.history.past import Member, Members, PastEntry, in_fight, present, steps_back
+from tracker.history.past import Member, Members, PastEntry, entries_backwards, in_fight, present
 from tracker.history.session import Session
 
 SHEET_EDITS = {"set", "add", "remove"}
@@ -23,22 +23,22 @@ SHEET_EDITS = {"set", "add", "remove"}
 
 
 class Sighting(Struct, frozen=True):
-    step: PastEntry
+    past: PastEntry
     seen: Members
-    """Those of the step's members whom the players saw, as the players know them."""
+    """Those of the entry's members whom the players saw, as the players know them."""
     newcomers: tuple[str, ...] = ()
     """Who came into view by joining the party."""
 
 
-class _Interlude:
-    """The steps from a `finish`, or from the beginning, to the next `start`, or to the present."""
+class _BetweenFights:
+    """The entries from a `finish`, or from the beginning, to the next `start`, or to the present."""
 
-    def __init__(self, session: Session, steps: list[PastEntry], at_finish: Members) -> None:
-        """The steps come latest first."""
-        self.session, self.steps = session, steps
+    def __init__(self, session: Session, entries: list[PastEntry], at_finish: Members) -> None:
+        """The entries come latest first."""
+        self.session, self.entries = session, entries
         self.at_finish = {member.key: member for member in at_finish.values()}
-        self.at_end = {member.key: member for step in reversed(steps) for member in step.left}
-        self.at_end |= {member.key: member for member in (steps[0].after if steps else at_finish).values()}
+        self.at_end = {member.key: member for past in reversed(entries) for member in past.left}
+        self.at_end |= {member.key: member for member in (entries[0].after if entries else at_finish).values()}
 
     def of_party(self, member: Member) -> bool:
         """Someone who is a foe by the end counts as a foe throughout, even if the GM first added them to the party."""
@@ -47,11 +47,11 @@ class _Interlude:
     def was_fought(self, member: Member) -> bool:
         return member.key in self.at_finish and not self.at_finish[member.key].hidden
 
-    def shows(self, step: PastEntry, member: Member) -> bool:
+    def shows(self, past: PastEntry, member: Member) -> bool:
         if self.of_party(member):
             return True
         # Stop showing a player character who is made a foe, or their visible HP would follow the secret new sheet.
-        return self.was_fought(member) and member.pc == self.at_finish[member.key].pc and self.is_open(step.entry)
+        return self.was_fought(member) and member.pc == self.at_finish[member.key].pc and self.is_open(past.entry)
 
     def is_open(self, entry: Entry) -> bool:
         """Whether the players see this command between fights. A `reverse` is seen if what it takes back was seen."""
@@ -60,12 +60,12 @@ class _Interlude:
         action = self.session.rules.actions.get(entry.verb)
         return bool(action and action.seen_between_fights) or (in_fight(entry) and entry.verb not in SHEET_EDITS)
 
-    def newcomers(self, step: PastEntry) -> tuple[str, ...]:
-        was_foe = (id for id in step.members if id in step.before and not step.before[id].of_party)
-        return tuple(id for id in was_foe if not self.was_fought(step.before[id]))
+    def newcomers(self, past: PastEntry) -> tuple[str, ...]:
+        was_foe = (id for id in past.members if id in past.before and not past.before[id].of_party)
+        return tuple(id for id in was_foe if not self.was_fought(past.before[id]))
 
 
-class _Memory:
+class _LastKnown:
     """Each combatant as the players last knew them. That name is also used in all earlier entries of their log."""
 
     def __init__(self) -> None:
@@ -78,18 +78,18 @@ class _Memory:
             if self.last.setdefault(member.key, member) is member and member.hidden:
                 self.concealed.add(member.key)
 
-    def enter(self, interlude: _Interlude, fought_next: set[str]) -> None:
+    def enter(self, period: _BetweenFights, fought_next: set[str]) -> None:
         """Go back past a time between fights.
 
         A foe's new name is forgotten here, since using it in the earlier fight would reveal a disguise.
         """
-        self.note(interlude.at_end.values())
-        for key, end in interlude.at_end.items():
-            then = interlude.at_finish.get(key)
+        self.note(period.at_end.values())
+        for key, end in period.at_end.items():
+            then = period.at_finish.get(key)
             unchanged = then is not None and (then.name, then.pc) == (end.name, end.pc)
             if not end.of_party and not (unchanged and key in fought_next):
                 del self.last[key]
-        self.note(interlude.at_finish.values())
+        self.note(period.at_finish.values())
 
     def seen(self, members: Members) -> Members:
         return {id: self._known(m) for id, m in members.items() if not m.hidden and m.key not in self.concealed}
@@ -105,31 +105,31 @@ def sightings(session: Session) -> Iterator[Sighting]:
 
     Entries are read only as needed, but all those between two fights are read together.
     """
-    memory, steps, fought_next = _Memory(), steps_back(session), set[str]()
-    memory.note(present(session).values())
+    known, entries, fought_next = _LastKnown(), entries_backwards(session), set[str]()
+    known.note(present(session).values())
     while True:
-        between, step = _back_to_a_fight(steps)
-        if between or (step and step.entry.verb == "finish"):
-            interlude = _Interlude(session, between, step.after if step else {})
-            memory.enter(interlude, fought_next)
+        between, past = _back_to_a_fight(entries)
+        if between or (past and past.entry.verb == "finish"):
+            period = _BetweenFights(session, between, past.after if past else {})
+            known.enter(period, fought_next)
             for each in between:
-                seen = memory.seen({id: m for id, m in each.members.items() if interlude.shows(each, m)})
-                yield Sighting(each, seen, tuple(id for id in interlude.newcomers(each) if id in seen))
-        if step is None:
+                seen = known.seen({id: m for id, m in each.members.items() if period.shows(each, m)})
+                yield Sighting(each, seen, tuple(id for id in period.newcomers(each) if id in seen))
+        if past is None:
             return
-        memory.note(step.left)
-        yield Sighting(step, memory.seen(step.members))
-        if step.entry.verb == "start":
-            fought_next = {member.key for member in step.after.values()}
+        known.note(past.left)
+        yield Sighting(past, known.seen(past.members))
+        if past.entry.verb == "start":
+            fought_next = {member.key for member in past.after.values()}
 
 
-def _back_to_a_fight(steps: Iterator[PastEntry]) -> tuple[list[PastEntry], PastEntry | None]:
+def _back_to_a_fight(entries: Iterator[PastEntry]) -> tuple[list[PastEntry], PastEntry | None]:
     """Read backwards to the previous fight. Returns the entries passed over, and that fight's entry if there is one."""
     between: list[PastEntry] = []
-    for step in steps:
-        if in_fight(step.entry):
-            return between, step
-        between.append(step)
+    for past in entries:
+        if in_fight(past.entry):
+            return between, past
+        between.append(past)
     return between, None
 
 
@@ -146,16 +146,16 @@ def in_view(session: Session) -> dict[str, AnyCombatant]:
 
 def _foes_as_left(session: Session) -> dict[str, AnyCombatant]:
     """The foes as the last fight left them, with only the changes that the players have seen since."""
-    between, finish = _back_to_a_fight(steps_back(session))
+    between, finish = _back_to_a_fight(entries_backwards(session))
     if finish is None:
         return {}
-    interlude, sheets = _Interlude(session, between, finish.after), session.before(finish.number + 1).combatants
+    period, sheets = _BetweenFights(session, between, finish.after), session.before(finish.number + 1).combatants
     foes = {}
     for id, member in finish.after.items():
-        end = interlude.at_end[member.key]
+        end = period.at_end[member.key]
         if not (member.hidden or end.hidden or end.of_party):
-            steps = (s for s in reversed(between) if id in s.after and s.after[id].key == member.key)
-            changes = [c for s in steps if interlude.shows(s, s.after[id]) for c in s.changes if c.who == id]
+            entries = (s for s in reversed(between) if id in s.after and s.after[id].key == member.key)
+            changes = [c for s in entries if period.shows(s, s.after[id]) for c in s.changes if c.who == id]
             foes[member.key] = _changed(sheets[id], changes)
     return foes
 

@@ -17,11 +17,11 @@ from tracker.rules.common.positions import MOVE_OPTIONS, gap, go, need_reach
 from tracker.rules.common.targets import aimed_at, opponent
 from tracker.rules.common.weapons import PUNCH, named, using, weapon_choice, with_one_shot_less
 from tracker.rules.gurps import defence
-from tracker.rules.gurps.damage import Harm, Injury, read_harm
+from tracker.rules.gurps.damage import DamageFormula, Injury, read_damage
 from tracker.rules.gurps.defence import Threat
 from tracker.rules.gurps.injury import INJURY_ROLLS, injure, untouchable
-from tracker.rules.gurps.rolls import Hit, HitRoll, roll
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
+from tracker.rules.gurps.success_rolls import Hit, HitRoll, roll
 
 BARE_HANDS = ("thr-1 cr",)
 STYLES = ("plain", "determined", "strong", "double", "moving")
@@ -54,9 +54,9 @@ def _mode(modes: tuple[str, ...]) -> Choice:
     return Choice(key="mode", options=options, default="1", declared=True)
 
 
-def choose_harm(weapon: GurpsWeapon | None) -> Generator[Step, Any, Harm]:
+def choose_damage(weapon: GurpsWeapon | None) -> Generator[Step, Any, DamageFormula]:
     modes = weapon.damage if weapon else BARE_HANDS
-    return read_harm(modes[int((yield _mode(modes))) - 1])
+    return read_damage(modes[int((yield _mode(modes))) - 1])
 
 
 @lru_cache(maxsize=256)
@@ -76,19 +76,21 @@ def _style(name: str, *, shot: bool, second: bool, prone: bool, stepped: bool, o
     return Choice(key="style", options=options, default="plain", declared=True)
 
 
-def _subdued(actor: Character, weapon: GurpsWeapon | None, harm: Harm) -> Generator[Step, Any, Harm]:
+def _subdued(
+    actor: Character, weapon: GurpsWeapon | None, formula: DamageFormula
+) -> Generator[Step, Any, DamageFormula]:
     """The damage in dice, after pulling the blow (手加減) or turning the blade (刃を翻す)."""
     only_in_melee = ONLY_IN_MELEE if weapon and weapon.ranged else None
-    fixed = None if harm.base else because("fixed-dice")
+    fixed = None if formula.base else because("fixed-dice")
     st = yield Number(key="st", least=1, most=actor.st, optional=True, declared=True, barred=only_in_melee or fixed)
     no_flat = because("no-flat", weapon=weapon.name) if weapon and not weapon.flat else None
-    blunt = because("blunt-already") if harm.type == "cr" else None
+    blunt = because("blunt-already") if formula.type == "cr" else None
     if (yield Switch(key="flat", declared=True, barred=only_in_melee or blunt or no_flat)):
         yield remark("with", what=say("key.flat"))
-        harm = replace(harm, type="cr")
+        formula = replace(formula, type="cr")
     if st:
         yield remark("with", what=say("step.pulled", st=st))
-    return harm.at(st or actor.st)
+    return formula.at(st or actor.st)
 
 
 def _shot_modifiers(
@@ -120,8 +122,8 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
         actor = yield from go(fight, replace(actor, attacked_on_the_move=True), actor.halved_if_reeling(actor.move))
         fight = fight if fight.overruled else replace(fight, sub=0)
     need_reach(fight, actor, target, 1 if weapon is None else weapon.range if shot else weapon.reach)
-    written = yield from choose_harm(weapon)
-    harm = yield from _subdued(actor, weapon, written)
+    written = yield from choose_damage(weapon)
+    formula = yield from _subdued(actor, weapon, written)
 
     modifiers = [level_with(actor, weapon)]
     if weapon and shot:
@@ -136,12 +138,12 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
         fight = turns.allow_extra(fight, "attack")
 
     fight = fight.put(aimed_at(actor, target))
-    threat = Threat(shot, harm.type, swung=written.base == "sw")
+    threat = Threat(shot, formula.type, swung=written.base == "sw")
     fight, hit = yield from strike(fight, target, modifiers, threat, 9 if style == "moving" and not shot else None)
     if hit is None:
         return fight
-    strong = Modifier("style.strong", max(2, harm.dice) if style == "strong" else 0)
-    injury = yield from damage(actor, harm, hit, Injury(harm.type, target.dr, harm.divisor), strong)
+    strong = Modifier("style.strong", max(2, formula.dice) if style == "strong" else 0)
+    injury = yield from damage(actor, formula, hit, Injury(formula.type, target.dr, formula.divisor), strong)
     return (yield from injure(fight, fight.combatants[target.id], injury))
 
 
@@ -169,16 +171,18 @@ def strike(
         return fight, None
     if hit is not Hit.HIT:
         return fight, hit
-    fight, turned = yield from defence.defend(fight, target, plan)
-    return fight, None if turned else hit
+    fight, defended = yield from defence.defend(fight, target, plan)
+    return fight, None if defended else hit
 
 
-def damage(actor: Character, harm: Harm, hit: Hit, judge: Injury, *more: Modifier) -> Generator[Step, Any, int]:
+def damage(
+    actor: Character, formula: DamageFormula, hit: Hit, judge: Injury, *more: Modifier
+) -> Generator[Step, Any, int]:
     """The injury after armour. A hit roll of 3 does maximum damage without a roll."""
-    modifiers = (Modifier("modifier.flat", harm.adds, True), *more)
-    if harm.dice and hit is not Hit.GREATEST:
-        return int((yield Trial("damage", (Roll("damage", actor.id, d6(harm.dice), modifiers),), judge)))
-    most = 6 * harm.dice + int(total(modifiers))
+    modifiers = (Modifier("modifier.flat", formula.adds, True), *more)
+    if formula.dice and hit is not Hit.GREATEST:
+        return int((yield Trial("damage", (Roll("damage", actor.id, d6(formula.dice), modifiers),), judge)))
+    most = 6 * formula.dice + int(total(modifiers))
     injury = judge.outcome([most], [])
     yield remark("dealt", n=injury)
     yield remark("unrolled", n=most, steps=judge.steps())

@@ -68,7 +68,7 @@ _DAMAGE = re.compile(
 )
 
 
-class Harm(Struct, frozen=True):
+class DamageFormula(Struct, frozen=True):
     """A damage as it is written: `sw+1 cut`, `2d+2 pi`, `thr+1(0.5) pi`, `2 burn`."""
 
     base: str | None
@@ -84,12 +84,12 @@ class Harm(Struct, frozen=True):
         divisor = f"({self.divisor:g})" if self.divisor != 1 else ""
         return f"{amount}{divisor} {self.type}"
 
-    def at(self, st: int) -> "Harm":
+    def at(self, st: int) -> "DamageFormula":
         """The damage with `thr` or `sw` turned into dice for that ST."""
         if self.base is None:
             return self
         dice, adds = by_st(self.base, st)
-        return Harm(None, dice, adds + self.adds, self.type, self.divisor)
+        return DamageFormula(None, dice, adds + self.adds, self.type, self.divisor)
 
 
 @lru_cache(maxsize=128)
@@ -101,7 +101,7 @@ def by_st(base: str, st: int) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=1024)
-def read_harm(text: str) -> Harm:
+def read_damage(text: str) -> DamageFormula:
     found = _DAMAGE.fullmatch(arithmetic(text)) if len(text) < 60 else None
     type = found and match(found["type"], TYPES, TYPES)
     if not found or not type or float(found["divisor"] or 1) == 0:
@@ -110,14 +110,14 @@ def read_harm(text: str) -> Harm:
     adds = read_whole(str(read_whole(found["flat"] or "0") + read_whole(found["adds"] or "0")))
     if found["flat"] and adds < 0:
         raise Refusal("not-damage", value=excerpt(text))
-    return Harm(match(found["base"] or "", BASES, BASES), dice, adds, type, float(found["divisor"] or 1))
+    return DamageFormula(match(found["base"] or "", BASES, BASES), dice, adds, type, float(found["divisor"] or 1))
 
 
-class Harms(Kind):
+class DamageFormulas(Kind):
     """One damage or a list of them, kept as text in its plain spelling."""
 
     def read(self, raw: object) -> tuple[str, ...]:
-        return tuple(str(read_harm(scalar(item))) for item in items(raw) or [""])
+        return tuple(str(read_damage(scalar(item))) for item in items(raw) or [""])
 
     def write(self, value: tuple[str, ...]) -> str | list[str]:
         return value[0] if len(value) == 1 else list(value)

@@ -12,8 +12,8 @@ from tracker.engine.questions import Choice, Option, Step, Switch
 from tracker.engine.trials import Modifier, Trial, total
 from tracker.rules.common import surprise
 from tracker.rules.common.sheet import COMBAT_REFLEXES
-from tracker.rules.gurps.rolls import Under, roll
 from tracker.rules.gurps.sheet import NO_PARRY, Character, GurpsFight
+from tracker.rules.gurps.success_rolls import Under, roll
 
 DEFENCES = ("dodge", "parry", "block")
 """In the order that breaks a tie."""
@@ -150,7 +150,7 @@ def defend(fight: GurpsFight, defender: Character, plan: Plan) -> Generator[Step
     if defence == NONE:
         return fight, False
     rolls = (roll("defend", defender, *modifiers(defender, defence, plan.threat, plan.retreat)),)
-    if turned := (yield Trial(defence, rolls, Under())):
+    if defended := (yield Trial(defence, rolls, Under())):
         yield FAILED
     defender = replace(
         defender,
@@ -159,4 +159,4 @@ def defend(fight: GurpsFight, defender: Character, plan: Plan) -> Generator[Step
         retreated=defender.retreated or plan.retreat,
         aim=None,
     )
-    return fight.put(defender), turned
+    return fight.put(defender), defended

@@ -13,8 +13,8 @@ from tracker.rules.common import surprise
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import at_hp
 from tracker.rules.common.weapons import let_fall
-from tracker.rules.gurps.rolls import Graded, Result, success_roll
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, HIGH_PAIN_THRESHOLD, Character, GurpsFight
+from tracker.rules.gurps.success_rolls import Graded, Result, success_roll
 
 CERTAIN_DEATH = 5
 """A character dies without a roll at −5 times their maximum HP."""

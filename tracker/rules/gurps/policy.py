@@ -7,10 +7,10 @@ from tracker.rules.common.approach import END, choose_foe, in_reach, square_towa
 from tracker.rules.common.positions import gap
 from tracker.rules.common.surprise import skips_turn
 from tracker.rules.gurps.attack import RANGE_STEPS, hindrances, range_penalty
-from tracker.rules.gurps.damage import HIGHEST_ST, read_harm
+from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
 from tracker.rules.gurps.injury import MUST_RECOVER, must_endure
-from tracker.rules.gurps.rolls import LOWEST_ATTACK
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
+from tracker.rules.gurps.success_rolls import LOWEST_ATTACK
 
 WORTH_A_SHOT = 6
 """Below this level a shooter closes in first, if it can."""
@@ -62,7 +62,7 @@ def _close_in(fight: GurpsFight, foe: Character, reach: int) -> Command | None:
 
 def _has_damage(actor: Character, weapon: GurpsWeapon | None) -> bool:
     """With ST above the damage table, only a weapon whose damage is written in dice can be used."""
-    return actor.st <= HIGHEST_ST or (weapon is not None and read_harm(weapon.damage[0]).base is None)
+    return actor.st <= HIGHEST_ST or (weapon is not None and read_damage(weapon.damage[0]).base is None)
 
 
 def _usable(weapon: GurpsWeapon) -> bool:

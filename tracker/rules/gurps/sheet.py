@@ -10,7 +10,7 @@ from tracker.engine.state import Dropped, Record, Weapon
 from tracker.engine.words import fold, narrow
 from tracker.rules.common import sheet as common
 from tracker.rules.common.sheet import Fighter, Scene, Shield
-from tracker.rules.gurps.damage import HIGHEST_ST, Harms, read_harm
+from tracker.rules.gurps.damage import HIGHEST_ST, DamageFormulas, read_damage
 
 HIGH_PAIN_THRESHOLD = "high-pain-threshold"
 TRAITS = common.TRAITS | {HIGH_PAIN_THRESHOLD: ("我慢強さ",)}
@@ -71,7 +71,7 @@ class Parry(Whole):
 class GurpsWeapon(Weapon, frozen=True, kw_only=True):
     skill: Annotated[str | None, SkillUsed("使用技能", "技能", known=SKILLS)] = None
     level: Annotated[int | None, Score("技能レベル", "レベル").headed("skill level")] = None
-    damage: Annotated[tuple[str, ...], Harms("ダメージ")]
+    damage: Annotated[tuple[str, ...], DamageFormulas("ダメージ")]
     parry: Annotated[int | Literal["no"], Parry("受け")] = 0
     weight: Annotated[float | None, Decimal("重量")] = None
     acc: Annotated[int, Whole("正確さ", least=0).headed("accuracy")] = 0
@@ -159,5 +159,5 @@ def derive(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def review(character: Character) -> Message | None:
-    by_strength = any(read_harm(harm).base for weapon in character.weapons for harm in weapon.damage)
+    by_strength = any(read_damage(formula).base for weapon in character.weapons for formula in weapon.damage)
     return because("st-too-high", most=HIGHEST_ST) if by_strength and character.st > HIGHEST_ST else None

@@ -3,7 +3,7 @@
 from tracker.engine.message import Message, say
 from tracker.rules.gurps import defence
 from tracker.rules.gurps.attack import BARE_HANDS
-from tracker.rules.gurps.damage import HIGHEST_ST, read_harm
+from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 
 
@@ -24,6 +24,6 @@ def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
 
 
 def weapon_summary(character: Character, weapon: GurpsWeapon | None) -> Message:
-    harms = map(read_harm, weapon.damage if weapon else BARE_HANDS)
-    damage = "/".join(str(harm.at(character.st) if character.st <= HIGHEST_ST else harm) for harm in harms)
+    formulas = map(read_damage, weapon.damage if weapon else BARE_HANDS)
+    damage = "/".join(str(formula.at(character.st) if character.st <= HIGHEST_ST else formula) for formula in formulas)
     return say("sheet.weapon", level=character.level_with(weapon), damage=damage)

@@ -16,17 +16,17 @@ from tracker.rules.gurps.attack import (
     BLOW_ROLLS,
     DEFENCE_OPTIONS,
     ONLY_IN_MELEE,
-    choose_harm,
+    choose_damage,
     choose_weapon,
     damage,
     level_with,
     strike,
 )
-from tracker.rules.gurps.damage import Harm, Injury
+from tracker.rules.gurps.damage import DamageFormula, Injury
 from tracker.rules.gurps.defence import Threat
 from tracker.rules.gurps.injury import injure, untouchable
-from tracker.rules.gurps.rolls import Hit, QuickContest, roll
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
+from tracker.rules.gurps.success_rolls import Hit, QuickContest, roll
 
 
 def size_penalty(weapon: GurpsWeapon) -> int:
@@ -35,7 +35,7 @@ def size_penalty(weapon: GurpsWeapon) -> int:
 
 def _strike_weapon(
     fight: GurpsFight, *more: Modifier
-) -> Generator[Step, Any, tuple[GurpsFight, Character, Hit | None, GurpsWeapon | None, Harm]]:
+) -> Generator[Step, Any, tuple[GurpsFight, Character, Hit | None, GurpsWeapon | None, DamageFormula]]:
     """A melee attack on the weapon in the target's hand. It can be dodged or parried, but not blocked."""
     weapon = yield from choose_weapon(fight)
     if weapon and weapon.ranged:
@@ -43,11 +43,11 @@ def _strike_weapon(
     actor = with_one_shot_less(fight, fight.actor, weapon)
     target = yield opponent(fight, untouchable, disarmable)
     need_reach(fight, actor, target, weapon.reach if weapon else 1)
-    harm = yield from choose_harm(weapon)
+    formula = yield from choose_damage(weapon)
     modifiers = [level_with(actor, weapon), Modifier("modifier.at-weapon", size_penalty(target.weapon)), *more]
-    threat = Threat(swung=harm.base == "sw", at_weapon=True)
+    threat = Threat(swung=formula.base == "sw", at_weapon=True)
     fight, hit = yield from strike(fight.put(aimed_at(actor, target)), target, modifiers, threat)
-    return fight, fight.combatants[target.id], hit, weapon, harm
+    return fight, fight.combatants[target.id], hit, weapon, formula
 
 
 def disarm(fight: GurpsFight) -> Resolution[GurpsFight]:
@@ -63,18 +63,18 @@ def disarm(fight: GurpsFight) -> Resolution[GurpsFight]:
 
 def break_weapon(fight: GurpsFight) -> Resolution[GurpsFight]:
     """Damage, less the weapon's DR and with no multiplier, comes off its HP."""
-    fight, target, hit, _, harm = yield from _strike_weapon(fight)
+    fight, target, hit, _, formula = yield from _strike_weapon(fight)
     if hit is None:
         return fight
     assert target.weapon
-    judge = Injury(harm.type, target.weapon.dr, harm.divisor, multiplied=False)
-    amount = yield from damage(fight.actor, harm.at(fight.actor.st), hit, judge)
+    judge = Injury(formula.type, target.weapon.dr, formula.divisor, multiplied=False)
+    amount = yield from damage(fight.actor, formula.at(fight.actor.st), hit, judge)
     return (yield from damage_weapon(fight, target, amount))
 
 
 def bash(fight: GurpsFight) -> Resolution[GurpsFight]:
     actor, shield = fight.actor, need_shield(fight.actor)
-    harm = Harm("thr", 0, 0, "imp" if shield.long_spikes else "cr").at(actor.st)
+    formula = DamageFormula("thr", 0, 0, "imp" if shield.long_spikes else "cr").at(actor.st)
     target = yield opponent(fight, untouchable)
     yield from need_arc(fight, target)
     fight = fight.put(aimed_at(actor, target, turn=False))
@@ -83,7 +83,7 @@ def bash(fight: GurpsFight) -> Resolution[GurpsFight]:
     if hit is None:
         return fight
     spikes = Modifier("field.spikes", shield.spikes, True)
-    injury = yield from damage(actor, harm, hit, Injury(harm.type, target.dr), spikes)
+    injury = yield from damage(actor, formula, hit, Injury(formula.type, target.dr), spikes)
     return (yield from injure(fight, fight.combatants[target.id], injury))
 
 

@@ -21,7 +21,7 @@ HIT_ROLLS = ("hit", "evade", "bonus")
 BLOW_ROLLS = (*HIT_ROLLS, "guard", "critical", "extra", "damage")
 
 
-class Row(Struct, frozen=True):
+class CriticalRow(Struct, frozen=True):
     """What a critical adds to the damage."""
 
     dice: int = 0
@@ -29,17 +29,17 @@ class Row(Struct, frozen=True):
     doubled: bool = False
 
 
-NO_CRITICAL = Row()
+NO_CRITICAL = CriticalRow()
 CRITICAL_TABLE = {
     12: NO_CRITICAL,
-    13: Row(adds=2),
-    14: Row(adds=3),
-    15: Row(dice=1),
-    16: Row(dice=1, adds=1),
-    17: Row(dice=1, adds=2),
-    18: Row(dice=2),
-    19: Row(dice=2, adds=2),
-    20: Row(adds=10, doubled=True),
+    13: CriticalRow(adds=2),
+    14: CriticalRow(adds=3),
+    15: CriticalRow(dice=1),
+    16: CriticalRow(dice=1, adds=1),
+    17: CriticalRow(dice=1, adds=2),
+    18: CriticalRow(dice=2),
+    19: CriticalRow(dice=2, adds=2),
+    20: CriticalRow(adds=10, doubled=True),
 }
 
 
@@ -69,7 +69,7 @@ class HitRoll(Judge, frozen=True):
 
 
 class CriticalTable(Judge, frozen=True):
-    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Row:
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> CriticalRow:
         return CRITICAL_TABLE[max(12, min(20, int(dice[0] + bonuses[0])))]
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
@@ -158,22 +158,26 @@ def is_critical(fight: PersonalFight, target: Person, hit: Hit) -> Generator[Ste
 
 def critical(
     fight: PersonalFight, target: Person, hit: Hit, weapon: PersonalWeapon | None
-) -> Generator[Step, Any, Row]:
+) -> Generator[Step, Any, CriticalRow]:
     if not (yield from is_critical(fight, target, hit)):
         return NO_CRITICAL
     actor = fight.actor
     modifiers = value(actor, "critical"), Modifier("modifier.weapon", weapon.critical if weapon else 0, True)
-    row: Row = yield Trial("critical", (Roll("critical", actor.id, THREE_DICE, modifiers),), CriticalTable())
+    row: CriticalRow = yield Trial("critical", (Roll("critical", actor.id, THREE_DICE, modifiers),), CriticalTable())
     return row
 
 
-def damage_roll(actor: Person, modifiers: Sequence[Modifier], judge: Damage, row: Row = NO_CRITICAL) -> Trial:
+def damage_roll(actor: Person, modifiers: Sequence[Modifier], judge: Damage, row: CriticalRow = NO_CRITICAL) -> Trial:
     base = Roll("damage", actor.id, d6(1), (*modifiers, Modifier("modifier.critical", row.adds)))
     return Trial("damage", (Roll("extra", actor.id, d6(row.dice)), base) if row.dice else (base,), judge)
 
 
 def deal_damage(
-    fight: PersonalFight, target: Person, modifiers: Sequence[Modifier], type: str | None, row: Row = NO_CRITICAL
+    fight: PersonalFight,
+    target: Person,
+    modifiers: Sequence[Modifier],
+    type: str | None,
+    row: CriticalRow = NO_CRITICAL,
 ) -> Resolution[PersonalFight]:
     """1d6 + the modifiers + the critical's row, less the target's defence against the type, if there is one."""
     judge = Damage(row.doubled, getattr(target.defence, type), type) if type else Damage(row.doubled)

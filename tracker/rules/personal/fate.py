@@ -21,7 +21,7 @@ def _not_out(person: Person) -> Message | None:
     return _dead(person) or (None if person.has("out") else because("not-out", name=person.name))
 
 
-def _penniless(person: Person) -> Message | None:
+def _no_points(person: Person) -> Message | None:
     return None if person.sp else because("too-few-points", name=person.name, has=0, n=1)
 
 
@@ -32,14 +32,14 @@ def _less(person: Person, points: int) -> Person:
 
 
 def give(fight: PersonalFight) -> Resolution[PersonalFight]:
-    giver = yield Target(key="from", fight=fight, bar=lambda c: _dead(c) or _penniless(c))
+    giver = yield Target(key="from", fight=fight, bar=lambda c: _dead(c) or _no_points(c))
     taker = yield Target(key="to", fight=fight, bar=lambda c: because("self") if c is giver else _dead(c))
     points = yield Number(key="amount", least=1, most=limits.NUMBER - taker.sp, default=1)
     return fight.put(_less(giver, points), replace(taker, sp=taker.sp + points))
 
 
 def spend(fight: PersonalFight) -> Resolution[PersonalFight]:
-    person = yield Target(key="target", fight=fight, bar=lambda c: untouchable(c) or _penniless(c))
+    person = yield Target(key="target", fight=fight, bar=lambda c: untouchable(c) or _no_points(c))
     person = _less(person, (yield Number(key="amount", least=1, default=1)))
     if note := (yield Text(key="note", optional=True)):
         yield remark("note", text=note)

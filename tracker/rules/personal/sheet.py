@@ -91,7 +91,7 @@ class Person(Fighter[PersonalWeapon], frozen=True, kw_only=True):
         return self.skill(skill) or 0
 
 
-class Targets(Kind):
+class TargetNumbers(Kind):
     """The target number of each difficulty, rising."""
 
     def read(self, raw: object) -> tuple[int, ...]:
@@ -112,7 +112,7 @@ ATTACK_MOVES = {"sub": ("サブアクション",), "included": ("攻撃に含む
 
 class PersonalRulings(Rulings, frozen=True, kw_only=True):
     critical: Annotated[str, Word("クリティカル", among=CRITICALS)] = "check"
-    difficulty: Annotated[tuple[int, ...], Targets("難易度")] = (12, 15, 18)
+    difficulty: Annotated[tuple[int, ...], TargetNumbers("難易度")] = (12, 15, 18)
     brace: Annotated[str, Word("構える", "構え", among=BRACES)] = "each-shot"
     tactics: Annotated[bool, Flag("戦術")] = True
     wounds: Annotated[str, Word("負傷", "怪我", among=WOUNDS)] = "when-hurt"

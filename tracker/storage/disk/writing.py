@@ -11,7 +11,7 @@ from pathlib import Path
 from tracker.engine.message import because
 from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import backup_of, beside, real
-from tracker.storage.errors import bad_file, os_cause, patiently
+from tracker.storage.errors import bad_file, os_cause, with_retries
 
 
 def write_atomically(
@@ -32,11 +32,11 @@ def write_atomically(
             raise bad_file(path, because("read-only-file"))
         if check is None:
             target.parent.mkdir(parents=True, exist_ok=True)
-        with patiently(lambda: temporary.open("wb")) as file:
+        with with_retries(lambda: temporary.open("wb")) as file:
             file.write(data)
             file.flush()
             _sync(file.fileno())
-        patiently(lambda: _put_in_place(temporary, target, backup, check))
+        with_retries(lambda: _put_in_place(temporary, target, backup, check))
         _sync_folder(target.parent)
     except OSError as error:
         raise bad_file(path, os_cause(error)) from None

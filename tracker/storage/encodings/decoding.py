@@ -11,7 +11,7 @@ from pathlib import Path
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.storage.encodings.charsets import NAMES, doubtful_word, legacy_encoding, line_encoding, wide_encoding
-from tracker.storage.errors import bad_file, os_cause, patiently
+from tracker.storage.errors import bad_file, os_cause, with_retries
 
 TOO_BIG = because("file-too-big", most=limits.FILE_BYTES // 2**20)
 
@@ -24,7 +24,7 @@ _END_OF_FILE = "\x1a"
 def read_bytes(path: Path) -> bytes:
     chunks: list[bytes] = []
     try:
-        with patiently(lambda: path.open("rb")) as file:
+        with with_retries(lambda: path.open("rb")) as file:
             size, read = os.fstat(file.fileno()).st_size, 0
             # A pipe or a device has no size, and may have no end.
             while max(size, read) <= limits.FILE_BYTES and (chunk := file.read(max(size - read, _CHUNK))):

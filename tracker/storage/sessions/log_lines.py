@@ -18,7 +18,7 @@ from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.nesting import check_structure
 from tracker.storage.sessions.entry_tables import entry_table, read_entry
 from tracker.storage.toml.documents import Document
-from tracker.storage.toml.formatting import inert, value_text
+from tracker.storage.toml.formatting import escape_controls, value_text
 
 LOG_HEADER = "\n[log]\n"
 
@@ -91,7 +91,7 @@ def _lines(entries: Entries) -> list[bytes]:
 def _encode(slot: Slot) -> bytes:
     table = slot.table if isinstance(slot, _Parsed) else entry_table(slot.entry)
     if table is not None:  # Otherwise another thread has just made the line.
-        slot.line = f"{inert(value_text(table))},\n".encode()
+        slot.line = f"{escape_controls(value_text(table))},\n".encode()
     if isinstance(slot, _Parsed):
         slot.table = None
     assert slot.line is not None

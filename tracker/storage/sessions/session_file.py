@@ -27,7 +27,7 @@ from tracker.history.changes import plain
 from tracker.history.session import DiceMode, Draft, Session
 from tracker.storage.errors import BadFile, bad_file, located
 from tracker.storage.sessions import log_lines
-from tracker.storage.sessions.migrations import FORMAT, migrate_format, migrate_ruleset
+from tracker.storage.sessions.upgrading import FORMAT, migrate_format, migrate_ruleset
 from tracker.storage.toml.documents import Document, file_text, parse_document
 from tracker.storage.toml.formatting import table_text
 

@@ -10,7 +10,7 @@ from tracker.history.session import Session
 from tracker.storage.disk.locks import Lock
 from tracker.storage.disk.paths import identity, real, stamp
 from tracker.storage.disk.writing import is_read_only, write_atomically
-from tracker.storage.errors import BadFile, bad_file, located, os_cause, patiently
+from tracker.storage.errors import BadFile, bad_file, located, os_cause, with_retries
 from tracker.storage.sessions.originals import keep_original
 from tracker.storage.sessions.session_file import Encoder
 
@@ -93,7 +93,7 @@ class Store:
 
     def _content(self) -> bytes | None:
         try:
-            return patiently(self._file.read_bytes) if self._file.is_file() else None
+            return with_retries(self._file.read_bytes) if self._file.is_file() else None
         except (FileNotFoundError, ValueError):
             return None
         except OSError as error:

@@ -14,7 +14,7 @@ from tracker.engine.words import escaped
 _OBEYED = re.compile("[\x80-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
-def inert(text: str) -> str:
+def escape_controls(text: str) -> str:
     """Escape the characters that a terminal would act on. The TOML means the same afterwards."""
     return text if text.isascii() else escaped(_OBEYED, text)
 
@@ -56,7 +56,7 @@ def table_text(table: Mapping[str, Any], name: str = "", *, listed: bool = False
     lists = {k: v for k, v in table.items() if isinstance(v, list | tuple) and v and _all_tables(v)}
     lines = [f"\n[[{name}]]" if listed else f"\n[{name}]"] if name else []
     lines += [_pair(k, v, multiline=True) for k, v in table.items() if k not in lists]
-    text = inert("".join(f"{line}\n" for line in lines))
+    text = escape_controls("".join(f"{line}\n" for line in lines))
     prefix = f"{name}." if name else ""
     return text + "".join(
         table_text(item, prefix + _key(k), listed=True) for k, items in lists.items() for item in items

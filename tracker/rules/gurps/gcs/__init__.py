@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracker.engine.files.importing import Content, Importer, ImportReport, JsonObject, number_at, text_at
 from tracker.engine.message import Refusal
 from tracker.engine.sheets.tables import Table
-from tracker.rules.gurps.gcs.sheet import SheetReader
+from tracker.rules.gurps.gcs.sheet_reader import SheetReader
 
 OLDEST, NEWEST = 2, 5
 

@@ -8,7 +8,7 @@ from tracker.engine import limits
 from tracker.engine.files.importing import JsonObject, dig, objects, text_at
 from tracker.engine.message import Refusal
 from tracker.engine.sheets.tables import Table
-from tracker.rules.gurps.damage import BASES, HIGHEST_ST, Harm, by_st, read_harm
+from tracker.rules.gurps.damage import BASES, HIGHEST_ST, DamageFormula, by_st, read_damage
 from tracker.rules.gurps.gcs.items import POUNDS_IN_KG, leading_number, level_of, name_of, pounds, quantity
 
 _DAMAGE = re.compile(r"([0-9]+(?:d6?)?(?:[-+][0-9]+)? ?(?:\([0-9.]+\))? ?[a-z]+[-+]*)(?![^\s,;])[\s,;]*(.*)", re.DOTALL)
@@ -54,13 +54,13 @@ class WeaponReader:
             if dig(entry, "hide"):
                 self.hidden.append(_weapon_name(item, [entry]))
                 continue
-            harm, rest = self._damage(entry)
-            if harm is None or level_of(entry) is None or (_is_ranged(entry) and _range(entry) is None):
+            formula, rest = self._damage(entry)
+            if formula is None or level_of(entry) is None or (_is_ranged(entry) and _range(entry) is None):
                 self.notes.append(self._as_note(item, entry))
                 continue
             if rest:
                 self.notes.append(f"{_weapon_name(item, [entry])}: {rest}")
-            groups.setdefault((index,) if _is_ranged(entry) else level_of(entry), []).append((entry, str(harm)))
+            groups.setdefault((index,) if _is_ranged(entry) else level_of(entry), []).append((entry, str(formula)))
         for group in groups.values():
             entries = [entry for entry, _ in group]
             name = _weapon_name(item, entries if len(groups) > 1 else [])
@@ -68,17 +68,19 @@ class WeaponReader:
             self.weapons.append({"name": name, "damage": damages} | self._figures(name, item, entries, natural))
         return bool(groups)
 
-    def _damage(self, entry: JsonObject) -> tuple[Harm | None, str]:
+    def _damage(self, entry: JsonObject) -> tuple[DamageFormula | None, str]:
         """The damage, and the text after it. It is written as `sw` or `thr` if it can be, so blows can be pulled."""
         if not (found := _DAMAGE.fullmatch(text_at(entry, "calc", "damage"))):
             return None, ""
         try:
-            harm, base = read_harm(found[1]), text_at(entry, "damage", "st")
-            if base in BASES and self.st <= HIGHEST_ST and (by_strength := by_st(base, self.st))[0] == harm.dice:
-                harm = read_harm(str(Harm(base, 0, harm.adds - by_strength[1], harm.type, harm.divisor)))
+            formula, base = read_damage(found[1]), text_at(entry, "damage", "st")
+            if base in BASES and self.st <= HIGHEST_ST and (by_strength := by_st(base, self.st))[0] == formula.dice:
+                formula = read_damage(
+                    str(DamageFormula(base, 0, formula.adds - by_strength[1], formula.type, formula.divisor))
+                )
         except Refusal:
             return None, ""
-        return harm, found[2]
+        return formula, found[2]
 
     def _figures(self, name: str, item: JsonObject, entries: list[JsonObject], natural: bool) -> Table:
         first = entries[0]

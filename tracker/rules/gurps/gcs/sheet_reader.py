@@ -16,7 +16,7 @@ from tracker.engine.state import UNARMED
 from tracker.engine.words import fold
 from tracker.rules.common.sheet import COMBAT_REFLEXES
 from tracker.rules.gurps.gcs.items import in_use, leading_number, level_of, name_of, pounds
-from tracker.rules.gurps.gcs.weapons import WeaponReader
+from tracker.rules.gurps.gcs.weapon_reader import WeaponReader
 from tracker.rules.gurps.sheet import HIGH_PAIN_THRESHOLD, SKILLS
 
 _TRAITS = {
