@@ -3,7 +3,7 @@
 import pytest
 
 from tests.importers.reading import problem, read, sheets, warnings
-from tests.importers.test_gcs import gcs
+from tests.rules.test_gcs import gcs
 from tests.rules.test_new_ruleset import TAVERN, write
 from tests.support import installed, tracker
 from tests.ui.gm import GM

@@ -14,7 +14,7 @@ from tracker import rules as rulesets
 from tracker.history.session import Draft
 
 PINNED = Path(__file__).with_name("stored_fields")
-ADVICE = """What {name} sessions store has changed, so older ones would be misread or refused.
+WHAT_TO_DO = """What {name} sessions store has changed, so older ones would be misread or refused.
 Add a migration to tracker/rules/{name}/migrations.py (see docs/session-format.md), even if it has nothing to do.
 Then pin the new version with: python -m tests.storage.test_stored_fields"""
 
@@ -47,11 +47,11 @@ def pin_of(rules):
 
 @pytest.mark.parametrize("name", rulesets.RULESETS)
 def test_what_a_version_of_a_ruleset_stores_never_changes(name):
-    rules, advice = rulesets.ruleset(name), ADVICE.format(name=name)
-    assert pin_of(rules).exists(), advice.splitlines()[-1]
+    rules, what_to_do = rulesets.ruleset(name), WHAT_TO_DO.format(name=name)
+    assert pin_of(rules).exists(), what_to_do.splitlines()[-1]
     pinned, now = json.loads(pin_of(rules).read_text(encoding="utf-8")), stored(rules)
-    assert now["fields"] == pinned["fields"], advice
-    assert set(pinned["verbs"]) <= set(now["verbs"]), advice
+    assert now["fields"] == pinned["fields"], what_to_do
+    assert set(pinned["verbs"]) <= set(now["verbs"]), what_to_do
 
 
 if __name__ == "__main__":
