@@ -18,9 +18,9 @@ from tracker.play.dispatch import play_line
 from tracker.play.state_json import state_json
 from tracker.storage.library import Library
 from tracker.storage.sessions import saved
-from tracker.storage.sessions.migrations import FORMAT
 from tracker.storage.sessions.session_file import Encoder, read_session
 from tracker.storage.sessions.store import Store
+from tracker.storage.sessions.upgrading import FORMAT
 from tracker.storage.settings import load_settings
 from tracker.storage.themes import load_themes
 from tracker.storage.toml.documents import parse_document

@@ -21,7 +21,7 @@ from tracker.storage.errors import BadFile
 from tracker.storage.sessions import log_lines, saved
 from tracker.storage.sessions.session_file import Encoder
 from tracker.storage.sessions.store import Store
-from tracker.storage.toml.formatting import inert, value_text
+from tracker.storage.toml.formatting import escape_controls, value_text
 from tracker.text.log import summary, tell
 from tracker.text.players import LOG_ENTRIES
 from tracker.text.wording import Words
@@ -88,7 +88,7 @@ def test_a_change_of_rulings_has_every_ruling_on_both_sides():
     )
 )
 def test_any_value_is_one_inert_line_that_reads_back(value):
-    text = inert(value_text(value))
+    text = escape_controls(value_text(value))
     assert not re.search("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]", text)
     assert json.dumps(tomllib.loads(f"v = {text}")["v"]) == json.dumps(value)
 

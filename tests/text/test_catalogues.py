@@ -73,7 +73,7 @@ def test_nothing_outside_the_rules_folder_names_a_ruleset_or_what_only_one_has()
     files = [path for ending in ("py", "toml", "tcss", "css") for path in package.rglob(f"*.{ending}")]
     own = [package / "rules" / name for name in (*rulesets.RULESETS, "__init__.py")]
     # These two keep what was released working, so they must use its words.
-    allowed = [*own, package / "engine" / "released.py", package / "storage" / "sessions" / "migrations.py"]
+    allowed = [*own, package / "engine" / "released.py", package / "storage" / "sessions" / "upgrading.py"]
     assert not [
         f"{path.relative_to(package)}: {line}"
         for path in files
