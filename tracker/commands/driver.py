@@ -59,9 +59,9 @@ class Driver(Struct):
     answers: dict[str, str] = {}
     asks: Asks = never
     kept: Mapping[str, str] = {}
-    """Earlier dice, used where they still fit."""
+    """The rolls of the action that is being amended. Each is used again if the new roll's dice can show it."""
     kept_for_one: Collection[str] = ()
-    """The plain keys among those that were rolled for one target, and so do not answer for others."""
+    """Keys in `kept` that were rolled for a single target. Their dice are not reused for other targets."""
 
     events: list[Event] = []
     targets: list[str] = []
@@ -121,7 +121,7 @@ class Driver(Struct):
         return trial.judge.outcome(dice, bonuses)
 
     def _typed(self, roll: Roll) -> TypedRoll:
-        """What was typed for a roll, over the dice that are kept from before if this roll can show them."""
+        """What was typed for a roll, completed from `kept`. Kept dice are dropped if this roll cannot show them."""
         kept = typed_for(self.kept, roll)
         if roll.key not in self.kept and roll.key.partition("@")[0] in self.kept_for_one:
             kept = TypedRoll(modifier=kept.modifier)

@@ -65,7 +65,7 @@ def _item(field: Field, name: str) -> Label:
 
 
 def _brief(before: Label, after: Label) -> list[Label]:
-    """Both values on one line and cut short. Where they start alike for long, they are shown from where they differ."""
+    """Both values, each shortened to one line. A long start that they share is left out."""
     pairs = zip(before, after, strict=False) if isinstance(before, str) and isinstance(after, str) else ()
     alike = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     start = alike - _LONGEST_VALUE // 3 if alike > _LONGEST_VALUE * 2 // 3 else 0
@@ -97,7 +97,7 @@ def _part_changes(who: str, owner: Label, fields: Mapping[str, Field], old: Any,
 def _list_changes(
     who: str, label: Label, fields: Mapping[str, Field], olds: Sequence[Any], news: Sequence[Any]
 ) -> Iterator[Remark]:
-    """Weapons are paired by name. One whose name has gone, with a new name in its place, was renamed."""
+    """Weapons are paired by name. A new name at the position of one that has gone counts as a renaming."""
     old, new = ({item.name: item for item in items} for items in (olds, news))
     pairs = {name: name for name in old if name in new}
     pairs |= {a: b for a, b in zip(old, new, strict=False) if a not in new and b not in old}

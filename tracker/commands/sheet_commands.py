@@ -48,7 +48,7 @@ class SheetLibrary(Protocol):
 
 
 class Edited(Struct, frozen=True):
-    """What came of one of these commands."""
+    """The result of one of these commands."""
 
     after: AnyFight
     events: Sequence[Remark] = ()
@@ -91,7 +91,7 @@ def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
     held = next((weapon for weapon in table.get("weapon", ()) if weapon["name"] == target.holding), None)
     _edit_all(fields, table, answers)
     if held and table.get("holding") == target.holding:
-        # The hand follows its weapon through a renaming, and lets go of one that is removed or broken.
+        # Keep holding a weapon that is renamed, and let go of one that is removed or broken.
         gone = all(weapon is not held for weapon in table["weapon"]) or arithmetic(str(held.get("hp"))) == "0"
         table["holding"] = UNARMED if gone else held.get("name")
     if table.get("hp_now") is target.hp_now and isinstance(table.get("hp"), str):
@@ -142,11 +142,11 @@ def add(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, li
 
 
 def _copy_of(rules: AnyRuleset, fight: AnyFight, name: str) -> Table | None:
-    """An unhurt copy of whoever has that name, or else of the first who has it with a letter."""
+    """An unhurt copy of the combatant with that name, or else of the first lettered one: Guard A for `Guard`."""
     rested = turns.finish(rules, fight).combatants.values()
     for spelt, model in [*((c.name, c) for c in rested), *((split_letter(c.name)[0], c) for c in rested)]:
         if fold(spelt) == fold(name):
-            # A copy that the players could see would give a hidden one away.
+            # A copy of a hidden combatant is hidden too, or it would reveal the original.
             return stock_sheet(rules, model) | {"name": spelt, "hidden": model.hidden}
     return None
 

@@ -85,7 +85,7 @@ def in_parts(fight: F, parts: Sequence[Callable[[F], Resolution[F]]], targets: t
 
 
 def for_each_target(fight: F, targets: Sequence[C], rule: Callable[[F, C], Resolution[F]]) -> Resolution[F]:
-    """Play a rule on each target, as they are by then. A lone target's rolls keep their plain keys."""
+    """Play a rule on each target in turn, with their latest state. With only one target, keys get no `@ID`."""
     ids = tuple(target.id for target in targets)
 
     def part(id: str, fight: F) -> Resolution[F]:
@@ -134,7 +134,7 @@ class RollContext(Struct, frozen=True):
 
 
 def targets_named(step: Step, answer: Any) -> list[str]:
-    """Whom a step makes a target: the answer to a `Target`, those of `for_each_target`, or `remark("on", id)`'s."""
+    """The ids that a step makes targets: from a `Target` answer, `for_each_target` or `remark("on", id)`."""
     if isinstance(step, Checkpoint):
         return list(step.targets)
     if isinstance(step, Target):

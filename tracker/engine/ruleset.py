@@ -83,7 +83,7 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     turn_rolls: ClassVar[tuple[str, ...]] = ()
     """The keys of the rolls that `on_turn_start` and `on_turn_end` may ask for."""
     turn_questions: ClassVar[tuple[str, ...]] = ()
-    """The keys of the questions that those two may ask."""
+    """The keys of the questions that `on_turn_start` and `on_turn_end` may ask."""
     repeated_rolls: ClassVar[tuple[str, ...] | None] = None
     """The only keys that one command can use twice, so that `KEY.2` is refused for others. None allows any."""
     per_target_keys: ClassVar[tuple[str, ...] | None] = None

@@ -55,7 +55,7 @@ class _Run:
         self.targets: list[str] = []
         self.failures: set[str | None] = set()
         self.keys: set[str] = set()
-        """Of the rolls and questions so far."""
+        """The keys of the rolls and questions so far."""
 
     def next(self, answer: object = None) -> Trial | Checkpoint | None:
         """None once the rule has finished."""
@@ -82,7 +82,7 @@ class _Run:
 
 
 def _dice_and_bonuses(trial: Trial, command: Command) -> tuple[tuple[Dice | int, ...], tuple[float, ...]]:
-    """A roll that has been typed is a number among the dice."""
+    """The trial's dice and bonuses. A roll that the GM has typed is given as its total instead of as dice."""
     typed = [typed_for(command.answers, roll) for roll in trial.rolls]
     bonuses = bonuses_of(trial, typed)
     return tuple(t.shown(roll) if t.numbers else roll.dice for roll, t in zip(trial.rolls, typed, strict=True)), bonuses
@@ -121,7 +121,7 @@ class _Search:
         self.rules, self.fight, self.command = rules, fight, command
         self.ready = [_Script(Fraction(1))]
         self.held: dict[tuple[int, ...], dict[Hashable, _Script]] = {}
-        """By how many parts are done in each series under way, the outermost first; then by what makes them equal."""
+        """Waiting scripts, by the parts done in each open series (outermost first), and then by their state."""
         self.answered = set(map(plain_key, command.answers))
 
     def branches(self) -> Iterator[Branch | None]:

@@ -29,7 +29,7 @@ _SKIPPED_VERBS = ("end", "note")
 
 
 def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]:
-    """The number of the entry to amend, and that action as it now stands.
+    """The number of the original entry to amend, and the latest version of that entry.
 
     The end of a turn counts only if it made one of the rolls that `keys` name.
     """
@@ -37,7 +37,7 @@ def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]
     for number in range(len(session.history), 0, -1):
         entry = session.history[number - 1]
         rolled = [plain_key(throw.key) for throw in _throws(entry)]
-        if entry.verb not in _SINCE or any(match(key, rolled, session.rules.glossary) for key in named):
+        if entry.verb not in _SKIPPED_VERBS or any(match(key, rolled, session.rules.glossary) for key in named):
             action = session.rules.actions.get(entry.verb)
             if action is None or action.resolve is None:
                 raise Refusal("cannot-amend", verb=say(f"verb.{entry.verb}"))
@@ -106,7 +106,7 @@ def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: l
         if n > number and entry.verb == "end" and entry.actor == fight.active:
             choices = {key: text for key, text in entry.answers.items() if not rules.actions["end"].is_roll(key)}
             driver = Driver(rules.glossary, Stream(session.seed, n - 1), choices, kept=entry.answers)
-            with suppress(Refusal):  # The new outcome has left them a roll to make before their turn can end.
+            with suppress(Refusal):  # Refused if the new outcome forces a roll before the turn can end.
                 fight = driver.run(turns.resolve(rules, fight, Command("end", forced=entry.forced)))
                 events += [event for event in driver.events if isinstance(event, Rolled) and event not in entry.events]
     return fight
@@ -116,7 +116,7 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
     rules, action, before = session.rules, session.rules.actions[last.verb], session.before(number)
     given = grammar.with_code_words(rules, before, action, given)
     kept = {key: text for key, text in last.answers.items() if action.is_roll(key)}
-    # The dice that were rolled for a lone target stay that one's, if the amendment gives the action more.
+    # If the amendment adds targets, the dice already rolled stay with the original one.
     lone = [throw.key for throw in _throws(last) if "@" not in throw.key] if len(last.targets) == 1 else []
     as_theirs = {f"{key}@{last.targets[0]}": key for key in lone if key in kept}
     kept |= {own: kept[key] for own, key in as_theirs.items()}

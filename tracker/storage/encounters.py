@@ -77,7 +77,7 @@ class _EncounterReader:
         """
         self.problems: list[tuple[int, Message]] = []
 
-    def complain(self, path: Path, cause: Message, place: str | Message = "") -> None:
+    def add_problem(self, path: Path, cause: Message, place: str | Message = "") -> None:
         if self.partial and cause.key in ("refuse.missing", "refuse.no-combatants"):
             return
         line = self.document.line_of(path)
@@ -96,13 +96,13 @@ class _EncounterReader:
             try:
                 setattr(encounter, key, kind.read(data[key]) if key in data else "")
             except Refusal as refusal:
-                self.complain((spelt[key],), refusal.message, place_of((spelt[key],)))
+                self.add_problem((spelt[key],), refusal.message, place_of((spelt[key],)))
         try:
             encounter.rulings = read_table(rules.rulings_type, data.get("rules", {}))
         except BadSheet as bad:
             for problem in bad.problems:
                 path = (spelt["rules"], *problem.path)
-                self.complain(path, problem.message, place_of(path, "ruling"))
+                self.add_problem(path, problem.message, place_of(path, "ruling"))
         encounter.newcomers = self.newcomers(rules, spelt.get("combatant", "combatant"), data.get("combatant", []))
         if self.problems:
             raise self.failure(rules.name)
@@ -143,7 +143,7 @@ class _EncounterReader:
                     if problem.path and (top := match(str(problem.path[-1]), ("title", "ruleset"), KEYS)):
                         cause = because("belongs-at-top", key=top) if "unknown" in cause.key else cause
                     cause = because("at", place=place_of(problem.path), cause=cause) if problem.path else cause
-                    self.complain((key, index, *problem.path), cause, who)
+                    self.add_problem((key, index, *problem.path), cause, who)
                 continue
             newcomers.append(newcomer)
             if newcomer.combatant.id and slug(newcomer.combatant.id) in ids:

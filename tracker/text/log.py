@@ -53,7 +53,7 @@ def key_name(words: Words, key: str) -> str:
 
 def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
     def name(key: str) -> str:
-        """A heading's capital goes; that of an abbreviation or of the GM's own word stays."""
+        """Lower-case a catalogue name, unless it is an abbreviation. The GM's own words are left as typed."""
         text = words(key)
         return text.lower() if words.has(key) and text == text.capitalize() else text
 
@@ -61,10 +61,10 @@ def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
 
 
 def tell(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
-    return _Teller(words, rules, entry).told()
+    return _EntryWording(words, rules, entry).line()
 
 
-class _Teller:
+class _EntryWording:
     def __init__(self, words: Words, rules: AnyRuleset, entry: Entry) -> None:
         self.words, self.rules, self.entry = words, rules, entry
         self.remarks = [event for event in entry.events if isinstance(event, Remark)]
@@ -82,10 +82,10 @@ class _Teller:
             self.targets = tuple(r.who for r in self.remarks if r.kind == self.visibility and r.who)
         action = rules.actions.get(entry.verb)
         self.by_gm = action is None or action.cost is Cost.GM
-        # Effects on this one need no name in front of them.
+        # The one whom the entry is mainly about. Effects on them are worded without their name.
         self.main = self.targets[0] if len(self.targets) == 1 else None if self.targets else entry.actor
 
-    def told(self) -> LogLine:
+    def line(self) -> LogLine:
         then = [(r.kind, self.remark(r)) for r in self.remarks if r.kind in _PASSING and r.kind != "skipped"]
         if skipped := tuple(self.name(r.who) for r in self.remarks if r.kind == "skipped"):
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
@@ -95,7 +95,7 @@ class _Teller:
             return LogLine(self.joined([*self.outcomes(), *effects, *lapsed]), [*self.workings()], then)
         if self.entry.verb == "end" and not self.entry.forced:
             if any(kind == "round" for kind, _ in then):
-                # What a new round does to people belongs under its line.
+                # Effects of the new round go below the round's heading.
                 place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
                 then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] if effects else []
                 effects = []
@@ -103,7 +103,7 @@ class _Teller:
             return LogLine(self.joined([*unknown, *effects]), [], then)
         outcomes = [*self.outcomes(), *effects]
         if rolled and rolled[-1].verdict.word == "success" and not effects:
-            # The hit was turned or shrugged off, and must not catch the eye as if it had landed.
+            # The hit was defended or resisted, so do not highlight it as if it had landed.
             outcomes = [[(text, "" if tone == "hit" else tone) for text, tone in part] for part in outcomes]
         details = [*self.workings()]
         if outcomes or self.entry.verb == "finish":
@@ -130,7 +130,7 @@ class _Teller:
         return self.words.has(f"event.{remark.kind}") or remark.kind in _EFFECTS | _SUBJECT
 
     def plainly(self, remark: Remark) -> str:
-        """A kind that no catalogue has is told by its code word, with all that it holds."""
+        """Word a remark that no catalogue has, using its code word and its arguments."""
         parts = [self.name(remark.who)] if remark.who else []
         parts += [self.words("log.pair", key=key, value=value) for key, value in remark.args.items()]
         return f"{remark.kind} ({self.words.join(parts)})" if parts else remark.kind
@@ -183,7 +183,7 @@ class _Teller:
         return spans
 
     def effects(self) -> tuple[list[list[Phrase]], list[list[Phrase]]]:
-        """What happened to each combatant, and apart from that, what merely stopped."""
+        """Two lists, by combatant: what happened to them, and the conditions that ended."""
         happened: dict[str | None, list[list[Phrase]]] = {}
         stopped: dict[str | None, list[list[Phrase]]] = {}
         for remark in self.remarks:
@@ -200,7 +200,7 @@ class _Teller:
         if remark.kind == self.visibility:
             return True
         if remark.kind in ("moved", "holds", "empty-handed") and remark.who in self.edited:
-            return True  # The edit has the same news, with the old value.
+            return True  # The edit's own remark already says this, and adds the old value.
         if remark.kind == "empty-handed" and remark.who == self.entry.actor:
             return any(r.kind == "with" and r.args.get("what") == _THROWN for r in self.remarks)
         if remark.kind in ("joined", "left"):
@@ -208,7 +208,7 @@ class _Teller:
         if remark.kind == "gained":
             return remark.args.get("condition") in self.timed
         if remark.kind == "lost":
-            # A wound that gives way to another, or a fall to a graver one, has not ended.
+            # Do not report that a condition ended if another wound level or a graver condition replaced it.
             gained = [self.condition(r) for r in self.gains.get(remark.who, ())]
             replaced = any((lasts is other is Lasts.DERIVED) or (grave and as_grave) for other, as_grave in gained)
             return (
@@ -275,8 +275,8 @@ def reply_lines(words: Words, rules: AnyRuleset, reply: Reply) -> list[str]:
         if reply.how != "done":
             lines.append(words(f"reply.{reply.how}", n=n, what=summary(words, rules, entry)))
             continue
-        told = tell(words, rules, entry)
+        line = tell(words, rules, entry)
         lines.append(f"#{n} {summary(words, rules, entry)}")
-        lines += ["  " + " · ".join(told.details)] if told.details else []
-        lines += [f"── {text} ──" if kind == "round" else f"  {text}" for kind, text in told.then]
+        lines += ["  " + " · ".join(line.details)] if line.details else []
+        lines += [f"── {text} ──" if kind == "round" else f"  {text}" for kind, text in line.then]
     return lines + [words.say(note) for note in reply.notes]

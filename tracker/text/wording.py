@@ -71,7 +71,10 @@ class _Figure:
 
 
 class _Text:
-    """Text in a blank, or a list of texts. `{key:field ruling}` puts each one's name from those groups before it."""
+    """Text, or a list of texts, in a blank.
+
+    With `{key:field}`, each gets its translated name (`field.KEY`) in front.
+    """
 
     def __init__(self, words: "Words", parts: Sequence[Message | str]) -> None:
         self.words, self.parts = words, parts
@@ -82,7 +85,10 @@ class _Text:
         return self.words.join(self._named(p, spec.split()) if isinstance(p, str) else p for p in self.parts)
 
     def _named(self, path: str, groups: list[str]) -> str:
-        """`weapon.1.kind` is named by those of its steps that have names. One that ends in Japanese needs none."""
+        """A path such as `weapon.1.kind`, with its parts' translated names in front.
+
+        One typed in Japanese is left as is.
+        """
         steps = path.lower().replace("weapons", "weapon").split(".")
         names = []
         for step in steps if steps[-1].isascii() else []:

@@ -33,7 +33,7 @@ def place_of(path: Path, of: str = "field") -> Message:
 
 
 class BadSheet(Refusal):
-    """Every problem with a table. As a refusal, it gives the first."""
+    """All the problems found in a table. Its `message` is the first of them."""
 
     def __init__(self, problems: list[Problem]) -> None:
         first = problems[0]
@@ -59,7 +59,7 @@ def is_blank(raw: object) -> bool:
     return raw is None or (isinstance(raw, str) and not raw.strip())
 
 
-class _Reader:
+class _TableReader:
     """Reads tables, and gathers every problem instead of stopping at the first."""
 
     def __init__(self) -> None:
@@ -112,7 +112,7 @@ class _Reader:
 
 def read_table(struct: type[S], raw: object) -> S:
     """A struct of declared fields, such as the rulings. Raises `BadSheet`."""
-    reader = _Reader()
+    reader = _TableReader()
     values = reader.values(fields_of(struct), raw, ())
     reader.finish()
     return struct(**values)
@@ -127,7 +127,7 @@ def read_sheet(ruleset: AnyRuleset, raw: object) -> NewCombatant:
 
 
 def _read(ruleset: AnyRuleset, raw: object) -> NewCombatant:
-    reader = _Reader()
+    reader = _TableReader()
     values = reader.values(sheet_fields(ruleset), _split_hp(ruleset, raw), (), ruleset.derived_fields)
     readable = not reader.problems
     values = ruleset.derive(values) if readable else values
@@ -135,7 +135,7 @@ def _read(ruleset: AnyRuleset, raw: object) -> NewCombatant:
         problem = because("above-maximum", value=values["hp_now"], most=values["hp"])
         reader.problems.append(Problem(_path_to("hp_now", ruleset, raw), problem))
     if None not in values.get("weapons", ()):
-        values["weapons"] = _armed(values.get("weapons", ()))
+        values["weapons"] = _completed_weapons(values.get("weapons", ()))
         try:
             values["holding"] = _in_hand(values["weapons"], values.get("holding"))
         except Refusal as refusal:
@@ -147,7 +147,7 @@ def _read(ruleset: AnyRuleset, raw: object) -> NewCombatant:
 
 
 def _path_to(key: str, ruleset: AnyRuleset, raw: object) -> Path:
-    """The key as the table spells it."""
+    """The path of a field, in the spelling that this table uses for its key."""
     only = {key: sheet_fields(ruleset)[key]}
     return (next((k for k in raw if find_field(only, k)), key),) if isinstance(raw, dict) else ()
 
@@ -163,8 +163,8 @@ def _split_hp(ruleset: AnyRuleset, raw: object) -> object:
     return raw | {key: most, key_now: now}
 
 
-def _armed(weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
-    """The weapons, with equal names lettered and each knowing the ammunition that it came with."""
+def _completed_weapons(weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
+    """The weapons, with equal names lettered, and with `capacity` set to the starting `ammo` if it is missing."""
     names = lettered([weapon.name for weapon in weapons], taken=[UNARMED])
     return tuple(
         replace(weapon, name=name, capacity=weapon.ammo if weapon.capacity is None else weapon.capacity)
@@ -203,7 +203,7 @@ def write_table(value: Struct, *, whole: bool = False) -> Table:
 
 
 def whole_sheet(combatant: AnyCombatant) -> Table:
-    """Every field, so that reading it back derives nothing anew."""
+    """A sheet with every field written out, so that no derived value is recalculated when it is read back."""
     return write_table(combatant, whole=True) | {"holding": combatant.holding or UNARMED}
 
 

@@ -123,7 +123,7 @@ class _Censor:
         word, actor = rolled.verdict.word, self.whole.actor
         if any(target_in(throw.key) not in (None, *self.seen) for throw in rolled.throws):
             return
-        # With several targets it would not say whose roll it was, and their conditions tell the same.
+        # With several targets the outcome is left out: it would not say whose it was. Their conditions show it.
         if word and len(self.targets) < 2 and any(t.who in self.seen or t.who == actor for t in rolled.throws):
             yield Rolled(rolled.name, (), Verdict(word, rolled.verdict.score if word == "damage" else None))
 

@@ -167,7 +167,7 @@ def move_to_bin(path: Path) -> Path:
 
 
 def bin_lone_backup(path: Path) -> None:
-    """Before a new session takes the name of one that is missing. Its second save would replace what is left."""
+    """Call before a new session takes a missing one's name, since its second save would overwrite the old backup."""
     if os.path.lexists(backup_of(path)) and not os.path.lexists(path):
         _move(backup_of(path), free_name(home.data_folder() / "bin", path.stem))
 
