@@ -143,7 +143,7 @@ BETWEEN = {"personal": ["reload {some}", "renumber", "day", "day", "aid {who}"],
 
 def encounter_of(ruleset, positions, rulings="", size=4):
     sheets = [
-        f"[[combatant]]\n{sheet}\n" + f"at = {list(square)}\n" * positions
+        f"[[combatant]]\n{sheet}\n" + (f"at = {list(square)}\n" if positions else "")
         for sheet, square in zip(SHEETS[ruleset][:size], SQUARES, strict=False)
     ]
     return f'ruleset = "{ruleset}"\n[rules]\n{rulings}\n' + "".join(sheets)
@@ -231,7 +231,7 @@ def next_line(session, chance, positions=False):
         return "end"
     if luck > 0.8 or (rules.suggested(fight) and luck > 0.45):
         return written(rules.policy(fight))
-    return "!" * (chance.random() < 0.15) + fill(TURN + OWN_TURN[rules.name])
+    return ("!" if chance.random() < 0.15 else "") + fill(TURN + OWN_TURN[rules.name])
 
 
 @dataclass

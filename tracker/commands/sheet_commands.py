@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
 from tracker.commands.field_edits import edit
+from tracker.commands.sheet_changes import sheet_changes, value_name
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Remark, remark
@@ -19,8 +20,10 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
 from tracker.engine.sheets.tables import (
     COUNT,
+    BadSheet,
     NewCombatant,
     Table,
+    place_of,
     read_sheet,
     read_table,
     sheet_fields,
@@ -30,8 +33,6 @@ from tracker.engine.sheets.tables import (
 )
 from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight
 from tracker.engine.words import arithmetic, fold, slug
-
-_LOGGED_AS_EFFECTS = ("hp_now", "holding", "hidden")
 
 
 class SheetLibrary(Protocol):
@@ -47,7 +48,7 @@ class SheetLibrary(Protocol):
 
 
 class Edited(Struct, frozen=True):
-    """What came of one of these commands."""
+    """The result of one of these commands."""
 
     after: AnyFight
     events: Sequence[Remark] = ()
@@ -55,12 +56,14 @@ class Edited(Struct, frozen=True):
     notes: Sequence[Message] = ()
 
 
-def _edit_all(fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False) -> None:
+def _edit_all(
+    fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False, of: str = "field"
+) -> None:
     for path, text in answers.items():
         try:
             edit(fields, table, path, text, create=create)
         except Refusal as refusal:
-            raise Refusal(because("at", place=excerpt(path), cause=refusal.message)) from None
+            raise Refusal(because("at", place=say(f"place.{of}", path=excerpt(path)), cause=refusal.message)) from None
 
 
 def _others(command: Command, *own: str) -> dict[str, str]:
@@ -79,7 +82,7 @@ def set_fields(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Dri
             if len(targets) == 1:
                 raise
             raise Refusal(because("at", place=target.name, cause=refusal.message)) from None
-    return _with_changes_logged(fight, after, [target.id for target in targets])
+    return _with_changes_logged(rules, fight, after, [target.id for target in targets])
 
 
 def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
@@ -88,7 +91,7 @@ def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
     held = next((weapon for weapon in table.get("weapon", ()) if weapon["name"] == target.holding), None)
     _edit_all(fields, table, answers)
     if held and table.get("holding") == target.holding:
-        # The hand follows its weapon through a renaming, and lets go of one that is removed or broken.
+        # Keep holding a weapon that is renamed, and let go of one that is removed or broken.
         gone = all(weapon is not held for weapon in table["weapon"]) or arithmetic(str(held.get("hp"))) == "0"
         table["holding"] = UNARMED if gone else held.get("name")
     if table.get("hp_now") is target.hp_now and isinstance(table.get("hp"), str):
@@ -106,15 +109,11 @@ def _keep_within_maximum(field: Field, table: Table) -> None:
 
 def change_sheet(rules: AnyRuleset, fight: AnyFight, id: str, table: Table) -> Edited:
     """Give someone a whole new sheet."""
-    return _with_changes_logged(fight, joining.change_sheet(rules, fight, id, table), [id])
+    return _with_changes_logged(rules, fight, joining.change_sheet(rules, fight, id, table), [id])
 
 
-def _with_changes_logged(before: AnyFight, after: AnyFight, ids: Sequence[str]) -> Edited:
-    events = []
-    for id in ids:
-        old, new = whole_sheet(before.combatants[id]), whole_sheet(after.combatants[id])
-        if changed := [key for key in old | new if old.get(key) != new.get(key) and key not in _LOGGED_AS_EFFECTS]:
-            events.append(remark("edited", id, fields=tuple(say(f"field.{key}") for key in changed)))
+def _with_changes_logged(rules: AnyRuleset, before: AnyFight, after: AnyFight, ids: Sequence[str]) -> Edited:
+    events = [change for id in ids for change in sheet_changes(rules, before.combatants[id], after.combatants[id])]
     return Edited(after, events, ids)
 
 
@@ -143,11 +142,11 @@ def add(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, li
 
 
 def _copy_of(rules: AnyRuleset, fight: AnyFight, name: str) -> Table | None:
-    """An unhurt copy of whoever has that name, or else of the first who has it with a letter."""
+    """An unhurt copy of the combatant with that name, or else of the first lettered one: Guard A for `Guard`."""
     rested = turns.finish(rules, fight).combatants.values()
     for spelt, model in [*((c.name, c) for c in rested), *((split_letter(c.name)[0], c) for c in rested)]:
         if fold(spelt) == fold(name):
-            # A copy that the players could see would give a hidden one away.
+            # A copy of a hidden combatant is hidden too, or it would reveal the original.
             return stock_sheet(rules, model) | {"name": spelt, "hidden": model.hidden}
     return None
 
@@ -186,10 +185,14 @@ def rule(fight: AnyFight, command: Command) -> Edited:
     if not command.answers or not fields_of(type(rulings)):
         raise Refusal("no-ruling", among=tuple(fields_of(type(rulings))) or "-")
     table = write_table(rulings, whole=True)
-    _edit_all(fields_of(type(rulings)), table, command.answers)
-    after = replace(fight, rulings=read_table(type(rulings), table))
+    _edit_all(fields_of(type(rulings)), table, command.answers, of="ruling")
+    try:
+        after = replace(fight, rulings=read_table(type(rulings), table))
+    except BadSheet as bad:
+        first = bad.problems[0]
+        raise Refusal("at", place=place_of(first.path, "ruling"), cause=first.message) from None
     events = [
-        remark("ruled", ruling=say(f"ruling.{key}"), value=field.kind.text(value))
+        remark("ruled", ruling=say(f"ruling.{key}"), value=value_name(field, value))
         for key, field in fields_of(type(rulings)).items()
         if (value := getattr(after.rulings, field.attribute)) != getattr(rulings, field.attribute)
     ]

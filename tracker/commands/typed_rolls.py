@@ -1,4 +1,4 @@
-"""A roll as it is called at the table: `12`, `3,2,4`, `t17`, `12-2` or just `+2`."""
+"""A roll as the GM types it: `12`, `3,2,4`, `t17`, `12-2` or just `+2`."""
 
 import re
 
@@ -20,15 +20,15 @@ class TypedRoll(Struct, frozen=True):
 
     def __str__(self) -> str:
         modifier = "" if self.modifier is None else f"{self.modifier:+}"
-        return "t" * self.with_sheet + ",".join(map(str, self.numbers)) + modifier
+        return ("t" if self.with_sheet else "") + ",".join(map(str, self.numbers)) + modifier
 
     def over(self, earlier: "TypedRoll") -> "TypedRoll":
-        """This call, with whichever of the dice and the modifier it leaves out taken from an earlier one."""
+        """This roll, with any missing dice or modifier taken from `earlier`."""
         modifier = earlier.modifier if self.modifier is None else self.modifier
         return replace(self if self.numbers else earlier, modifier=modifier)
 
     def shown(self, roll: Roll) -> int:
-        """What the dice show. Refuses what they cannot."""
+        """The total on the dice, without modifiers. Refuses a total or faces that these dice cannot show."""
         dice, numbers = roll.dice, self.numbers
         if len(numbers) > 1 or (dice.sides[0] < 0 and len(dice.sides) == 1 and not self.with_sheet):
             fits = len(numbers) == len(dice.sides)
@@ -53,8 +53,8 @@ def read_typed_roll(text: str) -> TypedRoll:
     found = _TYPED_ROLL.fullmatch(arithmetic(text))
     if not found:
         raise Refusal("not-roll", value=excerpt(text))
-    called, numbers, signed = found.groups()
+    total, numbers, signed = found.groups()
     modifier = read_whole(str(sum(map(read_whole, re.findall(r"[-+][0-9]+", signed))))) if signed else None
-    if called:
-        return TypedRoll((int(called),), True, modifier)
+    if total:
+        return TypedRoll((int(total),), True, modifier)
     return TypedRoll(tuple(map(int, numbers.split(","))) if numbers else (), False, modifier)

@@ -29,7 +29,10 @@ def _with_steps_changed(resolution: Resolution[F], change: Callable[[Step], Step
 
 
 def for_target(id: str, resolution: Resolution[F]) -> Resolution[F]:
-    """Make a rule one target's share of a command: its rolls and questions become `KEY@ID`, and a failure is theirs."""
+    """Run a rule for one of several targets.
+
+    Its rolls and questions become `KEY@ID`, and `FAILED` names that target.
+    """
 
     def own(key: str) -> str:
         return key if target_in(key) else f"{key}@{id}"
@@ -82,7 +85,7 @@ def in_parts(fight: F, parts: Sequence[Callable[[F], Resolution[F]]], targets: t
 
 
 def for_each_target(fight: F, targets: Sequence[C], rule: Callable[[F, C], Resolution[F]]) -> Resolution[F]:
-    """Play a rule on each target, as they are by then. A lone target's rolls keep their plain keys."""
+    """Play a rule on each target in turn, with their latest state. With only one target, keys get no `@ID`."""
     ids = tuple(target.id for target in targets)
 
     def part(id: str, fight: F) -> Resolution[F]:
@@ -131,7 +134,7 @@ class RollContext(Struct, frozen=True):
 
 
 def targets_named(step: Step, answer: Any) -> list[str]:
-    """Whom a step makes a target: the answer to a `Target`, those of `for_each_target`, or `remark("on", id)`'s."""
+    """The ids that a step makes targets: from a `Target` answer, `for_each_target` or `remark("on", id)`."""
     if isinstance(step, Checkpoint):
         return list(step.targets)
     if isinstance(step, Target):
@@ -142,7 +145,7 @@ def targets_named(step: Step, answer: Any) -> list[str]:
 def with_modifiers(
     resolution: Resolution[F], verb: str, actor: str | None, more: Callable[[Roll, RollContext], Iterable[Modifier]]
 ) -> Resolution[F]:
-    """Add `more` modifiers to every roll. This is the only way by which one from outside a rule reaches a roll."""
+    """Add the modifiers from `more` to every roll. This is the only place where a roll gets modifiers from outside."""
     targets: list[str] = []
 
     def modified(trial: Trial, roll: Roll) -> Roll:

@@ -7,7 +7,7 @@ from tracker.export.story import FIGURE_COLUMNS, Chapter, Story
 from tracker.text.terminal import inert
 from tracker.text.wording import Words
 
-# Only what could act as markup is escaped, so that the file reads well unrendered, dice in brackets and all.
+# Only what could act as markup is escaped, so that the file is also readable as plain text.
 _MARKUP = re.compile(
     r"""
     [\\`*_<>|~&\#$@]
@@ -40,7 +40,8 @@ def _chapter(words: Words, chapter: Chapter) -> Iterator[str]:
         items = []
         for line in section.lines:
             items.append(f"- `#{line.number}` {_text(line.text)}" if line.number else f"- {_text(line.text)}")
-            items += [f"  - {_text(line.details)}"] * bool(line.details)
+            if line.details:
+                items.append(f"  - {_text(line.details)}")
         yield "\n".join(items)
     if chapter.table:
         yield f"{level} {_text(words('replay.totals'))}"

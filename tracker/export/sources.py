@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tracker.engine.events import Entry
-from tracker.history.past import Member, Members, present, steps_back
+from tracker.history.past import Member, Members, entries_backwards, present
 from tracker.history.session import Session
 from tracker.play.players.public import public
 
@@ -12,9 +12,9 @@ class Moment(Struct, frozen=True):
     entry: Entry
     taken_back: bool
     members: Members
-    """Those whom it concerns, as it left them. The start and the finish of a fight concern everyone."""
+    """The combatants in the entry, as they were after it. For `start` and `finish`, that is everyone."""
     number: int | None = None
-    """The players get none, since a gap would betray something hidden."""
+    """The entry's number. It is None in the players' replay, where a gap would reveal a hidden command."""
 
 
 class Source(Struct, frozen=True):
@@ -24,11 +24,11 @@ class Source(Struct, frozen=True):
     """Those who are there at the end."""
     moments: list[Moment]
     arrival: str
-    """The kind of remark before which a combatant was not there."""
+    """The kind of remark that marks a combatant's arrival: `joined` for the GM, and `revealed` for the players."""
 
 
 def whole_source(session: Session) -> Source:
-    moments = [Moment(step.entry, step.taken_back, step.members, step.number) for step in steps_back(session)]
+    moments = [Moment(past.entry, past.taken_back, past.members, past.number) for past in entries_backwards(session)]
     return Source(session.title, False, present(session), moments[::-1], "joined")
 
 

@@ -24,12 +24,12 @@ from tracker.history.session import Reply, Session
 
 AGAIN = "again"
 _AGAIN = re.compile(rf"^({AGAIN}|振り直し|ふりなおし)", re.IGNORECASE)
-_SINCE = ("end", "note")
-"""The commands that may have come after the action, since a table often asks for a change as the turn passes."""
+_SKIPPED_VERBS = ("end", "note")
+"""`amend` looks back past these verbs, since players often ask for a change just after the turn has ended."""
 
 
 def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]:
-    """The number of the entry to amend, and that action as it now stands.
+    """The number of the original entry to amend, and the latest version of that entry.
 
     The end of a turn counts only if it made one of the rolls that `keys` name.
     """
@@ -37,7 +37,7 @@ def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]
     for number in range(len(session.history), 0, -1):
         entry = session.history[number - 1]
         rolled = [plain_key(throw.key) for throw in _throws(entry)]
-        if entry.verb not in _SINCE or any(match(key, rolled, session.rules.glossary) for key in named):
+        if entry.verb not in _SKIPPED_VERBS or any(match(key, rolled, session.rules.glossary) for key in named):
             action = session.rules.actions.get(entry.verb)
             if action is None or action.resolve is None:
                 raise Refusal("cannot-amend", verb=say(f"verb.{entry.verb}"))
@@ -50,16 +50,16 @@ def _throws(entry: Entry) -> list[Throw]:
 
 
 def _for_the_action(session: Session, answers: dict[str, str]) -> dict[str, str]:
-    """Without the answers that are `amend`'s own: which roll, its new value, and who pays."""
+    """The answers meant for the amended action, leaving out `amend`'s own: which roll, its new value, and who pays."""
     own = ("roll", "value", *session.rules.actions["amend"].options)
     return {key: text for key, text in answers.items() if key not in own}
 
 
-def spelt(session: Session, answers: dict[str, str]) -> dict[str, str]:
+def with_code_words(session: Session, answers: dict[str, str]) -> dict[str, str]:
     """The answers of an `amend`, with those for the amended action under that action's code words."""
     (number, last), given = last_action(session, answers), _for_the_action(session, answers)
     own = {key: text for key, text in answers.items() if key not in given}
-    return own | grammar.spelt(session.rules, session.before(number), session.rules.actions[last.verb], given)
+    return own | grammar.with_code_words(session.rules, session.before(number), session.rules.actions[last.verb], given)
 
 
 def amend(session: Session, command: Command, driver: Driver) -> Reply:
@@ -106,7 +106,7 @@ def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: l
         if n > number and entry.verb == "end" and entry.actor == fight.active:
             choices = {key: text for key, text in entry.answers.items() if not rules.actions["end"].is_roll(key)}
             driver = Driver(rules.glossary, Stream(session.seed, n - 1), choices, kept=entry.answers)
-            with suppress(Refusal):  # The new outcome has left them a roll to make before their turn can end.
+            with suppress(Refusal):  # Refused if the new outcome forces a roll before the turn can end.
                 fight = driver.run(turns.resolve(rules, fight, Command("end", forced=entry.forced)))
                 events += [event for event in driver.events if isinstance(event, Rolled) and event not in entry.events]
     return fight
@@ -114,9 +114,9 @@ def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: l
 
 def _replay(session: Session, number: int, last: Entry, given: dict[str, str], asks: Asks) -> tuple[Entry, AnyFight]:
     rules, action, before = session.rules, session.rules.actions[last.verb], session.before(number)
-    given = grammar.spelt(rules, before, action, given)
+    given = grammar.with_code_words(rules, before, action, given)
     kept = {key: text for key, text in last.answers.items() if action.is_roll(key)}
-    # The dice that were rolled for a lone target stay that one's, if the amendment gives the action more.
+    # If the amendment adds targets, the dice already rolled stay with the original one.
     lone = [throw.key for throw in _throws(last) if "@" not in throw.key] if len(last.targets) == 1 else []
     as_theirs = {f"{key}@{last.targets[0]}": key for key in lone if key in kept}
     kept |= {own: kept[key] for own, key in as_theirs.items()}
@@ -127,7 +127,7 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
             for each in {key, as_theirs.get(key, key), *(other for other in kept if other.partition("@")[0] == key)}:
                 again[each] = len(session.history)
                 kept[each] = str(TypedRoll(modifier=typed_roll_for(kept, each).modifier))
-    # A roll that the action does not come to this time is still stored, in case a later amendment reaches it.
+    # A roll that the action does not make this time is still stored, in case a later amendment needs it.
     rolls = filter(action.is_roll, given)
     stored = {key: str(read_typed_roll(given[key]).over(typed_roll_for(kept, key))) for key in rolls}
     answers = {key: text for key, text in last.answers.items() if key not in kept} | given

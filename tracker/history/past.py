@@ -1,4 +1,4 @@
-"""The history as it finally went, read from its end, with who was there at each entry."""
+"""Reading the history backwards, with amendments applied and with the combatants present at each entry."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,7 +17,7 @@ class Member(Struct, frozen=True):
     """What a log needs of a combatant. The fields and their defaults are those of a stored sheet."""
 
     key: str
-    """Tells people apart, as an id cannot: that may be given again after a removal."""
+    """Unique over the whole history. An id is not, because it can be reused after a removal."""
     name: str
     pc: bool = False
     side: str = FOES
@@ -42,7 +42,7 @@ class PastEntry(Struct, frozen=True):
     changes: tuple[Change, ...]
     """The original's, and then those of each amendment."""
     taken_back: bool
-    """Whether it has been reversed, by a reversal that still stands."""
+    """Whether it has been reversed by an entry that has not itself been reversed."""
     before: Members
     after: Members
 
@@ -52,7 +52,7 @@ class PastEntry(Struct, frozen=True):
 
     @property
     def members(self) -> Members:
-        """Those whom the entry concerns, as it left them. The start and the finish of a fight concern everyone."""
+        """The combatants in the entry, as they were after it. For `start` and `finish`, that is everyone."""
         if self.entry.verb in ("start", "finish"):
             return self.after
         return {id: member for id in self.entry.cast if (member := self.after.get(id) or self.before.get(id))}
@@ -67,7 +67,7 @@ def present(session: Session) -> Members:
     return {id: Member(f"0:{id}", c.name, c.pc, c.side, c.hidden, c.hp_now) for id, c in everyone}
 
 
-def steps_back(session: Session) -> Iterator[PastEntry]:
+def entries_backwards(session: Session) -> Iterator[PastEntry]:
     """Latest first. No entry is read before it is asked for."""
     history, after = session.history, present(session)
     amendments: dict[int, list[Entry]] = {}
@@ -90,11 +90,11 @@ def steps_back(session: Session) -> Iterator[PastEntry]:
 
 
 def _before(number: int, changes: tuple[Change, ...], after: Members, brought_back: Members) -> Members:
-    telling = [c for c in changes if c.who and (not c.field or c.field in Member.__struct_fields__)]
-    if not telling:
+    relevant = [c for c in changes if c.who and (not c.field or c.field in Member.__struct_fields__)]
+    if not relevant:
         return after
     members = after.copy()
-    for change in reversed(telling):
+    for change in reversed(relevant):
         id = change.who
         if change.field:
             if id in members:

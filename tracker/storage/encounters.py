@@ -19,6 +19,7 @@ from tracker.engine.sheets.tables import (
     Path,
     Table,
     is_blank,
+    place_of,
     read_sheet,
     read_table,
     sheet_fields,
@@ -52,7 +53,7 @@ class Encounter:
         return cls(session.rules, session.title, newcomers, session.fight.rulings, notes=session.notes)
 
     def under(self, rules: AnyRuleset) -> "Encounter":
-        """Itself, if it can join a fight under these rules."""
+        """Return this encounter, or refuse if it is for another ruleset."""
         if self.rules is not rules:
             raise Refusal("file-of-other-ruleset", other=self.rules.name, ruleset=rules.name)
         return self
@@ -66,14 +67,17 @@ class Encounter:
         return Session(self.rules, self.fight(), seed, self.title, notes=self.notes)
 
 
-class _Reader:
+class _EncounterReader:
     def __init__(self, document: Document, side: str = "", *, partial: bool = False) -> None:
         self.document, self.side = document, side
         self.partial = partial
-        """Whether lines were left out, so that what seems to be missing may be there."""
+        """Whether unreadable lines were skipped.
+
+        If so, nothing is reported as missing, since it may be on one of them.
+        """
         self.problems: list[tuple[int, Message]] = []
 
-    def complain(self, path: Path, cause: Message, place: str = "") -> None:
+    def add_problem(self, path: Path, cause: Message, place: str | Message = "") -> None:
         if self.partial and cause.key in ("refuse.missing", "refuse.no-combatants"):
             return
         line = self.document.line_of(path)
@@ -85,20 +89,20 @@ class _Reader:
         try:
             rules = rulesets.ruleset(scalar(data.get("ruleset", rulesets.DEFAULT)))
         except Refusal as refusal:
-            self.complain((spelt["ruleset"],), refusal.message)
+            self.add_problem((spelt["ruleset"],), refusal.message)
             raise self.failure(None) from None
         encounter = Encounter(rules)
         for key, kind in (("title", Name()), ("notes", Notes())):
             try:
                 setattr(encounter, key, kind.read(data[key]) if key in data else "")
             except Refusal as refusal:
-                self.complain((spelt[key],), refusal.message, spelt[key])
+                self.add_problem((spelt[key],), refusal.message, place_of((spelt[key],)))
         try:
             encounter.rulings = read_table(rules.rulings_type, data.get("rules", {}))
         except BadSheet as bad:
             for problem in bad.problems:
                 path = (spelt["rules"], *problem.path)
-                self.complain(path, problem.message, ".".join(map(excerpt, path)))
+                self.add_problem(path, problem.message, place_of(path, "ruling"))
         encounter.newcomers = self.newcomers(rules, spelt.get("combatant", "combatant"), data.get("combatant", []))
         if self.problems:
             raise self.failure(rules.name)
@@ -113,7 +117,7 @@ class _Reader:
         for typed, value in self.document.data.items():
             key = match(typed, KEYS, KEYS)
             if key is None or key in spelt:
-                self.complain((typed,), because("twice", key=key) if key else _stray(typed))
+                self.add_problem((typed,), because("twice", key=key) if key else _stray(typed))
             elif not is_blank(value):
                 spelt[key] = typed
         return spelt
@@ -121,35 +125,35 @@ class _Reader:
     def newcomers(self, rules: AnyRuleset, key: str, raw: Any) -> list[NewCombatant]:
         tables = raw if isinstance(raw, list) else [raw]
         if not tables and not self.problems:
-            self.complain((), because("no-combatants"))
+            self.add_problem((), because("no-combatants"))
         newcomers: list[NewCombatant] = []
         ids: set[str] = set()
         for index, table in enumerate(tables[: limits.COMBATANTS]):
             if len(self.problems) >= MOST_PROBLEMS:
-                self.complain((key, index), because("enough-problems"))
+                self.add_problem((key, index), because("enough-problems"))
                 break
-            who = _called(rules, table, index)
+            who = _name_in_errors(rules, table, index)
             try:
-                newcomer = read_sheet(rules, self.sided(rules, table))
+                newcomer = read_sheet(rules, self.with_default_side(rules, table))
             except BadSheet as bad:
                 if other := other_ruleset(rules, table):
-                    self.complain((key, index), other, who)
+                    self.add_problem((key, index), other, who)
                 for problem in bad.problems:
-                    keys = ".".join(excerpt(k + 1 if isinstance(k, int) else k) for k in problem.path)
                     cause = problem.message
                     if problem.path and (top := match(str(problem.path[-1]), ("title", "ruleset"), KEYS)):
                         cause = because("belongs-at-top", key=top) if "unknown" in cause.key else cause
-                    self.complain((key, index, *problem.path), cause, f"{who}: {keys}" if keys else who)
+                    cause = because("at", place=place_of(problem.path), cause=cause) if problem.path else cause
+                    self.add_problem((key, index, *problem.path), cause, who)
                 continue
             newcomers.append(newcomer)
             if newcomer.combatant.id and slug(newcomer.combatant.id) in ids:
-                self.complain((key, index, "id"), because("id-taken", id=newcomer.combatant.id), who)
+                self.add_problem((key, index, "id"), because("id-taken", id=newcomer.combatant.id), who)
             ids.add(slug(newcomer.combatant.id))
         if max(len(tables), sum(newcomer.count for newcomer in newcomers)) > limits.COMBATANTS:
-            self.complain((key,), limits.TOO_MANY)
+            self.add_problem((key,), limits.TOO_MANY)
         return newcomers
 
-    def sided(self, rules: AnyRuleset, table: object) -> object:
+    def with_default_side(self, rules: AnyRuleset, table: object) -> object:
         if self.side and isinstance(table, dict) and not _given(rules, table, "side"):
             return table | {"side": self.side}
         return table
@@ -170,7 +174,7 @@ def _given(rules: AnyRuleset, table: object, key: str) -> list[Any]:
     return [v for k, v in table.items() if find_field(only, k) and not is_blank(v)] if isinstance(table, dict) else []
 
 
-def _called(rules: AnyRuleset, table: object, index: int) -> str:
+def _name_in_errors(rules: AnyRuleset, table: object, index: int) -> str:
     names = _given(rules, table, "name")
     return excerpt(names[0], 40) if names else f"[[combatant]] {index + 1}"
 
@@ -189,14 +193,14 @@ def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
 
 def read_encounter(document: Document, side: str = "") -> Encounter:
     """`side` is for the sheets that name none. Raises `BadFile`, with every problem."""
-    return _Reader(document, side).encounter()
+    return _EncounterReader(document, side).encounter()
 
 
 def with_sheet_problems(bad: BadToml) -> BadFile:
     """The lines that cannot be read, together with whatever is wrong in those that can."""
     if bad.rest is None:
         return bad
-    reader = _Reader(bad.rest, partial=True)
+    reader = _EncounterReader(bad.rest, partial=True)
     reader.problems = [(line, problem) for (line, _), problem in zip(bad.faults, bad.problems, strict=True)]
     try:
         reader.encounter()
@@ -228,7 +232,7 @@ def newcomer_sheet(rules: AnyRuleset, newcomer: NewCombatant) -> Table:
 def sheets_of(rules: AnyRuleset, fight: AnyFight) -> list[Table]:
     """Everyone's sheet as it stands. Thug A, B and C, if they are still alike, are one with a `count`."""
     sheets = [write_sheet(rules, combatant) for combatant in turns.finish(rules, fight).combatants.values()]
-    # A count is lettered around any other Thug, so it gives the same names only where it stands for them all.
+    # Use `count` only if it covers every Thug. Otherwise reading it back could give them different letters.
     bases = Counter(fold(base) for sheet in sheets for base in {sheet["name"], split_letter(sheet["name"])[0]})
     written: list[Table] = []
     while sheets:

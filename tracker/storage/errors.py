@@ -16,7 +16,7 @@ _SHARING_VIOLATIONS = (32, 33)
 
 
 class BadFile(Refusal):
-    """Every problem found in one go. As a refusal, it gives the first."""
+    """All the problems found in a file. Its `message` is the first of them."""
 
     def __init__(self, problems: Sequence[Message], ruleset: str | None = None) -> None:
         super().__init__(problems[0])
@@ -62,7 +62,7 @@ def os_cause(error: OSError) -> Message:
     return because(known[error.errno]) if error.errno in known else because("os", cause=error.strerror or str(error))
 
 
-def patiently(action: Callable[[], T]) -> T:
+def with_retries(action: Callable[[], T]) -> T:
     """Try for two seconds. Windows refuses a file while another program, such as a virus scanner, has it open."""
     for pause in _PAUSES:
         try:

@@ -28,7 +28,7 @@ TYPES = {
 }
 BASES = {"thr": ("thrust", "突き"), "sw": ("swing", "振り")}
 
-# Up to each ST: thrust and swing, as dice and adds.
+# Thrust and swing damage, as dice and adds. Each row is for any ST up to its key.
 BY_ST = {
     2: ((1, -6), (1, -5)),
     4: ((1, -5), (1, -4)),
@@ -68,7 +68,7 @@ _DAMAGE = re.compile(
 )
 
 
-class Harm(Struct, frozen=True):
+class DamageFormula(Struct, frozen=True):
     """A damage as it is written: `sw+1 cut`, `2d+2 pi`, `thr+1(0.5) pi`, `2 burn`."""
 
     base: str | None
@@ -79,15 +79,17 @@ class Harm(Struct, frozen=True):
 
     def __str__(self) -> str:
         start = self.base or (f"{self.dice}d" if self.dice else "")
-        adds = f"{self.adds:+}" * bool(self.adds) if start else str(self.adds)
-        return f"{start}{adds}{f'({self.divisor:g})' * (self.divisor != 1)} {self.type}"
+        adds = f"{self.adds:+}" if self.adds else ""
+        amount = start + adds if start else str(self.adds)
+        divisor = f"({self.divisor:g})" if self.divisor != 1 else ""
+        return f"{amount}{divisor} {self.type}"
 
-    def at(self, st: int) -> "Harm":
-        """The same damage in dice, for someone that strong."""
+    def at(self, st: int) -> "DamageFormula":
+        """The damage with `thr` or `sw` turned into dice for that ST."""
         if self.base is None:
             return self
         dice, adds = by_st(self.base, st)
-        return Harm(None, dice, adds + self.adds, self.type, self.divisor)
+        return DamageFormula(None, dice, adds + self.adds, self.type, self.divisor)
 
 
 @lru_cache(maxsize=128)
@@ -99,7 +101,7 @@ def by_st(base: str, st: int) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=1024)
-def read_harm(text: str) -> Harm:
+def read_damage(text: str) -> DamageFormula:
     found = _DAMAGE.fullmatch(arithmetic(text)) if len(text) < 60 else None
     type = found and match(found["type"], TYPES, TYPES)
     if not found or not type or float(found["divisor"] or 1) == 0:
@@ -108,21 +110,21 @@ def read_harm(text: str) -> Harm:
     adds = read_whole(str(read_whole(found["flat"] or "0") + read_whole(found["adds"] or "0")))
     if found["flat"] and adds < 0:
         raise Refusal("not-damage", value=excerpt(text))
-    return Harm(match(found["base"] or "", BASES, BASES), dice, adds, type, float(found["divisor"] or 1))
+    return DamageFormula(match(found["base"] or "", BASES, BASES), dice, adds, type, float(found["divisor"] or 1))
 
 
-class Harms(Kind):
+class DamageFormulas(Kind):
     """One damage or a list of them, kept as text in its plain spelling."""
 
     def read(self, raw: object) -> tuple[str, ...]:
-        return tuple(str(read_harm(scalar(item))) for item in items(raw) or [""])
+        return tuple(str(read_damage(scalar(item))) for item in items(raw) or [""])
 
     def write(self, value: tuple[str, ...]) -> str | list[str]:
         return value[0] if len(value) == 1 else list(value)
 
 
 class Injury(Judge, frozen=True):
-    """What a damage roll costs: its minimum, then armour, then the type's multiplier."""
+    """Turns a damage roll into injury: apply the minimum, subtract armour, then multiply by the type's factor."""
 
     type: str
     dr: int
@@ -144,8 +146,9 @@ class Injury(Judge, frozen=True):
         return self.through(max(int(sum(dice) + sum(bonuses)), 0 if self.type == "cr" else 1))
 
     def steps(self) -> tuple[Message, ...]:
-        armour = [say("step.dr", n=-self.armour)] * bool(self.armour)
-        return *armour, *[say("step.type", n=self.multiplier, type=say(f"type.{self.type}"))] * (self.multiplier != 1)
+        armour = [say("step.dr", n=-self.armour)] if self.armour else []
+        by_type = [say("step.type", n=self.multiplier, type=say(f"type.{self.type}"))] if self.multiplier != 1 else []
+        return *armour, *by_type
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         return Verdict("damage", self.outcome(dice, bonuses), steps=self.steps())

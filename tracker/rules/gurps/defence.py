@@ -12,8 +12,8 @@ from tracker.engine.questions import Choice, Option, Step, Switch
 from tracker.engine.trials import Modifier, Trial, total
 from tracker.rules.common import surprise
 from tracker.rules.common.sheet import COMBAT_REFLEXES
-from tracker.rules.gurps.rolls import Under, roll
 from tracker.rules.gurps.sheet import NO_PARRY, Character, GurpsFight
+from tracker.rules.gurps.success_rolls import Under, roll
 
 DEFENCES = ("dodge", "parry", "block")
 """In the order that breaks a tie."""
@@ -126,7 +126,10 @@ def choices(defender: Character, threat: Threat = PLAIN_BLOW, retreat: bool = Fa
 
 
 class Plan(Struct, frozen=True):
-    """The defender's options, declared before any dice so that one that is not allowed is refused at no cost."""
+    """The defender's options.
+
+    They are asked before any roll, so that a forbidden one is refused before dice are used.
+    """
 
     threat: Threat
     retreat: bool
@@ -142,12 +145,12 @@ def plan(defender: Character, threat: Threat) -> Generator[Step, Any, Plan]:
 
 
 def defend(fight: GurpsFight, defender: Character, plan: Plan) -> Generator[Step, Any, tuple[GurpsFight, bool]]:
-    """The fight after the defence, and whether it turned the attack."""
+    """The fight after the defence, and whether the defence succeeded."""
     defence = yield plan.question
     if defence == NONE:
         return fight, False
     rolls = (roll("defend", defender, *modifiers(defender, defence, plan.threat, plan.retreat)),)
-    if turned := (yield Trial(defence, rolls, Under())):
+    if defended := (yield Trial(defence, rolls, Under())):
         yield FAILED
     defender = replace(
         defender,
@@ -156,4 +159,4 @@ def defend(fight: GurpsFight, defender: Character, plan: Plan) -> Generator[Step
         retreated=defender.retreated or plan.retreat,
         aim=None,
     )
-    return fight.put(defender), turned
+    return fight.put(defender), defended

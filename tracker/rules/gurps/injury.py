@@ -13,11 +13,11 @@ from tracker.rules.common import surprise
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import at_hp
 from tracker.rules.common.weapons import let_fall
-from tracker.rules.gurps.rolls import Graded, Result, success_roll
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, HIGH_PAIN_THRESHOLD, Character, GurpsFight
+from tracker.rules.gurps.success_rolls import Graded, Result, success_roll
 
 CERTAIN_DEATH = 5
-"""In multiples of the maximum below 0."""
+"""A character dies without a roll at −5 times their maximum HP."""
 INJURY_ROLLS = ("death", "knockdown")
 MUST_RECOVER = ("dazed", "startled", "stunned")
 
@@ -32,7 +32,11 @@ def shock_from(character: Character) -> int:
 def conditions(fight: GurpsFight, character: Character) -> list[str]:
     gravest = next(filter(character.has, GRAVEST_FIRST), None)
     found = [mark for mark in character.marks if mark == gravest or mark not in GRAVEST_FIRST]
-    return found + ["reeling"] * character.reeling + ["shock"] * bool(character.shock or shock_from(character))
+    if character.reeling:
+        found.append("reeling")
+    if character.shock or shock_from(character):
+        found.append("shock")
+    return found
 
 
 def untouchable(character: Character) -> Message | None:
@@ -79,7 +83,7 @@ def injure(fight: GurpsFight, target: Character, injury: int) -> Resolution[Gurp
 
 
 def recover(fight: GurpsFight) -> Resolution[GurpsFight]:
-    """From surprise first, by IQ, which gives the turn back. From stun by HT, which loses it either way."""
+    """Roll IQ to recover from surprise, or else HT to recover from stun. Only a successful IQ roll keeps the turn."""
     actor = fight.actor
     if not actor.has(*MUST_RECOVER):
         raise Refusal("nothing-to-recover", name=actor.name)

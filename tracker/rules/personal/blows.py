@@ -21,7 +21,7 @@ HIT_ROLLS = ("hit", "evade", "bonus")
 BLOW_ROLLS = (*HIT_ROLLS, "guard", "critical", "extra", "damage")
 
 
-class Row(Struct, frozen=True):
+class CriticalRow(Struct, frozen=True):
     """What a critical adds to the damage."""
 
     dice: int = 0
@@ -29,17 +29,17 @@ class Row(Struct, frozen=True):
     doubled: bool = False
 
 
-NO_CRITICAL = Row()
+NO_CRITICAL = CriticalRow()
 CRITICAL_TABLE = {
     12: NO_CRITICAL,
-    13: Row(adds=2),
-    14: Row(adds=3),
-    15: Row(dice=1),
-    16: Row(dice=1, adds=1),
-    17: Row(dice=1, adds=2),
-    18: Row(dice=2),
-    19: Row(dice=2, adds=2),
-    20: Row(adds=10, doubled=True),
+    13: CriticalRow(adds=2),
+    14: CriticalRow(adds=3),
+    15: CriticalRow(dice=1),
+    16: CriticalRow(dice=1, adds=1),
+    17: CriticalRow(dice=1, adds=2),
+    18: CriticalRow(dice=2),
+    19: CriticalRow(dice=2, adds=2),
+    20: CriticalRow(adds=10, doubled=True),
 }
 
 
@@ -69,12 +69,16 @@ class HitRoll(Judge, frozen=True):
 
 
 class CriticalTable(Judge, frozen=True):
-    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Row:
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> CriticalRow:
         return CRITICAL_TABLE[max(12, min(20, int(dice[0] + bonuses[0])))]
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         row = self.outcome(dice, bonuses)
-        adds = f"+{row.dice}d6" * bool(row.dice) + f"+{row.adds}" * bool(row.adds or not row.dice) + " ×2" * row.doubled
+        adds = f"+{row.dice}d6" if row.dice else ""
+        if row.adds or not row.dice:
+            adds += f"+{row.adds}"
+        if row.doubled:
+            adds += " ×2"
         return Verdict(
             "no-effect" if row is NO_CRITICAL else "critical", dice[0] + bonuses[0], steps=(say("step.row", row=adds),)
         )
@@ -91,7 +95,9 @@ class Damage(Judge, frozen=True):
         return max(0, int(sum(dice) + sum(bonuses)) * (2 if self.doubled else 1) - self.defence)
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
-        steps = [say("step.times", n=2)] * self.doubled + [less_defence(self.defence, self.type)] * bool(self.defence)
+        steps = [say("step.times", n=2)] if self.doubled else []
+        if self.defence:
+            steps.append(less_defence(self.defence, self.type))
         return Verdict("damage", self.outcome(dice, bonuses), steps=tuple(steps))
 
 
@@ -108,7 +114,7 @@ def hit_value(person: Person, weapon: PersonalWeapon | None) -> list[Modifier]:
 
 
 def evade_value(fight: PersonalFight, person: Person, *, melee: bool) -> list[Modifier]:
-    """No skill helps against a shot. Ruling: the pinned get nothing from theirs."""
+    """The modifiers to evade. The dodge skill counts only in melee. Ruling: it does not count while pinned."""
     hold = fight.hold_of(person)
     pinned = hold is not None and hold.held == person.id and hold.kind == "pin"
     modifiers = [value(person, "evade"), surprise.defence_penalty(person)]
@@ -122,7 +128,7 @@ def damage_value(person: Person, weapon: PersonalWeapon | None) -> Modifier:
 def hit_roll(
     fight: PersonalFight, target: Person, modifiers: Sequence[Modifier], *, melee: bool = True
 ) -> Generator[Step, Any, Hit]:
-    """The actor's roll against the target's. Nobody misses the incapacitated."""
+    """The actor's roll against the target's. An incapacitated target is hit without a roll."""
     if target.incapacitated:
         yield remark("helpless")
         return Hit.HIT
@@ -139,7 +145,7 @@ def hit_roll(
 
 
 def is_critical(fight: PersonalFight, target: Person, hit: Hit) -> Generator[Step, Any, bool]:
-    """It is one when the defender fails its check (防御側判定). What that check is, is a ruling."""
+    """A hit is critical if the defender fails its check (防御側判定). A ruling says what that check is."""
     ruling = fight.rulings.critical
     if ruling in ("never", "always") or target.incapacitated:
         return ruling != "never"
@@ -152,22 +158,26 @@ def is_critical(fight: PersonalFight, target: Person, hit: Hit) -> Generator[Ste
 
 def critical(
     fight: PersonalFight, target: Person, hit: Hit, weapon: PersonalWeapon | None
-) -> Generator[Step, Any, Row]:
+) -> Generator[Step, Any, CriticalRow]:
     if not (yield from is_critical(fight, target, hit)):
         return NO_CRITICAL
     actor = fight.actor
     modifiers = value(actor, "critical"), Modifier("modifier.weapon", weapon.critical if weapon else 0, True)
-    row: Row = yield Trial("critical", (Roll("critical", actor.id, THREE_DICE, modifiers),), CriticalTable())
+    row: CriticalRow = yield Trial("critical", (Roll("critical", actor.id, THREE_DICE, modifiers),), CriticalTable())
     return row
 
 
-def damage_roll(actor: Person, modifiers: Sequence[Modifier], judge: Damage, row: Row = NO_CRITICAL) -> Trial:
+def damage_roll(actor: Person, modifiers: Sequence[Modifier], judge: Damage, row: CriticalRow = NO_CRITICAL) -> Trial:
     base = Roll("damage", actor.id, d6(1), (*modifiers, Modifier("modifier.critical", row.adds)))
     return Trial("damage", (Roll("extra", actor.id, d6(row.dice)), base) if row.dice else (base,), judge)
 
 
 def deal_damage(
-    fight: PersonalFight, target: Person, modifiers: Sequence[Modifier], type: str | None, row: Row = NO_CRITICAL
+    fight: PersonalFight,
+    target: Person,
+    modifiers: Sequence[Modifier],
+    type: str | None,
+    row: CriticalRow = NO_CRITICAL,
 ) -> Resolution[PersonalFight]:
     """1d6 + the modifiers + the critical's row, less the target's defence against the type, if there is one."""
     judge = Damage(row.doubled, getattr(target.defence, type), type) if type else Damage(row.doubled)

@@ -25,7 +25,7 @@ INCAPACITATING = frozenset(("knocked-out", "near-death", "out", "dead"))
 
 
 class Adds(Whole):
-    """What is added to the damage die. `1d6+4`, as the sheet panel shows it, is 4."""
+    """The number added to the damage die. `1d6+4`, the form that the sheet panel shows, is also read as 4."""
 
     def read(self, raw: object) -> int:
         whole = re.fullmatch(r"1?d6?([-+][0-9]+)?", arithmetic(raw)) if isinstance(raw, str) else None
@@ -91,7 +91,7 @@ class Person(Fighter[PersonalWeapon], frozen=True, kw_only=True):
         return self.skill(skill) or 0
 
 
-class Targets(Kind):
+class TargetNumbers(Kind):
     """The target number of each difficulty, rising."""
 
     def read(self, raw: object) -> tuple[int, ...]:
@@ -112,7 +112,7 @@ ATTACK_MOVES = {"sub": ("サブアクション",), "included": ("攻撃に含む
 
 class PersonalRulings(Rulings, frozen=True, kw_only=True):
     critical: Annotated[str, Word("クリティカル", among=CRITICALS)] = "check"
-    difficulty: Annotated[tuple[int, ...], Targets("難易度")] = (12, 15, 18)
+    difficulty: Annotated[tuple[int, ...], TargetNumbers("難易度")] = (12, 15, 18)
     brace: Annotated[str, Word("構える", "構え", among=BRACES)] = "each-shot"
     tactics: Annotated[bool, Flag("戦術")] = True
     wounds: Annotated[str, Word("負傷", "怪我", among=WOUNDS)] = "when-hurt"
@@ -134,7 +134,7 @@ class PersonalFight(Scene[Person], frozen=True, kw_only=True):
     night: int = 1
 
     def hold_of(self, person: Person) -> Hold | None:
-        """The hold that someone is at either end of."""
+        """The hold in which this person is the holder or the held, if there is one."""
         for hold in self.holds:
             if person.id in (hold.holder, hold.held):
                 return hold

@@ -11,7 +11,7 @@ from pathlib import Path
 from tracker.engine.message import because
 from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import backup_of, beside, real
-from tracker.storage.errors import bad_file, os_cause, patiently
+from tracker.storage.errors import bad_file, os_cause, with_retries
 
 
 def write_atomically(
@@ -19,7 +19,8 @@ def write_atomically(
 ) -> None:
     """Raises `BadFile`, and then the old file is as it was.
 
-    `check` may raise at the last moment. Whoever gives one has a particular folder in mind, so none is made.
+    `check` runs just before the file is replaced, and may raise. With it, a missing folder is not created, since
+    the caller expects the folder that it saw before.
     """
     target = real(path)
     temporary = beside(target, "tmp")
@@ -31,11 +32,11 @@ def write_atomically(
             raise bad_file(path, because("read-only-file"))
         if check is None:
             target.parent.mkdir(parents=True, exist_ok=True)
-        with patiently(lambda: temporary.open("wb")) as file:
+        with with_retries(lambda: temporary.open("wb")) as file:
             file.write(data)
             file.flush()
             _sync(file.fileno())
-        patiently(lambda: _put_in_place(temporary, target, backup, check))
+        with_retries(lambda: _put_in_place(temporary, target, backup, check))
         _sync_folder(target.parent)
     except OSError as error:
         raise bad_file(path, os_cause(error)) from None
@@ -56,7 +57,7 @@ def _put_in_place(temporary: Path, target: Path, backup: bool, check: Callable[[
     if check:
         check()
     if target.exists():
-        with suppress(PermissionError):  # A stick's file system may have no modes to set.
+        with suppress(PermissionError):  # A USB stick's file system may not support permissions.
             shutil.copymode(target, temporary)
         if backup:
             _back_up(target)

@@ -18,7 +18,7 @@ from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.nesting import check_structure
 from tracker.storage.sessions.entry_tables import entry_table, read_entry
 from tracker.storage.toml.documents import Document
-from tracker.storage.toml.formatting import inert, value_text
+from tracker.storage.toml.formatting import escape_controls, value_text
 
 LOG_HEADER = "\n[log]\n"
 
@@ -46,7 +46,7 @@ class _Unread(Slot):
 
 
 class _Parsed(Slot):
-    """An entry of a file that was read whole. Its table, with whatever is unknown in it, waits to become its line."""
+    """An entry from a file that was parsed whole. Its table is kept until it is saved, to preserve unknown keys."""
 
     __slots__ = ("table",)
 
@@ -91,7 +91,7 @@ def _lines(entries: Entries) -> list[bytes]:
 def _encode(slot: Slot) -> bytes:
     table = slot.table if isinstance(slot, _Parsed) else entry_table(slot.entry)
     if table is not None:  # Otherwise another thread has just made the line.
-        slot.line = f"{inert(value_text(table))},\n".encode()
+        slot.line = f"{escape_controls(value_text(table))},\n".encode()
     if isinstance(slot, _Parsed):
         slot.table = None
     assert slot.line is not None
@@ -123,7 +123,7 @@ def unread_entries(path: Path, parts: Parts) -> tuple[Entries, Entries]:
 
 
 def parsed_entries(document: Document) -> tuple[Entries, Entries]:
-    """The same of a file that has been parsed whole, with every entry checked. Raises `BadFile`."""
+    """The history and the undone entries of a file that was parsed whole, all checked. Raises `BadFile`."""
     log = document.data["log"]
     found = {"done": Entries(), "undone": Entries()}
     for name, of_list in numbers(log).items():

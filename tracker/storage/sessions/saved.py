@@ -104,7 +104,10 @@ def last_played(*, with_missing: bool = False) -> Path:
 
 
 def summary(path: Path) -> Summary:
-    """From the head of the file alone where that will do, however long its history is."""
+    """A session's summary.
+
+    Only the part before the history is read, if possible, so that long sessions list quickly.
+    """
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         with path.open(encoding="utf-8-sig") as file:
             data = tomli.loads("".join(takewhile(lambda line: line != LOG_HEADER.lstrip(), file)))
@@ -164,7 +167,7 @@ def move_to_bin(path: Path) -> Path:
 
 
 def bin_lone_backup(path: Path) -> None:
-    """Before a new session takes the name of one that is missing. Its second save would replace what is left."""
+    """Call before a new session takes a missing one's name, since its second save would overwrite the old backup."""
     if os.path.lexists(backup_of(path)) and not os.path.lexists(path):
         _move(backup_of(path), free_name(home.data_folder() / "bin", path.stem))
 

@@ -4,6 +4,7 @@ The present state comes first, and the history after it. `[end]` comes last, so 
 """
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,7 +17,7 @@ from tracker import rules as rulesets
 from tracker.commands import grammar
 from tracker.engine import limits
 from tracker.engine.actions import Command
-from tracker.engine.message import Message, Refusal, because, excerpt
+from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Path as KeyPath
 from tracker.engine.state import AnyCombatant, AnyFight
@@ -26,7 +27,7 @@ from tracker.history.changes import plain
 from tracker.history.session import DiceMode, Draft, Session
 from tracker.storage.errors import BadFile, bad_file, located
 from tracker.storage.sessions import log_lines
-from tracker.storage.sessions.migrations import FORMAT, migrate_format, migrate_ruleset
+from tracker.storage.sessions.upgrading import FORMAT, migrate_format, migrate_ruleset
 from tracker.storage.toml.documents import Document, file_text, parse_document
 from tracker.storage.toml.formatting import table_text
 
@@ -147,7 +148,7 @@ def read_untouched(path: Path, data: bytes) -> Session | None:
 
 
 def outdated_format(path: Path, data: bytes) -> int | None:
-    """The format of a session that has to be migrated, if only for its ruleset's version. None for any other file."""
+    """The file's format number if it is a session that needs any migration, even only its ruleset's. Otherwise None."""
     with suppress(Refusal):
         found = _head(path, data)
         document = found[0] if found else parse_document(path, file_text(path, data))
@@ -161,7 +162,7 @@ def outdated_format(path: Path, data: bytes) -> int | None:
 
 
 def _head(path: Path, data: bytes) -> tuple[Document, log_lines.Parts] | None:
-    """All but the entries, of a file in today's format whose log is as it was written."""
+    """Parse everything but the entries. None unless the file is in the current format and its checksum is right."""
     if data.startswith(f"format = {FORMAT}\n".encode()) and (parts := log_lines.split(data)):
         with suppress(BadFile):  # Parsing the whole file finds the same fault, and is sure of its line.
             return parse_document(path, file_text(path, parts.without_entries)), parts
@@ -189,7 +190,7 @@ def _check_count(document: Document, layout: _Layout, found: int) -> None:
 
 
 def _session(document: Document, layout: _Layout, rules: AnyRuleset) -> Session:
-    """Without its history."""
+    """The session, without its history."""
     return Session(
         rules,
         _fight(document, layout, rules),
@@ -214,7 +215,8 @@ def _fight(document: Document, layout: _Layout, rules: AnyRuleset) -> AnyFight:
     problems += [located(document.path, because("id-taken", id=id)) for id in set(ids) if ids.count(id) > 1]
     if problems:
         raise BadFile(problems, rules.name)
-    for key in {"rulings", "combatants"} & layout.fight.keys():  # They have tables of their own, which would win.
+    # These are stored in their own tables, so a copy in [fight] would be silently ignored.
+    for key in {"rulings", "combatants"} & layout.fight.keys():
         raise bad_file(document.path, unknown("key", key, (), {}), document.line_of(("fight", key)))
     fight: AnyFight = _convert(document, ("fight",), layout.fight, rules.fight_type)
     rulings = _convert(document, ("rules",), layout.rules, rules.rulings_type)
@@ -222,11 +224,18 @@ def _fight(document: Document, layout: _Layout, rules: AnyRuleset) -> AnyFight:
     for problem in validity.problems(rules, fight):
         id, *keys = ("weapons" if key == "weapon" else key for key in problem.path or ("",))
         line = document.line_of(("combatant", ids.index(str(id)), *keys) if problem.path else ("fight",))
-        place = ": ".join([fight.combatants[str(id)].name, ".".join(map(str, keys))]) if problem.path else "fight"
+        place = _place(fight.combatants[str(id)].name, keys) if problem.path else "fight"
         problems.append(located(document.path, problem.message, line, place))
     if problems:
         raise BadFile(problems, rules.name)
     return fight
+
+
+def _place(name: str, keys: Sequence[str | int], of: str = "field") -> str | Message:
+    if not keys:
+        return name
+    field = say(f"place.{of}", path=".".join(map(excerpt, keys)))
+    return because("at", place=name, cause=field) if name else field
 
 
 def _convert(document: Document, path: KeyPath, table: object, type: Any) -> Any:
@@ -243,5 +252,5 @@ def _convert(document: Document, path: KeyPath, table: object, type: Any) -> Any
         elif missing := re.search(r"missing required field `(.*)`", found[1]):
             cause = because("missing", key=missing[1])
         name = table.get("name") if isinstance(table, dict) else None
-        place = ": ".join(filter(None, [excerpt(name) if name else "", ".".join(map(excerpt, keys))]))
+        place = _place(excerpt(name) if name else "", keys, "ruling" if path == ("rules",) else "field")
         raise BadFile([located(document.path, cause, document.line_of((*path, *keys)), place)]) from None

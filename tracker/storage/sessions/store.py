@@ -10,7 +10,7 @@ from tracker.history.session import Session
 from tracker.storage.disk.locks import Lock
 from tracker.storage.disk.paths import identity, real, stamp
 from tracker.storage.disk.writing import is_read_only, write_atomically
-from tracker.storage.errors import BadFile, bad_file, located, os_cause, patiently
+from tracker.storage.errors import BadFile, bad_file, located, os_cause, with_retries
 from tracker.storage.sessions.originals import keep_original
 from tracker.storage.sessions.session_file import Encoder
 
@@ -28,7 +28,7 @@ class Displaced(BadFile):
 class Store:
     """Raises `BadFile` if another tracker has the session.
 
-    A file is known by its content. So a stick that is put back, or an equal copy from a sync client, is still ours.
+    The file is recognised by its content, so saving goes on if a USB stick is put back or a sync client rewrites it.
     """
 
     def __init__(self, path: Path) -> None:
@@ -69,7 +69,7 @@ class Store:
         self._written = True
 
     def _keep_original(self) -> None:
-        """The copy is on the disk before the file is replaced, so there is no instant without the original."""
+        """Copy an outdated session before its first save replaces it, so that a crash cannot lose the original."""
         if not self._written and not is_read_only(self._file) and (data := self._content()):
             keep_original(self._file, data, self._check_content)
 
@@ -93,7 +93,7 @@ class Store:
 
     def _content(self) -> bytes | None:
         try:
-            return patiently(self._file.read_bytes) if self._file.is_file() else None
+            return with_retries(self._file.read_bytes) if self._file.is_file() else None
         except (FileNotFoundError, ValueError):
             return None
         except OSError as error:
