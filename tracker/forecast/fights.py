@@ -50,7 +50,7 @@ def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[
             elif kind is Trial:
                 answer = _outcome(step, rng)
             else:
-                answer = step.answer(step.given_in(answers) if answers else None, glossary)
+                answer = step.answer(step.given_in(answers) if "@" in step.key else answers.get(step.key), glossary)
     except StopIteration as stop:
         after: AnyFight = stop.value
         return after

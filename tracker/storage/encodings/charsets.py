@@ -36,10 +36,11 @@ _ODD = {
         | [à-ÿœšž](?=[A-Z]) | [À-ÿŒŠŽœšž](?=[@\[\\^_`{{|~])
         | [ÂÃ][\x80-¿]                                                          # or UTF-8.""",
 }
-_JAPANESE_WORD = re.compile("(?<![A-Za-z\x80-\uffff])[ぁ-ヿ一-鿿！-～]++(?![a-z])|[ぁ-ヿ一-鿿]{3}")
+# Ranges of kanji take milliseconds to compile, so these patterns are left as text until a file needs them.
+_JAPANESE_WORD = "(?<![A-Za-z\x80-\uffff])[ぁ-ヿ一-鿿！-～]++(?![a-z])|[ぁ-ヿ一-鿿]{3}"
 _NOT_WESTERN = re.compile("\ufffd|[a-z][ŒŠŽŸ‡ˆ‰‹]|[ƒ‡ˆ‰£][a-z]{2}|[A-Za-z][ŒŠŽŸ‡›³¹¾¿][a-zà-ÿ]|[a-z]‘(?![a-z])")
 """Patterns that appear when accented letters in Mac Roman or Windows-1250 are read as Windows-1252."""
-_ACCENTED_WORD = re.compile(rf"(?<![A-Za-z])[A-Za-z]*+{_HIGH}[A-Za-z\x80-\uffff]*")
+_ACCENTED_WORD = rf"(?<![A-Za-z])[A-Za-z]*+{_HIGH}[A-Za-z\x80-\uffff]*"
 
 
 def wide_encoding(data: bytes) -> str | None:
@@ -69,8 +70,8 @@ def doubtful_word(data: bytes, encoding: str) -> str | None:
     """A word by which the GM can tell if the guess was right, unless the text is plainly Japanese."""
     start = _sample_start(data)
     text = data[start : start + _SAMPLE].decode(encoding, "replace")
-    found = _ACCENTED_WORD.search(text)
-    return found[0] if found and not (encoding == JAPANESE and _JAPANESE_WORD.search(text)) else None
+    found = re.search(_ACCENTED_WORD, text)
+    return found[0] if found and not (encoding == JAPANESE and re.search(_JAPANESE_WORD, text)) else None
 
 
 def _spells_words(data: bytes, encoding: str) -> bool:
@@ -79,7 +80,7 @@ def _spells_words(data: bytes, encoding: str) -> bool:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         return False
-    words = _ACCENTED_WORD.findall(re.sub("[“”„‘’–—…\u00a0]", " ", text))
+    words = re.findall(_ACCENTED_WORD, re.sub("[“”„‘’–—…\u00a0]", " ", text))
     letters = "".join(words)
     cased = all(word.islower() or word.istitle() or word.isupper() for word in words)
     latin = re.fullmatch("[A-Za-zÀ-ÖØ-öø-ž]+", letters) is not None
