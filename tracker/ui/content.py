@@ -22,7 +22,9 @@ BLANK = Content("")
 
 # A line may break after a space, and between wide characters unless the second is a closing mark.
 _CLOSING = ",:、。：）」"
-_WORD = re.compile(r"[^ \u2e80-\uffff]+[、。）」：]* *|[（「]?[\u2e80-\uffff][、。）」：ーっゃゅょッャュョ]* *| +")
+_NARROW, _WIDE = r"[\x00-\x1f!-\u2e7f]", r"[^\x00-\u2e7f]"
+"""Either side of where CJK begins. Both name the smaller range, which compiles several times faster."""
+_WORD = re.compile(rf"{_NARROW}+[、。）」：]* *|[（「]?{_WIDE}[、。）」：ーっゃゅょッャュョ]* *| +")
 
 
 def text(plain: str, style: str = "") -> Content:
