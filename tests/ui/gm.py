@@ -24,6 +24,32 @@ def keys_in(text):
     ]
 
 
+async def drain(app):
+    """Until no widget has a message waiting, and nothing is left to lay out or paint."""
+    quiet = 0
+    async with asyncio.timeout(60):
+        while quiet < 4 and app.is_running and not app._exit and not app.faulted:
+            await asyncio.sleep(0)
+            await app.animator.wait_until_complete()
+            nodes = [app, *(node for screen in app.screen_stack for node in screen.walk_children(with_self=True))]
+            busy = any(not n._message_queue.empty() or n._next_callbacks for n in nodes) or app._batch_count
+            for screen in [] if busy else [screen for screen in app.screen_stack if screen.is_current]:
+                if screen._layout_required or screen._scroll_required or screen._dirty_widgets or screen._callbacks:
+                    screen._on_timer_update()
+                    busy = True
+            quiet = 0 if busy else quiet + 1
+
+
+async def finish_painting(app):
+    """Until the odds are in and painted. A paint may ask for more of them."""
+    state = app.state
+    state.wake()
+    await drain(app)
+    while state.work() or state.more_work:
+        state.wake()
+        await drain(app)
+
+
 class GM:
     def __init__(self, file=None, *, language="en", seed=1, dice=None, theme=None, save=None, screen=None):
         """With `screen`, a function from the app's state to a screen, the app opens on that."""
@@ -43,28 +69,13 @@ class GM:
 
     # Driving the app
 
-    async def _drain(self):
-        """Until no widget has a message waiting, and nothing is left to lay out or paint."""
-        app, quiet = self.app, 0
-        async with asyncio.timeout(60):
-            while quiet < 4 and app.is_running and not app._exit and not app.faulted:
-                await asyncio.sleep(0)
-                await app.animator.wait_until_complete()
-                nodes = [app, *(node for screen in app.screen_stack for node in screen.walk_children(with_self=True))]
-                busy = any(not n._message_queue.empty() or n._next_callbacks for n in nodes) or app._batch_count
-                for screen in [] if busy else [screen for screen in app.screen_stack if screen.is_current]:
-                    if screen._layout_required or screen._scroll_required or screen._dirty_widgets or screen._callbacks:
-                        screen._on_timer_update()
-                        busy = True
-                quiet = 0 if busy else quiet + 1
-
     def _send(self, *messages):
         """All at once, as when they are typed ahead."""
 
         async def send():
             for message in messages:
                 self.app.post_message(message)
-            await self._drain()
+            await drain(self.app)
 
         self._runner.run(send())
         return self
@@ -100,7 +111,7 @@ class GM:
 
     async def _resized(self):
         self.app._check_resize()
-        await self._drain()
+        await drain(self.app)
 
     # The screen
 
@@ -109,11 +120,7 @@ class GM:
         self.resize(width, height)
 
         async def paint():
-            self.app_state.wake()
-            await self._drain()
-            while self.app_state.work() or self.app_state.more_work:
-                self.app_state.wake()
-                await self._drain()
+            await finish_painting(self.app)
             update = self.app.screen._compositor.render_update(full=True, screen_stack=self.app._background_screens)
             return [[segment for strip in line for segment in strip] for line in update.strips]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ui.gm import EXAMPLES, keys_in
+from tests.ui.gm import EXAMPLES, finish_painting, keys_in
 from tracker.storage.sessions import saved
 from tracker.ui.app import TrackerApp
 from tracker.ui.keys import key_from
@@ -42,13 +42,7 @@ def after(keys):
         for screen in state.screens:
             if hasattr(screen, "game"):
                 screen.game.flush()
-        for _ in range(2):
-            state.wake()
-            await pilot.pause()
-            while state.work() or state.more_work:
-                pass
-        state.wake()
-        await pilot.pause()
+        await finish_painting(app)  # `pilot.pause` takes a process that is waiting for a core for an idle one.
 
     return play
 
