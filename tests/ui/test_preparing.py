@@ -26,7 +26,7 @@ class TestGrid:
     def test_a_weapon_is_named_in_the_last_column(self, gm):
         user = gm().press(RAT + "<tab>" * 5 + "2<tab>s")
         assert user.sees("Small-arm", 120, 36)
-        assert user.press("<tab><tab>x[/]<ctrl+g>")["rat"].holding == "x[/]"
+        assert user.press("<tab><right>x[/]<ctrl+g>")["rat"].holding == "x[/]"
 
     @pytest.mark.parametrize(
         ("keys", "name"),
@@ -94,7 +94,7 @@ class TestEditor:
         assert user.press("3<enter>")["aya"].weapon.ammo == 3
 
     def test_notes_have_lines_and_enter_still_applies(self, gm):
-        user = gm("warehouse").press("E<shift+tab>one<ctrl+o>x[/]<up><end>!<enter>")
+        user = gm("warehouse").press("E<up>one<ctrl+o>x[/]<up><end>!<enter>")
         assert user["aya"].notes == "one!\nx[/]"
         assert user.press("E<ctrl+o>three").paste("\nand\nmore").press("<enter>")["aya"].notes.endswith("and\nmore")
 
@@ -142,7 +142,7 @@ def test_a_long_list_follows_the_selection_and_scrolls_under_the_wheel(gm):
 def test_brackets_and_controls_in_a_name_are_only_text_on_every_screen(gm):
     user = gm().press("n<enter><up>x[/]<enter>x[/]<tab><tab><tab>5<ctrl+e><ctrl+n>x[/]<ctrl+f>x[/]")
     assert user.sees("Weapon 1 · x[/]", 200, 55)
-    user.press("<escape><shift+tab>").paste("\x1b[31m")
+    user.press("<escape><up>").paste("\x1b[31m")
     assert "\x1b" not in user.screen()
     user.press("<ctrl+z><enter><ctrl+g>K1Nx[")
     assert user.screen().count("x[/]") >= 2

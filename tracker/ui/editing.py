@@ -1,5 +1,6 @@
 """Feeding a key to one of Textual's own widgets at once, and not through its queue of messages."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from inspect import iscoroutinefunction
@@ -45,7 +46,13 @@ def feed(widget: Widget, key: Key) -> bool:
     if isinstance(widget, TextWidget) and (key.character or (key.name == "enter" and isinstance(widget, TextArea))):
         insert(widget, key.character or "\n")
         return True
-    method, arguments = _actions(type(widget)).get(_SAME_AS.get(key.name, key.name), ("", ()))
+    name = _SAME_AS.get(key.name, key.name)
+    if isinstance(widget, TextArea) and name in ("backspace", "left", "ctrl+w") and widget.selected_text == widget.text:
+        widget.move_cursor(widget.document.end)  # As in a `Field`, only typing replaces text that is selected whole.
+    if isinstance(widget, TextWidget) and key.name in ("ctrl+w", "ctrl+u"):
+        _delete(widget, everything=key.name == "ctrl+u")
+        return True
+    method, arguments = _actions(type(widget)).get(name, ("", ()))
     if not hasattr(widget, method):
         return False
     try:
@@ -53,6 +60,29 @@ def feed(widget: Widget, key: Key) -> bool:
     except SkipAction:
         return isinstance(widget, TextWidget)
     return True
+
+
+def _delete(widget: TextWidget, *, everything: bool) -> None:
+    """Everything, or back to a space as a shell does. Textual would stop within `2d6+1` or `1/2/1`."""
+    if isinstance(widget, TextArea):
+        row, column = end = widget.cursor_location
+        if everything:
+            widget.clear()
+        elif column and not widget.selected_text:
+            widget.delete((row, _word_start(widget.document[row][:column])), end)
+        else:
+            widget.action_delete_left()
+    elif everything:
+        widget.clear()
+    elif widget.selected_text in ("", widget.value):
+        caret = max(widget.selection)
+        widget.delete(_word_start(widget.value[:caret]), caret)
+    else:
+        widget.delete_selection()
+
+
+def _word_start(before: str) -> int:
+    return len(re.sub(r"\S+$", "", before.rstrip()))
 
 
 def inert_lines(text: str) -> str:

@@ -62,6 +62,8 @@ DEFAULTS = {
     "form-jump": "ctrl+f",
     "form-new-line": "ctrl+o shift+enter",
 }
+_GIVE_WAY = ("menu", "palette", "log-copy", "form-jump", "form-new-line")
+"""A settings file may be older than these commands' keys, so they give way to any of the GM's that they would hide."""
 _PLACES = ("option", "log", "home", "form")
 _FIXED = {"enter", "escape", "backspace", "up", "down", "left", "right", *"0123456789"}
 _NAMED = re.compile(r"((ctrl|shift)\+)+[a-z0-9]+|f[0-9]{1,2}|space|tab|delete|insert|home|end|pageup|pagedown")
@@ -164,9 +166,8 @@ class Keymap:
                 self._taken |= {(_place(name), key): name for key in spelt}
             else:
                 self.warnings.append(say("warning.key", name=excerpt(typed), cause=problem or ""))
-        bereft = (
-            name for name, keys in defaults.items() if keys and name not in self._own and not self.keys(name, keys)
-        )
+        left_alone = {name: keys for name, keys in defaults.items() if name not in (*self._own, *_GIVE_WAY)}
+        bereft = (name for name, keys in left_alone.items() if keys and not self.keys(name, keys))
         self.warnings += [say("warning.keyless", name=name) for name in bereft]
 
     def _problem(self, name: str, keys: tuple[str, ...]) -> Message | None:
@@ -181,4 +182,12 @@ class Keymap:
         if name in self._own:
             return self._own[name]
         keys = (DEFAULTS[name] if default is None else default).split()
-        return tuple(key for key in keys if (_place(name), key) not in self._taken) if self._taken else tuple(keys)
+        return tuple(key for key in keys if not self._is_taken(name, key)) if self._taken else tuple(keys)
+
+    def _is_taken(self, name: str, key: str) -> bool:
+        place = _place(name)
+        if (place, key) in self._taken or name not in _GIVE_WAY:
+            return (place, key) in self._taken
+        if place:  # The app's own commands may work there too, but a ruleset's actions do not.
+            return self._taken.get(("", key)) in DEFAULTS
+        return any((other, key) in self._taken for other in _PLACES)

@@ -54,7 +54,8 @@ class FileScreen(ListScreen[Path]):
         folders = [home.typed_path(folder)] if folder else [Path(), *others]
         self._headings = {each: str(real(each)) for each in folders}
         first, *rest = ([path for path in _entries(each) if fold(typed) in fold(path.name)] for each in folders)
-        self.list_items([*first, *([] if typed else [folders[0] / ".."]), *(path for more in rest for path in more)])
+        items = [*first, *([] if typed else [folders[0] / ".."]), *(path for more in rest for path in more)]
+        self.list_items(items, 0 if first or typed else 1)  # Enter opens the first file, even one beneath "..".
 
     def _type(self, path: str) -> None:
         self.query_one(Field).set(path)

@@ -63,6 +63,7 @@ class Editor(Form):
         super().__init__(state, rules)
         self.fields, self.apply, self.table, self.index = fields, apply, deepcopy(table), 0
         self.cells = list(every_cell(fields, self.table))
+        self.tab_order = fields
         self.original = deepcopy(self.table)
         self.problems: dict[Path, Message] = {}
         self.implied: Table = {}
@@ -100,9 +101,12 @@ class Editor(Form):
 
     def navigate(self, key: Key) -> bool:
         self.cells = list(every_cell(self.fields, self.table))  # A shield that was switched on has brought its own.
-        steps = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
-        if key.name in steps:
-            self.go(self.index + steps[key.name])
+        if key.name in ("tab", "shift+tab"):
+            stops = list(every_cell(self.tab_order, self.table))
+            place = stops.index(self.here[1]) + (1 if key.name == "tab" else -1)
+            self.go(self.cells.index(stops[place % len(stops)]))
+        elif key.name in ("down", "up"):
+            self.go(self.index + (1 if key.name == "down" else -1))
         elif key.name in ("pagedown", "pageup"):
             self.go(max(0, min(len(self.cells) - 1, self.index + (18 if key.name == "pagedown" else -18))))
         elif key.name == "enter":

@@ -74,6 +74,7 @@ class GridScreen(Form):
         self.rows, self.done, self.whole = rows, done, whole
         self.reader = GridRows(rules, lambda: self.words)
         self.columns = self.reader.columns
+        self._tab_stops = len(dict.fromkeys(["name", "count", "pc", *rules.quick_fields]))
         self.head: Table = {}
         self.rulings = write_table(rules.rulings_type(), whole=True)
         library = Library(state.words.language)
@@ -132,8 +133,10 @@ class GridScreen(Form):
     def navigate(self, key: Key) -> bool:
         suggestions, at_end = self.suggestions, self.input.cursor_position == len(self.input.value)
         if key.name in ("tab", "shift+tab") or (key.name == "right" and at_end and not suggestions):
-            place = self.row * len(self.columns) + self.column + (-1 if key.name == "shift+tab" else 1)
-            self.go(*((0, 0) if self.row == TITLE_ROW else divmod(max(place, -self.whole), len(self.columns))))
+            # Tab passes the weapon's name by, or the next combatant's name would be typed into it out of habit.
+            across = len(self.columns) if key.name == "right" else max(self._tab_stops, self.column + 1)
+            place = self.row * across + self.column + (-1 if key.name == "shift+tab" else 1)
+            self.go(*((0, 0) if self.row == TITLE_ROW else divmod(max(place, -self.whole), across)))
         elif key.name == "left" and (self.replacing or not self.input.value):
             self.go(self.row, max(0, self.column - 1))
         elif key.name == "right" and at_end:
@@ -326,6 +329,8 @@ class GridScreen(Form):
 
     def hints(self) -> list[Content]:
         moves = [self.hint("tab", "next"), self.hint("enter", "next-row")]
+        if self.row != TITLE_ROW and self.column + 1 == self._tab_stops < len(self.columns):
+            moves[0] = link(join(text("→ ", KEY), self.words("grid-column.weapon-name")), "key", "right")
         return [*moves, *self.command_hints("form-done", "form-sheet", "menu")]
 
     def help(self) -> list[Section]:

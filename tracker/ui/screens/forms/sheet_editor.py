@@ -34,6 +34,8 @@ class SheetEditor(Editor):
         fields = {key: each for key, each in sheet_fields(rules).items() if not (joined and key in ("id", "count"))}
         super().__init__(state, rules, in_groups(fields), table, apply)
         self.joined = joined
+        # Tab is typed blind, so it keeps to the order of declaration however the fields are grouped on the screen.
+        self.tab_order = dict(sorted(fields.items(), key=lambda item: isinstance(item[1].kind, Groups)))
 
     def compose_body(self) -> ComposeResult:
         with Container(id="body"):
