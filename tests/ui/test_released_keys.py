@@ -24,7 +24,7 @@ class TestGrid:
 
 
 class TestEditor:
-    WHO = "name pc side hp hp_now holding hidden at facing notes leader"
+    WHO = "name pc side hp hp_now holding hidden at facing notes leader skills traits shield"
 
     @pytest.mark.parametrize(
         ("example", "rest"),
@@ -33,11 +33,11 @@ class TestEditor:
                 "warehouse",
                 "reaction hit evade move body will wits guard critical unarmed impact bullet other sp tough immortal",
             ),
-            ("courtyard", "st dx iq ht speed move dodge dr"),
+            ("alive", "hand spikes long_spikes db st dx iq ht speed move dodge dr"),
         ],
     )
     def test_tab_visits_the_fields_in_the_same_order(self, gm, example, rest):
-        user, order = gm(example).press("1E"), f"{self.WHO} {rest} skills traits shield".split()
+        user, order = gm(example).press("1E"), f"{self.WHO} {rest}".split()
         assert ["name", *(user.press(TAB).top.here[1].field.key for _ in order[1:])] == order
         assert user.press("<shift+tab>" * len(order)).top.here[1].path[0] == "weapon"
 
@@ -57,6 +57,11 @@ class TestEditor:
 
 def test_ctrl_w_deletes_back_to_a_space(gm):
     assert gm("warehouse").press("nroll 2d6+1 <ctrl+w>3<enter>").session.history[-1].answers["text"] == "roll 3"
+
+
+def test_a_page_of_the_log_is_six_entries_however_many_turns_ended_between(gm):
+    user = gm("warehouse").press("<enter>" + "d " * 7 + "L")
+    assert user.sees("#14") and user.press("<pageup>").sees("#2 ") and user.press("<pagedown>").sees("#14")
 
 
 def test_in_an_empty_folder_enter_opens_the_first_example(gm):

@@ -126,7 +126,8 @@ class LogBrowser(Prompt):
         elif key.digit:
             self._only(numbered)
         elif key.name in _STEPS:
-            self._move(_STEPS[key.name])
+            for _ in range(abs(step := _STEPS[key.name])):  # One at a time, since the ends of turns do not count.
+                self._move(1 if step > 0 else -1)
         elif key.name in ("home", "end"):
             self._place = len(self.index.history) if key.name == "home" else 0
         else:
