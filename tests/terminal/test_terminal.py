@@ -179,7 +179,7 @@ def test_an_encounter_typed_in_one_burst_is_what_slow_typing_gives(app, tmp_path
     assert burst[2][-1][0] == "damage"
 
 
-@pytest.mark.parametrize("gap", [0.005, 0.02, 0.05, 0.09, 0.2])
+@pytest.mark.parametrize("gap", [0, 0.005, 0.02, 0.05, 0.09, 0.15])
 def test_escape_and_then_enter_never_runs_what_was_cancelled(app, gap):
     terminal = app(WAREHOUSE).wait_for("Setup")
     terminal.send("\r:defend")
@@ -214,12 +214,31 @@ def test_the_wheel_scrolls_the_log_and_leaves_the_target(app):
     terminal.wait_for("1 Start", "▸  2 Goro")
 
 
-def test_two_quick_clicks_outside_the_palette_only_close_it(app):
+TWO_CLICKS = "\x1b[<0;70;1M\x1b[<0;70;1m" * 2
+
+
+@pytest.mark.parametrize(("key", "shown"), [("\x10", "Find a command"), (".", "^ = Ctrl")])
+def test_two_quick_clicks_outside_the_palette_or_the_menu_only_close_it(app, key, shown):
     terminal = app(WAREHOUSE).wait_for("Setup")
-    terminal.send("\x10")
-    terminal.wait_for("Find a command").send("\x1b[<0;70;1M\x1b[<0;70;1m" * 2)
-    terminal.wait_until(lambda: "Find a command" not in terminal.text).send("\r")
+    terminal.send(key)
+    terminal.wait_for(shown).send(TWO_CLICKS)
+    terminal.wait_until(lambda: shown not in terminal.text).send("\r")
     terminal.wait_for("Aya's turn")
+
+
+def test_two_quick_clicks_outside_a_question_leave_it_open(app):
+    terminal = app().wait_for("Examples")
+    terminal.send("n")
+    terminal.wait_for("Which rules").send(TWO_CLICKS + "\r")
+    terminal.wait_for("Title")
+
+
+def test_a_long_commit_from_an_input_method_arrives_whole_and_option_edits_it_by_words(app):
+    sentence = "霧島アヤは、倉庫の奥で「帳簿」を見つけた。ーあいうえお１２３・" * 20
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    terminal.send(f"n{sentence} 一 二 三\x1bb\x1bb\x1bf\x1b\x7f\rq")
+    assert terminal.exit_status() == 0
+    assert saved.load(saved.last_played()).history[-1].answers["text"] == f"{sentence} 一 三"
 
 
 def test_repainting_part_of_the_screen_never_cuts_a_wide_character(app):
