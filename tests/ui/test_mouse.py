@@ -62,3 +62,12 @@ def test_two_quick_clicks_on_a_dialog_answer_it_once(gm):
     user = gm("warehouse").press("<ctrl+s>").click("Save as an encounter", times=2)
     assert [type(screen).__name__ for screen in user.app_state.screens] == ["FightScreen", "AskText"]
     assert gm("warehouse").press("<enter>.").click("Defend", times=2).verbs == ["start", "defend"]
+
+
+def test_the_second_of_two_quick_clicks_outside_the_menu_does_not_reach_what_is_beneath(gm):
+    user = gm("warehouse", dice="table").press("<enter>")
+    place = user.find("dice: table")
+    user.app.CLICK_CHAIN_TIME_THRESHOLD = float("inf")  # However slow the machine, the clicks are quick.
+    click = (events.MouseDown, place), (events.MouseUp, place)
+    assert user.press(".").mouse(*click).mouse(*click).sees("dice: table") and not user.sees("^ = Ctrl")
+    assert not user.press("<escape>").mouse(*click).sees("dice: table")

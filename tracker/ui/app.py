@@ -72,6 +72,8 @@ class TrackerApp(App[None], inherit_bindings=False):
     # Input
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.MouseDown | events.MouseUp) and self.router.is_stray(event):
+            return
         if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
             return

@@ -8,7 +8,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from textual import events
 from textual.app import App
+from textual.screen import Screen
 
 from tracker.engine.message import Refusal
 from tracker.storage.errors import BadFile, os_cause
@@ -22,6 +24,7 @@ class KeyRouter:
     def __init__(self, app: App[None], state: AppState) -> None:
         self.app, self.state = app, state
         self._mounted: list[BaseScreen] = []
+        self._dialog_click: tuple[events.MouseEvent, Screen[object]] | None = None
         self.settled = True
         """False while screens are being mounted, when some of them have no widgets yet."""
 
@@ -34,6 +37,7 @@ class KeyRouter:
     # What the GM does
 
     async def press(self, key: Key) -> None:
+        self._dialog_click = None
         if key.name in editing.OPTION_KEYS and not isinstance(self.app.focused, editing.TextWidget):
             # Outside a field this is Escape, with the next key typed just behind it.
             await self.press(Key("escape"))
@@ -50,6 +54,16 @@ class KeyRouter:
             await self.perform(lambda: self.screen.clicked(kind, value))
         elif command := self._command(value):
             await self.perform(command.run)
+
+    def is_stray(self, event: events.MouseDown | events.MouseUp) -> bool:
+        """Whether it is the rest of a double click, whose first half has closed a dialog."""
+        if self._dialog_click:
+            first, dialog = self._dialog_click
+            soon = event.time - first.time <= self.app.CLICK_CHAIN_TIME_THRESHOLD
+            if soon and event.screen_offset == first.screen_offset and dialog is not self.app.screen:
+                return True
+        self._dialog_click = (event, self.app.screen) if self.app.screen.is_modal else None
+        return False
 
     async def perform(self, act: Callable[[], object]) -> None:
         """A refusal, or a fault of our own, is shown and changes nothing."""
