@@ -12,7 +12,7 @@ UP, RIGHT, LEFT, BACK_TAB = "\x1b[A", "\x1b[C", "\x1b[D", "\x1b[Z"
 ENCOUNTER = [
     (["n"], "Which rules"),
     (["\r"], "Title"),
-    ([UP, *"Ferry\rAya\t\ty\t20\t14\t4\t1/2/1\t6\t4\ts\t2\tLuger"], "Luger"),
+    ([UP, *"Ferry\rAya\t\ty\t20\t14\t4\t1/2/1\t6\t4\ts\t2", RIGHT, *"Luger"], "Luger"),
     (["\x05"], "Abilities"),
     (["\x06"], "Go to a field"),
     ([*"skills\rjudo 2"], "judo 2"),

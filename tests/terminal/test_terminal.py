@@ -223,7 +223,7 @@ def test_two_quick_clicks_outside_the_palette_or_the_menu_only_close_it(app, key
     terminal.send(key)
     terminal.wait_for(shown).send(TWO_CLICKS)
     terminal.wait_until(lambda: shown not in terminal.text).send("\r")
-    terminal.wait_for("Aya's turn")
+    terminal.wait_for("Aya's turn", "dice: auto")
 
 
 def test_two_quick_clicks_outside_a_question_leave_it_open(app):
