@@ -80,4 +80,4 @@ def test_a_file_brings_in_everyone_but_the_player_characters_already_here(tmp_pa
 
 def test_the_log_does_not_say_that_a_fall_has_ended_when_it_got_graver():
     session = session_from(encounter_of("personal", False), "damage aya 25")
-    assert worded(session.rules, play_line(session, "abandon aya")) == "#2 No treatment to be had → Aya: near death"
+    assert worded(session.rules, play_line(session, "abandon aya")) == "#2 Leave untreated → Aya: near death"

@@ -113,5 +113,16 @@ class TestPalette:
         assert (user.verbs, user.notice) == ([], "No command matches.")
 
 
-def test_the_help_gives_the_syntax_in_japanese(gm):
-    assert gm("jinja", language="ja").press("<enter>a?").sees(": 攻撃 <対象> 武器=")
+def test_the_help_gives_the_syntax_in_the_japanese_of_the_screen(gm):
+    user = gm("jinja", language="ja").press("<enter>a?")
+    assert user.sees(": 攻撃 <対象> 武器= 射撃後に移動=") and not re.search("[a-z]=", user.screen(120, 300))
+    assert user.sees("医学判定 <患者> 担当=", 120, 300) and user.sees("<渡す人> <受け取る人>", 120, 300)
+
+
+def test_a_weapon_is_described_in_japanese(gm):
+    user = gm("ambush", language="ja").press("1E")
+    assert user.sees("耐久力", 200, 55) and user.sees("2d 切り/1d+1 叩き", 200, 55)
+
+
+def test_the_file_list_fits_the_window(gm):
+    assert gm().press("o").lines()[3].endswith("╮")

@@ -1,5 +1,7 @@
 """The figures that the sheet panel shows."""
 
+from functools import reduce
+
 from tracker.engine.message import Message, say
 from tracker.rules.gurps import defence
 from tracker.rules.gurps.attack import BARE_HANDS
@@ -25,5 +27,7 @@ def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
 
 def weapon_summary(character: Character, weapon: GurpsWeapon | None) -> Message:
     formulas = map(read_damage, weapon.damage if weapon else BARE_HANDS)
-    damage = "/".join(str(formula.at(character.st) if character.st <= HIGHEST_ST else formula) for formula in formulas)
+    written = (str(formula.at(character.st) if character.st <= HIGHEST_ST else formula) for formula in formulas)
+    ways = [say("sheet.damage", dice=dice, type=say(f"short-type.{type}")) for dice, type in map(str.split, written)]
+    damage = reduce(lambda first, second: say("sheet.either", first=first, second=second), ways)
     return say("sheet.weapon", level=character.level_with(weapon), damage=damage)

@@ -174,7 +174,7 @@ class HomeScreen(ListScreen[Item]):
             return apart(text(title), text(f" {self.words(f'ruleset.{summary.ruleset}')} ", DIM), width)
         # In a narrow list the title needs the room, and the preview tells where the fight stands.
         moment = text(self._moment(summary), DIM if summary.phase else "$danger")
-        left = join(cell(title, 36), moment) if width > 64 else join(title, "" if summary.phase else moment, gap="  ")
+        left = join(cell(title, 36), moment) if width > 76 else join(title, "" if summary.phase else moment, gap="  ")
         return apart(left, text(f" {self._when(item.played)} ", DIM), width)
 
     def _details(self, summary: saved.Summary, width: int) -> list[Content]:

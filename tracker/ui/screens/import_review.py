@@ -188,7 +188,7 @@ class ImportReview(ListScreen[str | None]):
         failed, report = isinstance(self.result, BadFile), self.query_one("#reading", Lines)
         more = [self.hint("space", "page")] if report.max_scroll_y else []
         return [
-            self.hint("escape", "cancel") if failed else self.hint("enter", "done"),
+            self.hint("escape", "cancel") if failed else self.hint("enter", "import"),
             self.hint("right", "change"),
             *more,
         ]

@@ -29,8 +29,10 @@ def headline(phrases: Sequence[Phrase], *, badges: bool = True) -> Content:
         style = _STYLES.get(tone, "$text")
         if badges and tone in _BADGES:
             parts.append(text(f" {plain} ", f"{BADGE} {style}"))
+        elif after_badge:  # The space stays outside the phrase, so that no line starts with it.
+            parts += [text(" "), text("" if plain.strip() in ",、" else plain.lstrip(), style)]
         else:
-            parts.append(text(" " if after_badge and plain.strip() in ",、" else plain, style))
+            parts.append(text(plain, style))
         after_badge = badges and tone in _BADGES
     return join(*parts)
 

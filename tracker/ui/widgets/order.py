@@ -98,7 +98,7 @@ def _columns(rows: Sequence[OrderRow], width: int) -> _Columns:
 
 
 @lru_cache(maxsize=2048)
-def _lines(row: OrderRow, columns: _Columns, tight: bool) -> list[Content]:
+def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool) -> list[Content]:
     style = f"strike {DIM}" if row.down else KEY if row.mark == "▸" else figures.side_style(row.side)
     name = name_cell(row.name, columns.name)
     head = join(
@@ -110,8 +110,9 @@ def _lines(row: OrderRow, columns: _Columns, tight: bool) -> list[Content]:
     )
     hp, conditions = f"{row.hp}/{row.most}".rjust(columns.hp + 1), list(row.conditions)
     room = columns.width - head.cell_length - len(hp) - 1
-    # The maximum gives way to a condition that then fits.
-    if tight and conditions and 0 < conditions[0].cell_length - room <= (freed := len(f"/{row.most}")):
+    # The maximum gives way to a condition that then fits, but late, since `2 serious wound` reads like a count.
+    may_be_bare = bare_hp or (tight and row.hp <= 0)
+    if may_be_bare and conditions and 0 < conditions[0].cell_length - room <= (freed := len(f"/{row.most}")):
         hp, room = hp[:-freed], room + freed
     head = join(head, text(hp, f"bold {figures.hp_style(row.hp, row.most)}"))
     if tight and conditions and conditions[0].cell_length <= room:
@@ -150,20 +151,20 @@ class OrderPanel(Lines):
         self.set_titles(text(words("panel.order")))
         self.redraw()
 
-    def _ways(self) -> Iterator[tuple[Sequence[OrderRow], bool]]:
-        yield self._rows, False
-        yield self._rows, True
+    def _ways(self) -> Iterator[Sequence[OrderRow]]:
+        """The rows to try: all of them, ever more tightly drawn, and then with the copies folded."""
+        yield from [self._rows] * 3
         for whole_groups in (True, False):
-            yield list(_folded(self._rows, whole_groups=whole_groups)), True
+            yield list(_folded(self._rows, whole_groups=whole_groups))
 
     def draw(self, width: int) -> Sequence[Content]:
         if not self._rows:
             return flow([text(self._empty, DIM)], width)
         room, ways = self.size.height, self._ways()
-        for attempt, (rows, tight) in enumerate(ways):
-            if len(rows) <= room or attempt == 3:
+        for attempt, rows in enumerate(ways):
+            if len(rows) <= room or attempt == 4:
                 columns = _columns(rows, width)
-                drawn = [_lines(row, columns, tight) for row in rows]
+                drawn = [_lines(row, columns, tight=attempt > 0, bare_hp=attempt > 1) for row in rows]
                 if sum(map(len, drawn)) <= room:
                     break
         marked = {row.mark: index for index, row in enumerate(rows) if row.mark}

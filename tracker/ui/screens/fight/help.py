@@ -9,16 +9,19 @@ from tracker.ui.screens.base import Section
 
 
 def _syntax(context: FightContext, action: Action) -> str:
-    """In Japanese it has the words that can be typed in Japanese, where the glossary has them."""
+    """In Japanese it has the words that can be typed in Japanese, and of those the ones that the screen uses."""
     words, glossary = context.game.words, context.game.rules.glossary
 
-    def typed(code: str) -> str:
-        others = glossary.get(code, ()) if words.language == "ja" else ()
-        return next((word for word in others if not word.isascii()), code)
+    def name(key: str) -> str:
+        return words(own) if words.has(own := f"key.{action.verb}-{key}") else key_name(words, key)
 
-    arguments = [f"<{key_name(words, key)}>" for key in action.args]
-    answers = [f"{typed(key)}=" for key in (*action.options, *action.rolls)]
-    return " ".join([typed(action.verb), *arguments, *answers])
+    def typed(code: str, shown: str) -> str:
+        others = glossary.get(code, ()) if words.language == "ja" else ()
+        return shown if shown in others else next((word for word in others if not word.isascii()), code)
+
+    arguments = [f"<{name(key)}>" for key in action.args]
+    answers = [f"{typed(key, name(key))}=" for key in (*action.options, *action.rolls)]
+    return " ".join([typed(action.verb, words(f"verb.{action.verb}")), *arguments, *answers])
 
 
 def sections(context: FightContext, topic: str) -> list[Section]:

@@ -123,7 +123,7 @@ class SheetEditor(Editor):
     # Drawing
 
     def label(self, each: Cell) -> str:
-        return self.words(f"field.{each.field.key}")
+        return self.words("field.weapon-hp" if each.keys == ["weapon", "hp"] else f"field.{each.field.key}")
 
     def lines(self, width: int) -> list[Content]:
         cells = self.cells[:-1]  # The notes have a panel of their own.
