@@ -48,7 +48,8 @@ def svg(screen):
     frame = f"{-MARGIN} {-MARGIN} {width + 2 * MARGIN} {height + 2 * MARGIN}"
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{frame}" font-family="{FONTS}" font-size="15">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" viewBox="{frame}"',
+            f' font-family="{FONTS}" font-size="15">',
             f'<rect x="{-MARGIN}" y="{-MARGIN}" width="100%" height="100%" rx="8" fill="#{background}"/>',
             '<g shape-rendering="crispEdges">',
             *papers,

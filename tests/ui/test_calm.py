@@ -124,5 +124,9 @@ def test_a_weapon_is_described_in_japanese(gm):
     assert user.sees("耐久力", 200, 55) and user.sees("2d 切り/1d+1 叩き", 200, 55)
 
 
+def test_being_hidden_reads_as_a_state_in_japanese(gm):
+    assert "非公開 " in order(gm("jinja", language="ja").press("4H"))
+
+
 def test_the_file_list_fits_the_window(gm):
     assert gm().press("o").lines()[3].endswith("╮")
