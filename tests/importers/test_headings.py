@@ -128,7 +128,7 @@ def test_a_value_that_cannot_be_right_gets_a_warning():
     found = read(with_skills("gurps", "Axe -3, Bow DX-1"))
     assert warnings(found) == "A: this cannot be right, so check it: skills.Axe=-3, skills.Bow DX=-1"
     found = read("Name,ST,DX,Weapon,Skill,Damage,Parry\nA,11,-2,Axe,Axe-13,1d cut,9")
-    assert warnings(found).endswith("weapon.Axe.skill=Axe-13, weapon.Axe.parry=9, dx=-2")
+    assert warnings(found).endswith("weapon.Axe.skill=Axe-13, dx=-2")
 
 
 def test_a_session_with_a_negative_level_opens_and_keeps_it():

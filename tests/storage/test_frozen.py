@@ -73,7 +73,10 @@ def test_every_entry_is_understood_and_comes_back_the_same_when_written_anew(gam
 
 def test_a_session_opens_on_its_state_and_its_question(frozen):
     session, facts = frozen
-    assert (state_json(session.rules, session.fight), len(session.history)) == (facts["state"], facts["entries"])
+    state = state_json(session.rules, session.fight)
+    for id, then in facts["state"]["combatants"].items():  # A later release may add keys.
+        state["combatants"][id] = {key: value for key, value in state["combatants"][id].items() if key in then}
+    assert (state, len(session.history)) == (facts["state"], facts["entries"])
     dialogue = Dialogue(session)
     dialogue.resume()
     assert (dialogue.open and dialogue.open.asked.key) == facts["question"]

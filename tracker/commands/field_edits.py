@@ -22,6 +22,8 @@ def edit(fields: Mapping[str, Field], table: Table, path: str, text: str, *, cre
         optional = field.default is None and not field.required and field.key != "holding"
         if text.strip() and not (optional and is_nothing(text)):
             table[field.key] = text
+            for other in kind.also_sets(text):
+                table.pop(other, None)
         else:
             table.pop(field.key, None)
     elif isinstance(kind, Levels):
@@ -35,6 +37,8 @@ def edit(fields: Mapping[str, Field], table: Table, path: str, text: str, *, cre
             held = dict.fromkeys(inner, held) if kind.spread else {}
         table[field.key] = held
         edit(inner, held, rest, text)
+    elif (changed := kind.with_part(table.get(field.key), rest, text)) is not None:
+        table[field.key] = changed
     else:
         raise Refusal("no-parts", key=field.key, value=excerpt(rest))
 

@@ -77,7 +77,7 @@ def set_fields(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Dri
     after = fight
     for target in targets:
         try:
-            after = joining.change_sheet(rules, after, target.id, _edited(after.combatants[target.id], answers))
+            after = joining.change_sheet(rules, after, target.id, _edited(rules, after.combatants[target.id], answers))
         except Refusal as refusal:
             if len(targets) == 1:
                 raise
@@ -85,7 +85,7 @@ def set_fields(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Dri
     return _with_changes_logged(rules, fight, after, [target.id for target in targets])
 
 
-def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
+def _edited(rules: AnyRuleset, target: AnyCombatant, answers: Mapping[str, str]) -> Table:
     fields = {key: field for key, field in fields_of(type(target)).items() if key != "id"}
     table = whole_sheet(target)
     held = next((weapon for weapon in table.get("weapon", ()) if weapon["name"] == target.holding), None)
@@ -94,17 +94,18 @@ def _edited(target: AnyCombatant, answers: Mapping[str, str]) -> Table:
         # Keep holding a weapon that is renamed, and let go of one that is removed or broken.
         gone = all(weapon is not held for weapon in table["weapon"]) or arithmetic(str(held.get("hp"))) == "0"
         table["holding"] = UNARMED if gone else held.get("name")
-    if table.get("hp_now") is target.hp_now and isinstance(table.get("hp"), str):
-        _keep_within_maximum(fields["hp"], table)
+    for now, most in rules.gauges:
+        if table.get(now) is getattr(target, now) and isinstance(table.get(most), str):
+            _keep_within_maximum(fields[most], now, table)
     return table
 
 
-def _keep_within_maximum(field: Field, table: Table) -> None:
-    """A new maximum leaves the current HP alone, unless it is lower or is given as `12/20`."""
-    if "/" in arithmetic(table["hp"]):
-        del table["hp_now"]
+def _keep_within_maximum(most: Field, now: str, table: Table) -> None:
+    """A new maximum leaves the current value alone, unless it is lower or is given as `12/20`."""
+    if "/" in arithmetic(table[most.key]):
+        del table[now]
     else:
-        table["hp_now"] = min(table["hp_now"], field.kind.read(table["hp"]))
+        table[now] = min(table[now], most.kind.read(table[most.key]))
 
 
 def change_sheet(rules: AnyRuleset, fight: AnyFight, id: str, table: Table) -> Edited:
@@ -175,7 +176,8 @@ def stock_sheet(rules: AnyRuleset, combatant: AnyCombatant) -> Table:
     """A sheet for the library: unhurt, reloaded, off the map and without its letter."""
     name = combatant.name if combatant.pc else split_letter(combatant.name)[0]
     weapons = tuple(w if w.ammo is None else replace(w, ammo=w.capacity) for w in combatant.weapons)
-    fresh = replace(combatant, name=name, id="", hp_now=combatant.hp, at=None, facing="n", hidden=False)
+    full = {now: getattr(combatant, most) for now, most in rules.gauges}
+    fresh = replace(combatant, name=name, id="", at=None, facing="n", hidden=False, **full)
     table = write_sheet(rules, replace(fresh, weapons=weapons))
     return {key: value for key, value in table.items() if (key, value) != ("holding", UNARMED)}
 

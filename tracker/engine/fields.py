@@ -103,6 +103,14 @@ class Kind:
         """The value of what a file or the GM gave. Raises `Refusal`."""
         raise NotImplementedError
 
+    def also_sets(self, raw: object) -> dict[str, Any]:
+        """The values that this one gives to other fields beside it, by their keys. Raises `Refusal`."""
+        return {}
+
+    def with_part(self, raw: object, part: str, text: str) -> Any:
+        """What a file would hold after `set KEY.PART=TEXT`, or None if it has no parts. Raises `Refusal`."""
+        return None
+
     def write(self, value: Any) -> Any:
         """The value as a file holds it."""
         return value

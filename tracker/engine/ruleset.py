@@ -55,6 +55,8 @@ class Counter(Struct, frozen=True):
     """The field that holds its maximum, if it has one. JSON gives that as `max_KEY`."""
     spend_verb: str | None = None
     """The verb that `amend KEY=NAME` runs to charge a point. Its action must take a `target` and an `amount`."""
+    now: str | None = None
+    """The field that holds it, if that is not `key`. Like HP, it then starts at its maximum and cannot go above it."""
 
 
 Migration = Callable[[dict[str, Any]], None]
@@ -232,10 +234,15 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         """The counter that `amend` can charge, if there is one."""
         return next((counter for counter in self.all_counters if counter.spend_verb), None)
 
+    @cached_property
+    def gauges(self) -> Sequence[tuple[str, str]]:
+        """The fields of the current value and the maximum, for HP and for each counter that is kept like it."""
+        return [("hp_now", "hp"), *((c.now, c.most) for c in self.counters if c.now and c.most)]
+
     def counters_of(self, combatant: C) -> dict[str, int]:
         if not self.counters:
             return {counter.key: self.points(combatant) for counter in self.all_counters}
-        return {counter.key: getattr(combatant, counter.key) for counter in self.counters}
+        return {counter.key: getattr(combatant, counter.now or counter.key) for counter in self.counters}
 
     def inconsistency(self, fight: F) -> Message | None:
         """Check the ruleset's own fields in a state that was loaded or restored. Returns the problem, or None."""

@@ -80,6 +80,11 @@ class _TableReader:
                     raise Refusal("twice", key=field.key)
                 given.add(field.key)
                 values[field.attribute] = self.value(field, value, (*path, key))
+                for other, implied in field.kind.also_sets(value).items():
+                    if other in given:
+                        raise Refusal("twice", key=other)
+                    given.add(other)
+                    values[fields[other].attribute] = implied
             except Refusal as refusal:
                 self.problems.append(Problem((*path, key), refusal.message))
         for field in fields.values():
@@ -128,12 +133,16 @@ def read_sheet(ruleset: AnyRuleset, raw: object) -> NewCombatant:
 
 def _read(ruleset: AnyRuleset, raw: object) -> NewCombatant:
     reader = _TableReader()
-    values = reader.values(sheet_fields(ruleset), _split_hp(ruleset, raw), (), ruleset.derived_fields)
+    split = raw
+    for now, most in ruleset.gauges:
+        split = _split_gauge(ruleset, split, now, most)
+    values = reader.values(sheet_fields(ruleset), split, (), ruleset.derived_fields)
     readable = not reader.problems
     values = ruleset.derive(values) if readable else values
-    if "hp" in values and values.setdefault("hp_now", values["hp"]) > values["hp"]:
-        problem = because("above-maximum", value=values["hp_now"], most=values["hp"])
-        reader.problems.append(Problem(_path_to("hp_now", ruleset, raw), problem))
+    for now, most in ruleset.gauges:
+        if most in values and values.setdefault(now, values[most]) > values[most]:
+            problem = because("above-maximum", value=values[now], most=values[most])
+            reader.problems.append(Problem(_path_to(now, ruleset, raw), problem))
     if None not in values.get("weapons", ()):
         values["weapons"] = _completed_weapons(values.get("weapons", ()))
         try:
@@ -152,11 +161,11 @@ def _path_to(key: str, ruleset: AnyRuleset, raw: object) -> Path:
     return (next((k for k in raw if find_field(only, k)), key),) if isinstance(raw, dict) else ()
 
 
-def _split_hp(ruleset: AnyRuleset, raw: object) -> object:
+def _split_gauge(ruleset: AnyRuleset, raw: object, current: str, maximum: str) -> object:
     """`hp = "12/20"` gives the current HP and the maximum at once."""
     if not isinstance(raw, dict):
         return raw
-    key, key_now = (_path_to(name, ruleset, raw)[0] for name in ("hp", "hp_now"))
+    key, key_now = (_path_to(name, ruleset, raw)[0] for name in (maximum, current))
     if not isinstance(raw.get(key), str) or "/" not in arithmetic(raw[key]) or not is_blank(raw.get(key_now)):
         return raw
     now, _, most = arithmetic(raw[key]).partition("/")
@@ -210,11 +219,12 @@ def whole_sheet(combatant: AnyCombatant) -> Table:
 def write_sheet(ruleset: AnyRuleset, combatant: AnyCombatant) -> Table:
     """The shortest table that reads back as the same sheet: what a person would have typed."""
     whole = whole_sheet(combatant)
-    table = write_table(combatant) | {key: whole[key] for key in ("side", "hp_now", "holding", *ruleset.derived_fields)}
+    full = {now: whole[most] for now, most in ruleset.gauges}
+    table = write_table(combatant) | {key: whole[key] for key in ("side", *full, "holding", *ruleset.derived_fields)}
     implied = {
         "id": slug(combatant.name),
         "side": PARTY if combatant.pc else FOES,
-        "hp_now": combatant.hp,
+        **full,
         "holding": _in_hand(combatant.weapons, None) or UNARMED,
     }
     given = {field.attribute: getattr(combatant, field.attribute) for field in fields_of(type(combatant)).values()}

@@ -70,6 +70,7 @@ def bare_label(label: str) -> str:
 
 def _places(rules: AnyRuleset) -> Iterator[tuple[str, Field]]:
     fields = sheet_fields(rules)
+    fields = {key: field for key, field in fields.items() if key == "weapon" or not isinstance(field.kind, Groups)}
     yield from fields.items()
     for field in fields.values():
         if isinstance(field.kind, Groups):

@@ -60,6 +60,8 @@ class _Labels:
         head, dot, rest = (part.strip() for part in label.partition("."))
         field = find_field(self.fields, head) or self.numbered(head, self.weapon_lists)
         if field and isinstance(field.kind, Groups):
+            if field.key not in self.weapon_lists:
+                return None
             return self.of_weapon(find_field(self.weapon_fields, rest if dot else "name"))
         if field:
             return self.inside(field, rest) if dot else SheetPlace((field.key,), field.kind)

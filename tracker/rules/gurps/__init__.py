@@ -11,7 +11,7 @@ from tracker.engine.events import remark
 from tracker.engine.files.importing import Importer
 from tracker.engine.message import Message, because
 from tracker.engine.questions import Resolution
-from tracker.engine.ruleset import Condition, Lasts, Ruleset
+from tracker.engine.ruleset import Condition, Counter, Lasts, Ruleset
 from tracker.rules.common import surprise
 from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
@@ -22,7 +22,7 @@ from tracker.rules.gurps.damage import TYPES, Injury
 from tracker.rules.gurps.glossary import GLOSSARY
 from tracker.rules.gurps.migrations import MIGRATIONS
 from tracker.rules.gurps.policy import next_command, next_steps
-from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
+from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight, GurpsRulings
 
 _KEEPS_AIM = ("aim", "attack", "step", "face", "end", "delay", "recover", "endure")
 
@@ -51,6 +51,8 @@ class Gurps(Ruleset[GurpsFight, Character]):
     name = "gurps"
     fight_type = GurpsFight
     combatant_type = Character
+    rulings_type = GurpsRulings
+    counters = (Counter("fp", most="fp", now="fp_now"),)
     glossary = GLOSSARY
     migrations = MIGRATIONS
     damage_types = tuple(TYPES)
@@ -58,7 +60,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     repeated_rolls = ("death",)
     per_target_keys = injury.INJURY_ROLLS
     own_labels = ("st", "dx")
-    derived_fields = ("hp", "speed", "move", "dodge")
+    derived_fields = ("hp", "speed", "move", "dodge", "will", "per", "fp")
     order_field = "speed"
     quick_fields = ("st", "dx", "iq", "ht", "hp", "dr", "weapon.level", "weapon.damage", "weapon.range")
     conditions: ClassVar = {
@@ -134,7 +136,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
 
     def hurt(self, fight: GurpsFight, target: Character, amount: int, type: str | None) -> Resolution[GurpsFight]:
         if type:
-            armour = Injury(type, target.dr)
+            armour = Injury(type, target.dr_at(target.torso).against(type))
             amount = armour.outcome([amount], [])
             if armour.steps():
                 yield remark("soaked", target.id, steps=armour.steps())

@@ -121,7 +121,7 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
     if style == "moving":
         actor = yield from go(fight, replace(actor, attacked_on_the_move=True), actor.halved_if_reeling(actor.move))
         fight = fight if fight.overruled else replace(fight, sub=0)
-    need_reach(fight, actor, target, 1 if weapon is None else weapon.range if shot else weapon.reach)
+    need_reach(fight, actor, target, 1 if weapon is None else weapon.range if shot else weapon.longest_reach)
     written = yield from choose_damage(weapon)
     formula = yield from _subdued(actor, weapon, written)
 
@@ -143,7 +143,13 @@ def attack(fight: GurpsFight) -> Resolution[GurpsFight]:
     if hit is None:
         return fight
     strong = Modifier("style.strong", max(2, formula.dice) if style == "strong" else 0)
-    injury = yield from damage(actor, formula, hit, Injury(formula.type, target.dr, formula.divisor), strong)
+    injury = yield from damage(
+        actor,
+        formula,
+        hit,
+        Injury(formula.type, target.dr_at(target.torso).against(formula.type), formula.divisor),
+        strong,
+    )
     return (yield from injure(fight, fight.combatants[target.id], injury))
 
 

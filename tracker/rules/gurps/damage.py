@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.engine.dice import read_dice
 from tracker.engine.fields import Kind, items, scalar
@@ -25,6 +26,7 @@ TYPES = {
     "burn": ("burning", "焼き"),
     "tox": ("toxic", "毒"),
     "cor": ("corrosion", "腐食"),
+    "fat": ("fatigue", "疲労"),
 }
 BASES = {"thr": ("thrust", "突き"), "sw": ("swing", "振り")}
 
@@ -62,34 +64,58 @@ BY_ST = {
 }
 HIGHEST_ST = max(BY_ST)
 
+_FRAGMENTS = r"\[([0-9]+d)6?([-+][0-9]+)?(?: ?cut)?\]"
 _DAMAGE = re.compile(
     r"(?:(?P<base>thrust|thr|swing|sw|突き|振り)|(?P<dice>[0-9]+d6?)|(?P<flat>[0-9]+))(?P<adds>[-+][0-9]+)?"
-    r" ?(?:\((?P<divisor>[0-9]{1,4}(?:\.[0-9]{1,2})?|\.[0-9]{1,2})\))? ?(?P<type>[^ 0-9]+)"
+    r"(?: ?[x×*] ?(?P<times>[1-9][0-9]{0,2}))?"
+    r" ?(?:\((?P<divisor>[0-9]{1,4}(?:\.[0-9]{1,2})?|\.[0-9]{1,2})\))? ?(?P<type>[^ 0-9/]+?)"
+    r"(?P<explosive> ?(?:exp?|爆発))?(?P<per_point>/(?:point|点))?"
 )
 
 
+def _dice_text(dice: int, adds: int) -> str:
+    return f"{dice}d{adds:+}" if adds else f"{dice}d"
+
+
 class DamageFormula(Struct, frozen=True):
-    """A damage as it is written: `sw+1 cut`, `2d+2 pi`, `thr+1(0.5) pi`, `2 burn`."""
+    """A damage as it is written: `sw+1 cut`, `thr+1(0.5) pi`, `2 burn`, `6dx2 cr ex [3d]`, `1d burn/point`."""
 
     base: str | None
     dice: int
     adds: int
     type: str
     divisor: float = 1
+    times: int = 1
+    explosive: bool = False
+    fragments: tuple[int, int] | None = None
+    """The dice and adds of an explosion's fragments."""
+    per_point: bool = False
+    """Whether the dice and adds are for each point of energy."""
 
-    def __str__(self) -> str:
+    @property
+    def amount(self) -> str:
+        """All that is written before the type."""
         start = self.base or (f"{self.dice}d" if self.dice else "")
         adds = f"{self.adds:+}" if self.adds else ""
-        amount = start + adds if start else str(self.adds)
+        times = f"x{self.times}" if self.times != 1 else ""
         divisor = f"({self.divisor:g})" if self.divisor != 1 else ""
-        return f"{amount}{divisor} {self.type}"
+        return f"{start + adds if start else self.adds}{times}{divisor}"
+
+    @property
+    def ending(self) -> str:
+        """All that is written after the type."""
+        fragments = f" [{_dice_text(*self.fragments)}]" if self.fragments else ""
+        return (" ex" if self.explosive else "") + ("/point" if self.per_point else "") + fragments
+
+    def __str__(self) -> str:
+        return f"{self.amount} {self.type}{self.ending}"
 
     def at(self, st: int) -> "DamageFormula":
         """The damage with `thr` or `sw` turned into dice for that ST."""
         if self.base is None:
             return self
         dice, adds = by_st(self.base, st)
-        return DamageFormula(None, dice, adds + self.adds, self.type, self.divisor)
+        return replace(self, base=None, dice=dice, adds=adds + self.adds)
 
 
 @lru_cache(maxsize=128)
@@ -102,15 +128,30 @@ def by_st(base: str, st: int) -> tuple[int, int]:
 
 @lru_cache(maxsize=1024)
 def read_damage(text: str) -> DamageFormula:
-    found = _DAMAGE.fullmatch(arithmetic(text)) if len(text) < 60 else None
+    plain = arithmetic(text) if len(text) < 60 else ""
+    pieces = re.search(_FRAGMENTS, plain)
+    found = _DAMAGE.fullmatch(arithmetic(plain.replace(pieces[0], " ", 1)) if pieces else plain)
     type = found and match(found["type"], TYPES, TYPES)
-    if not found or not type or float(found["divisor"] or 1) == 0:
+    if not found or not type or float(found["divisor"] or 1) == 0 or (pieces and not found["explosive"]):
         raise Refusal("not-damage", value=excerpt(text))
-    dice = len(read_dice(found["dice"])[0].sides) if found["dice"] else 0
     adds = read_whole(str(read_whole(found["flat"] or "0") + read_whole(found["adds"] or "0")))
     if found["flat"] and adds < 0:
         raise Refusal("not-damage", value=excerpt(text))
-    return DamageFormula(match(found["base"] or "", BASES, BASES), dice, adds, type, float(found["divisor"] or 1))
+    return DamageFormula(
+        base=match(found["base"] or "", BASES, BASES),
+        dice=_count(found["dice"]) if found["dice"] else 0,
+        adds=adds,
+        type=type,
+        divisor=float(found["divisor"] or 1),
+        times=int(found["times"] or 1),
+        explosive=bool(found["explosive"]),
+        fragments=(_count(pieces[1]), read_whole(pieces[2] or "0")) if pieces else None,
+        per_point=bool(found["per_point"]),
+    )
+
+
+def _count(dice: str) -> int:
+    return len(read_dice(dice)[0].sides)
 
 
 class DamageFormulas(Kind):
@@ -137,7 +178,7 @@ class Injury(Judge, frozen=True):
 
     @property
     def multiplier(self) -> float:
-        return MULTIPLIERS[self.type] if self.multiplied else 1
+        return MULTIPLIERS.get(self.type, 1) if self.multiplied else 1
 
     def through(self, damage: int) -> int:
         return max(1, math.floor((damage - self.armour) * self.multiplier)) if damage > self.armour else 0

@@ -11,8 +11,7 @@ from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Option, Step, Switch
 from tracker.engine.trials import Modifier, Trial, total
 from tracker.rules.common import surprise
-from tracker.rules.common.sheet import COMBAT_REFLEXES
-from tracker.rules.gurps.sheet import NO_PARRY, Character, GurpsFight
+from tracker.rules.gurps.sheet import NO_PARRY, Character, GurpsFight, scores
 from tracker.rules.gurps.success_rolls import Under, roll
 
 DEFENCES = ("dodge", "parry", "block")
@@ -68,32 +67,12 @@ def retreat_bar(defender: Character, threat: Threat) -> Message | None:
     return bar(defender, "dodge", threat)
 
 
-def _parry(defender: Character, threat: Threat) -> list[Modifier]:
-    weapon = defender.weapon
-    level, bare_against_swing = defender.level_with(weapon), 0
-    if weapon is None and threat.swung:
-        karate = defender.skills.get("karate")
-        level, bare_against_swing = (karate, 0) if karate is not None and karate // 2 >= level // 2 - 3 else (level, -3)
-    return [
-        Modifier("defence.parry", 3 + level // 2 + (int(weapon.parry) if weapon else 0), True),
-        Modifier("modifier.bare-parry", bare_against_swing),
-        Modifier("modifier.parries", -4 * defender.parries),
-        Modifier("verb.bash", -2 if threat.bash else 0),
-    ]
-
-
 def modifiers(defender: Character, defence: str, threat: Threat = PLAIN_BLOW, retreat: bool = False) -> list[Modifier]:
+    found = scores.modifiers(defender, defence, defender.weapon, swung=threat.swung)
     if defence == "dodge":
-        halved = defender.halved_if_reeling(defender.dodge) - defender.dodge
-        found = [Modifier("defence.dodge", defender.dodge, True), Modifier("condition.reeling", halved)]
+        found.append(Modifier("condition.reeling", defender.halved_if_reeling(defender.dodge) - defender.dodge))
     elif defence == "parry":
-        found = _parry(defender, threat)
-    else:
-        found = [Modifier("defence.block", 3 + defender.level("shield") // 2, True)]
-    if COMBAT_REFLEXES in defender.traits:
-        found.append(Modifier(f"trait.{COMBAT_REFLEXES}", 1, True))
-    if defender.shield:
-        found.append(Modifier("field.shield", defender.shield.db, True))
+        found += [Modifier("modifier.parries", -4 * defender.parries), Modifier("verb.bash", -2 if threat.bash else 0)]
     if defender.marks:
         # Someone both stunned and surprised takes the −4 once.
         found.append(

@@ -30,7 +30,7 @@ def next_command(fight: GurpsFight) -> Command:
 
     if not ((weapon := actor.weapon) and _usable(weapon)):
         weapon = next((w for w in actor.weapons if _usable(w) and w.natural), None)
-    reach = max(1, 1 if weapon is None else weapon.reach if weapon.range is None else weapon.range)
+    reach = max(1, 1 if weapon is None else weapon.longest_reach if weapon.range is None else weapon.range)
     if (foe := choose_foe(fight, reach)) is None:
         return END
     shot, metres = weapon is not None and weapon.ranged, gap(actor.at, foe.at) or 0

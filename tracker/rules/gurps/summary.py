@@ -9,7 +9,7 @@ from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 
 
-def figure(name: str, value: float) -> Message:
+def figure(name: str, value: float | str) -> Message:
     return say("sheet.figure", name=say(name), value=value)
 
 
@@ -27,7 +27,7 @@ def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
 
 def weapon_summary(character: Character, weapon: GurpsWeapon | None) -> Message:
     formulas = map(read_damage, weapon.damage if weapon else BARE_HANDS)
-    written = (str(formula.at(character.st) if character.st <= HIGHEST_ST else formula) for formula in formulas)
-    ways = [say("sheet.damage", dice=dice, type=say(f"short-type.{type}")) for dice, type in map(str.split, written)]
+    in_dice = (formula.at(character.st) if character.st <= HIGHEST_ST else formula for formula in formulas)
+    ways = [say("sheet.damage", dice=f.amount, type=say(f"short-type.{f.type}"), more=f.ending) for f in in_dice]
     damage = reduce(lambda first, second: say("sheet.either", first=first, second=second), ways)
     return say("sheet.weapon", level=character.level_with(weapon), damage=damage)

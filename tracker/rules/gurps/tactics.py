@@ -30,7 +30,7 @@ from tracker.rules.gurps.success_rolls import Hit, QuickContest, roll
 
 
 def size_penalty(weapon: GurpsWeapon) -> int:
-    return -5 if weapon.ranged or weapon.reach == 0 else -4 if weapon.reach == 1 else -3
+    return -5 if weapon.ranged or weapon.longest_reach == 0 else -4 if weapon.longest_reach == 1 else -3
 
 
 def _strike_weapon(
@@ -42,7 +42,7 @@ def _strike_weapon(
         raise Refusal(ONLY_IN_MELEE)
     actor = with_one_shot_less(fight, fight.actor, weapon)
     target = yield opponent(fight, untouchable, disarmable)
-    need_reach(fight, actor, target, weapon.reach if weapon else 1)
+    need_reach(fight, actor, target, weapon.longest_reach if weapon else 1)
     formula = yield from choose_damage(weapon)
     modifiers = [level_with(actor, weapon), Modifier("modifier.at-weapon", size_penalty(target.weapon)), *more]
     threat = Threat(swung=formula.base == "sw", at_weapon=True)
@@ -83,7 +83,9 @@ def bash(fight: GurpsFight) -> Resolution[GurpsFight]:
     if hit is None:
         return fight
     spikes = Modifier("field.spikes", shield.spikes, True)
-    injury = yield from damage(actor, formula, hit, Injury(formula.type, target.dr), spikes)
+    injury = yield from damage(
+        actor, formula, hit, Injury(formula.type, target.dr_at(target.torso).against(formula.type)), spikes
+    )
     return (yield from injure(fight, fight.combatants[target.id], injury))
 
 

@@ -1,0 +1,23 @@
+"""The sheet. Each annotated field is one key of an encounter file."""
+
+from tracker.rules.gurps.sheet.character import GRAVEST_FIRST, Aim, Character, GurpsShield, Spell, derive, review
+from tracker.rules.gurps.sheet.fight import GurpsFight, GurpsRulings
+from tracker.rules.gurps.sheet.talents import HIGH_PAIN_THRESHOLD, SKILLS, TRAITS
+from tracker.rules.gurps.sheet.weapons import NO_PARRY, GurpsWeapon
+
+__all__ = [
+    "GRAVEST_FIRST",
+    "HIGH_PAIN_THRESHOLD",
+    "NO_PARRY",
+    "SKILLS",
+    "TRAITS",
+    "Aim",
+    "Character",
+    "GurpsFight",
+    "GurpsRulings",
+    "GurpsShield",
+    "GurpsWeapon",
+    "Spell",
+    "derive",
+    "review",
+]

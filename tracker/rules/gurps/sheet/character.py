@@ -1,0 +1,168 @@
+"""A combatant's fields, and the figures that follow from the sheet alone."""
+
+from typing import Annotated, Any
+
+from tracker.engine import limits
+from tracker.engine.dice import read_dice
+from tracker.engine.fields import Decimal, Flag, Group, Groups, Kind, Name, Whole, Word, scalar
+from tracker.engine.message import Message, because
+from tracker.engine.sheets.tables import BadSheet, Problem
+from tracker.engine.state import Record
+from tracker.rules.common.sheet import Fighter, Shield
+from tracker.rules.gurps.damage import HIGHEST_ST, TYPES, read_damage
+from tracker.rules.gurps.sheet.anatomy import PLACES, TORSO, BodyPart, Location, aimable, fault_in
+from tracker.rules.gurps.sheet.armour import DR, ByWord, Resistance, multipliers, read_dr
+from tracker.rules.gurps.sheet.talents import BODIES, SKILLS, TRAITS, Score, Scores, Traits, trait_levels
+from tracker.rules.gurps.sheet.weapons import GurpsWeapon
+
+GRAVEST_FIRST = ("dead", "mortally-wounded", "unconscious")
+_GRAVE = frozenset(GRAVEST_FIRST)
+PUNCHING_SKILLS = ("brawling", "boxing", "karate")
+SKULL_DR = 2
+
+
+class GurpsShield(Shield, frozen=True, kw_only=True):
+    db: Annotated[int, Whole("防御ボーナス", least=0)] = 1
+
+
+class DiceText(Kind):
+    def read(self, raw: object) -> str:
+        read_dice(scalar(raw))
+        return scalar(raw).strip()
+
+
+class Resist(Record, frozen=True, kw_only=True):
+    check: Annotated[str, Name("判定")]
+
+
+class Spell(Record, frozen=True, kw_only=True):
+    name: Annotated[str, Name("名前", "名称")]
+    level: Annotated[int, Score("技能レベル", "レベル")]
+    cost: Annotated[int, Whole("消費", least=0)] = 0
+    time: Annotated[int, Whole("準備時間", least=1)] = 1
+    damage: Annotated[str | None, DiceText("ダメージ")] = None
+    type: Annotated[str | None, Word("種類", among=TYPES)] = None
+    heal: Annotated[str | None, DiceText("回復")] = None
+    resist: Annotated[Resist | None, Group("抵抗", struct=Resist)] = None
+    half: Annotated[bool, Flag("半減")] = False
+    effect: Annotated[str | None, Name("効果")] = None
+    rounds: Annotated[int | None, Whole("ラウンド", least=1)] = None
+
+
+class Aim(Record, frozen=True, kw_only=True):
+    target: str
+    weapon: str
+    turns: int = 1
+
+
+class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
+    st: Annotated[int, Whole("筋力", "体力", least=1).headed("strength")] = 10
+    dx: Annotated[int, Score("敏捷力").headed("dexterity", "敏捷")] = 10
+    iq: Annotated[int, Score("知力").headed("intelligence")] = 10
+    ht: Annotated[int, Score("生命力").headed("health")] = 10
+    speed: Annotated[float, Decimal("基本反応速度").headed("basic speed", "spd", "基本速度", "反応速度")]
+    move: Annotated[int, Whole("移動力", least=0).headed("基本移動力")]
+    dodge: Annotated[int, Score("よけ")]
+    dr: Annotated[int | str, Resistance("防護点", least=0).headed("damage resistance")] = 0
+    skills: Annotated[dict[str, int], Scores("技能", known=SKILLS)] = {}
+    traits: Annotated[tuple[str, ...], Traits("特徴", known=TRAITS)] = ()
+    shield: Annotated[GurpsShield | None, Group("盾", struct=GurpsShield)] = None
+    will: Annotated[int, Score("意志力").headed("willpower")]
+    per: Annotated[int, Score("知覚力").headed("perception")]
+    fp: Annotated[int, Whole("最大FP", "max_fp", least=0).headed("fatigue", "fatigue points", "疲労点")]
+    fp_now: Annotated[int, Whole("現在FP").headed("current fp")] = 0
+    sm: Annotated[int, Whole("サイズ修正").headed("size modifier")] = 0
+    encumbrance: Annotated[int, Whole("荷重", least=0, most=4)] = 0
+    parry_bonus: Annotated[int, Whole("受け修正")] = 0
+    block_bonus: Annotated[int, Whole("止め修正")] = 0
+    body: Annotated[str, Word("体の構造", among=BODIES)] = "living"
+    armour: Annotated[dict[str, int | str], ByWord("部位別防護点", "armor", among=PLACES, each=Resistance())] = {}
+    vulnerable: Annotated[dict[str, float], multipliers("弱点")] = {}
+    weapons: Annotated[tuple[GurpsWeapon, ...], Groups("武器", "weapons", struct=GurpsWeapon, key="weapon")] = ()
+    spells: Annotated[tuple[Spell, ...], Groups("呪文", "spells", struct=Spell, key="spell")] = ()
+    locations: Annotated[tuple[BodyPart, ...], Groups("部位", struct=BodyPart, key="locations")] = ()
+
+    # Since the start of the last turn.
+    parries: int = 0
+    blocked: bool = False
+    retreated: bool = False
+    attacked_on_the_move: bool = False
+    defending_with: str | None = None
+    hp_lost: int = 0
+
+    # In this turn.
+    shock: int = 0
+    endured: bool = False
+
+    aim: Aim | None = None
+
+    @property
+    def incapacitated(self) -> bool:
+        return not _GRAVE.isdisjoint(self.marks)
+
+    @property
+    def reeling(self) -> bool:
+        return 3 * self.hp_now < self.hp
+
+    @property
+    def tired(self) -> bool:
+        """Someone whose maximum is 0 has no FP at all, like a machine, and never tires."""
+        return self.fp > 0 and 3 * self.fp_now < self.fp
+
+    def halved_if_reeling(self, value: int) -> int:
+        return -(-value // 2) if self.reeling else value
+
+    def trait(self, name: str) -> int:
+        """The level of a trait that the rules read, or 0."""
+        return trait_levels(self.traits).get(name, 0) if self.traits else 0
+
+    def level(self, skill: str | None) -> int:
+        """An absent skill counts as DX − 4."""
+        level = self.skill(skill) if skill else None
+        return self.dx - 4 if level is None else level
+
+    def best_of(self, *skills: str) -> int:
+        """The best of DX and those of these skills that are on the sheet."""
+        return max([self.dx, *(self.skills[skill] for skill in skills if skill in self.skills)])
+
+    def level_with(self, weapon: GurpsWeapon | None) -> int:
+        """The level with a weapon, less any ST that is lacking, or the level of a punch."""
+        if weapon is None:
+            return self.best_of(*PUNCHING_SKILLS)
+        level = self.level(weapon.skill) if weapon.level is None else weapon.level
+        return level - max(0, weapon.min_st - self.st) if weapon.min_st else level
+
+    @property
+    def places(self) -> dict[str, Location]:
+        return aimable(self.locations)
+
+    @property
+    def torso(self) -> Location:
+        return next(iter(aimable(self.locations).values()))
+
+    def dr_at(self, location: Location) -> DR:
+        """Unless the sheet names them, the eye has none, the skull 2 more, and the vitals and groin the torso's."""
+        if location.dr is not None:
+            return read_dr(location.dr)
+        if (named := self.armour.get(location.place, self.armour.get(location.kind))) is not None:
+            return read_dr(named)
+        if location.kind in ("vitals", "groin") and self.torso.kind == TORSO:
+            return self.dr_at(self.torso)
+        if location.kind == "eye":
+            return DR()
+        return read_dr(self.dr).plus(SKULL_DR) if location.kind == "skull" else read_dr(self.dr)
+
+
+def derive(values: dict[str, Any]) -> dict[str, Any]:
+    if fault := fault_in(values.get("locations", ())):
+        raise BadSheet([Problem(("locations",), fault)])
+    iq, ht = values.get("iq", 10), values.get("ht", 10)
+    speed = values.get("speed", max(0, values.get("dx", 10) + ht) / 4)
+    dodge = min(int(speed) + 3, limits.NUMBER)
+    derived = {"hp": values.get("st", 10), "speed": speed, "move": int(speed), "dodge": dodge}
+    return derived | {"will": iq, "per": iq, "fp": max(0, ht)} | values
+
+
+def review(character: Character) -> Message | None:
+    by_strength = any(read_damage(formula).base for weapon in character.weapons for formula in weapon.damage)
+    return because("st-too-high", most=HIGHEST_ST) if by_strength and character.st > HIGHEST_ST else None
