@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tracker.importers.any_file import open_text
+from tracker.rules.gurps import defence
 from tracker.storage.encounters import encounter_text, newcomer_sheet
 from tracker.storage.errors import BadFile
 from tracker.text.wording import Words
@@ -22,6 +24,15 @@ def sheets(encounter):
 def reread(encounter):
     """The encounter, written out and opened again."""
     return read(encounter_text(encounter.rules, encounter.title, sheets(encounter), encounter.rulings))
+
+
+def scores(character, weapon=None):
+    """Dodge, parry and block in play, with the weapon of that name or else the one in hand. None if not allowed."""
+    character = replace(character, holding=weapon or character.holding)
+    return tuple(
+        None if defence.bar(character, name, defence.PLAIN_BLOW) else defence.level(character, name)
+        for name in ("dodge", "parry", "block")
+    )
 
 
 def warnings(encounter):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from tests.importers.reading import read, reread
 from tests.importers.test_pieces import ccfolia, piece
-from tests.rules.test_gcs import entry, gcs, item
+from tests.rules.gurps.test_gcs import entry, gcs, item
 from tests.storage.test_encounters import CLEAN, JAPANESE
 from tracker import rules
 from tracker.engine.files.folders import WORDED_BY

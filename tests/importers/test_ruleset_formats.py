@@ -3,7 +3,7 @@
 import pytest
 
 from tests.importers.reading import problem, read, sheets, warnings
-from tests.rules.test_gcs import gcs
+from tests.rules.gurps.test_gcs import gcs
 from tests.rules.test_new_ruleset import TAVERN, write
 from tests.support import installed, tracker
 from tests.ui.gm import GM
@@ -47,14 +47,14 @@ def test_plain_text_is_read_by_the_ruleset_that_recognises_it(tavern):
     assert (encounter.rules.name, sheets(encounter)) == ("tavern", [{"name": "Bo", "side": "guests", "hp": 4}])
     assert warnings(encounter) == "Bo: the debt is the HP."
     assert is_importable("Bo owes 4") and not is_importable("Bo paid")
-    assert file_endings() == (".gcs", ".tab")
+    assert file_endings() == (".gcs", ".txt", ".tab")
 
 
 def test_its_refusals_and_bad_sheets_name_the_file(tavern):
     assert problem(read, "Bo owes 4\nAnn") == "file: Ann owes nothing."
     assert problem(read, "Bo owes lots").startswith("file: Bo: ")
     assert "limit of 500" in problem(read, "Bo owes lots\n" * 501)
-    assert "or a GCS, Bar tab, CCFOLIA or Udonarium file" in problem(read, "Bo paid")
+    assert "or a GCS, stat block, Bar tab, CCFOLIA or Udonarium file" in problem(read, "Bo paid")
 
 
 def test_the_ruleset_with_the_most_of_its_own_labels_is_chosen(tavern):

@@ -13,9 +13,9 @@ CR, HPT = "combat-reflexes", "high-pain-threshold"
 # ST, DX, IQ, HT, HP, speed, move, dodge and DR; traits; DB and shield skill; the weapon in hand.
 GCS = {
     "Draug": ((22, 13, 10, 15, 27, 7, 7, 10, 6), {CR, HPT}, (2, 16), "Axe"),
-    "Orc Sergeant": ((16, 12, 10, 12, 18, 6, 4, 8, 4), {CR, HPT}, (2, 14), "Axe"),
-    "Stone Golem": ((20, 11, 8, 14, 30, 6.25, 6, 9, 4), {HPT}, None, "Huge Maul"),
-    "John Bassey": ((12, 12, 12, 12, 12, 6, 6, 9, 0), {CR, HPT}, None, "Colt Star Mod A pistol"),
+    "Orc Sergeant": ((16, 12, 10, 12, 18, 6, 4, 8, "4/2"), {CR, HPT}, (2, 14), "Axe"),
+    "Stone Golem": ((20, 11, 8, 14, 30, 6.25, 6, 9, 4), {HPT, "unnatural"}, None, "Huge Maul"),
+    "John Bassey": ((12, 12, 12, 12, 12, 6, 6, 9, 0), {CR, HPT, "hard-to-subdue"}, None, "Colt Star Mod A pistol"),
     "Tiger": ((17, 13, 4, 11, 17, 6, 10, 9, 1), {CR}, None, "Teeth, Sharp"),
     "Goblin Berserker": ((14, 11, 8, 11, 14, 6, 5, 8, 2), set(), (1, 12), "Mace (Swing)"),
 }
@@ -28,14 +28,14 @@ WEAPONS = {
     "Orc Sergeant": {
         "Axe": {"level": 14, "damage": ("sw+2 cut",)},
         "Shortsword": {"level": 14, "damage": ("sw cut", "thr imp")},
-        "Regular Bow": {"level": 14, "damage": ("thr+1 imp",), "range": 320, "acc": 2, "ammo": None},
+        "Regular Bow": {"level": 14, "damage": ("thr+1 imp",), "range": 320, "acc": 2, "ammo": 1},
     },
     "Stone Golem": {
         "Huge Maul": {"level": 13, "damage": ("sw+6 cr",), "reach": 2, "weight": 6},
         "Stone Fist": {"level": 12, "damage": ("thr cr",)},
     },
     "John Bassey": {
-        "Colt Star Mod A pistol": {"level": 14, "damage": ("2d+1 pi+",), "range": 1600, "acc": 1, "ammo": 8},
+        "Colt Star Mod A pistol": {"level": 14, "damage": ("2d+1 pi+",), "range": 1600, "acc": 1, "ammo": 9},
         "Natural Attacks (Bite)": {"level": 12},
         "Natural Attacks (Punch)": {"level": 14},
         "Natural Attacks (Kick)": {"level": 10},
@@ -77,7 +77,9 @@ def test_gcs(samples, name):
 
 
 def test_what_a_gcs_sheet_leaves_in_the_notes_is_counted(samples):
-    assert re.search(r"Tiger: only in the notes: .*[0-9]+ traits", warnings(opened(samples / "gcs" / "Tiger.gcs")))
+    assert re.search(
+        r"Tiger: only in the notes: .*[0-9]+ other traits", warnings(opened(samples / "gcs" / "Tiger.gcs"))
+    )
 
 
 def test_gcs_of_version_1(samples):

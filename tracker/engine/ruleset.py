@@ -102,6 +102,13 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     def version(self) -> int:
         return len(self.migrations) + 1
 
+    def new_rulings(self) -> Rulings:
+        """The rulings of an encounter that is made in the app, or read by one of `importers`.
+
+        They can differ from the fields' defaults, which must stay what old files were played with.
+        """
+        return self.rulings_type()
+
     def importers(self) -> Iterable[Importer]:
         """Readers of formats that only this game has. This is a method so that their modules can be imported late."""
         return ()

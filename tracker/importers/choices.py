@@ -19,6 +19,8 @@ class ImportQuestions(NamedTuple):
     """The labels that name no field."""
     party: bool
     """Whether the file leaves it open who these are, since no sheet gives `pc` or `side`."""
+    confirm: bool = False
+    """Whether the GM should see the sheets before they join."""
 
 
 @dataclass(frozen=True)

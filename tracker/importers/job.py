@@ -37,7 +37,7 @@ class ImportJob(ImportReport):
         """`ruleset` is None if the file is to decide it. `side` is for the sheets that name none."""
         super().__init__(path)
         self.ruleset, self.side, self.choices = ruleset, side, choices
-        self._sides_given = False
+        self._sides_given = self.loose = False
         self.newcomers: list[NewCombatant] = []
         self.problems: list[Message] = []
         self.label_report = LabelReport()
@@ -71,7 +71,7 @@ class ImportJob(ImportReport):
         noted = islice(self.label_report.noted.items(), limits.LIST_LENGTH)
         near = self.label_report.labels_in_notes(self.rules)
         columns = {label: UnknownColumn(example, near[label]) for label, example in noted if label}
-        return ImportQuestions(self.rules, columns, party=not self._sides_given)
+        return ImportQuestions(self.rules, columns, party=not self._sides_given, confirm=self.loose)
 
     def all_warnings(self) -> list[Message]:
         return [*self.label_report.messages(self.rules), *self.warnings]

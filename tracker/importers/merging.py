@@ -22,8 +22,9 @@ def _as_player(newcomer: NewCombatant) -> NewCombatant:
 
 
 def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "", *, pc: bool = False) -> Encounter:
-    """The first title and the first rulings are kept. Raises `BadFile`, with the problems of every file.
+    """The first title and the first rulings are kept, but the GM's own rulings outrank those that an import brings.
 
+    Raises `BadFile`, with the problems of every file.
     `side` is for those who have none, and `pc` makes everyone a player character.
     """
     side = side or (PARTY if pc else "")
@@ -51,7 +52,8 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
         warnings = list(encounter.warnings)
         if merged.title and encounter.title not in ("", merged.title):
             warnings.append(say("import.title-dropped", title=encounter.title))
-        rulings = None if encounter.rulings == merged.rules.rulings_type() else encounter.rulings
+        unchosen = isinstance(encounter, ImportedEncounter) or encounter.rulings == merged.rules.rulings_type()
+        rulings = None if unchosen else encounter.rulings
         if merged.rulings and rulings not in (None, merged.rulings):
             warnings.append(say("import.rulings-dropped"))
         merged.title, merged.rulings = merged.title or encounter.title, merged.rulings or rulings
@@ -64,4 +66,6 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
         merged.warnings += [located(path, warning) for warning in warnings]
         if sum(newcomer.count for newcomer in merged.newcomers) > limits.COMBATANTS:
             raise bad_file(path, limits.TOO_MANY)
+    imported = (encounter.rulings for _, encounter in found if isinstance(encounter, ImportedEncounter))
+    merged.rulings = merged.rulings or next(filter(None, imported), None)
     return with_distinct_ids(merged)

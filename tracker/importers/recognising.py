@@ -13,6 +13,7 @@ from tracker.importers.spreadsheets.roster import read_roster
 from tracker.importers.spreadsheets.rows import find_header
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import bad_file
+from tracker.storage.toml.headers import table_word
 
 Reader = Callable[[ImportJob, str], Encounter]
 
@@ -66,6 +67,12 @@ def _is_roster(text: str) -> bool:
     return table is None or text.count("\n", 0, table.start()) >= found[1].line
 
 
+def _lists_combatants(text: str) -> bool:
+    """Then it is an encounter, however damaged its start and whatever its notes hold."""
+    headers = (found[0].strip(" \t[]［］「」") for found in _TOML_HEADER.finditer(text, 0, _LOOKED_AT))
+    return any(table_word(header) == "combatant" for header in headers)
+
+
 def importer_for(text: str) -> Reader | None:
     """The function that reads this text, or None if it can only be one of our own TOML files."""
     if _JSON.match(text):
@@ -74,9 +81,9 @@ def importer_for(text: str) -> Reader | None:
         return _read_xml
     if _is_roster(text):
         return read_roster
-    if re.match(r"\s*+<\w", text):
-        return _read_xml
-    return _read_plain_text if ruleset_formats.is_recognised(Content(text=text)) else None
+    if not _lists_combatants(text) and ruleset_formats.is_recognised(Content(text=text)):
+        return _read_plain_text
+    return _read_xml if re.match(r"\s*+<\w", text) else None
 
 
 def looks_importable(text: str) -> bool:

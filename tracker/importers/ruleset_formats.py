@@ -27,6 +27,8 @@ def list_formats(style: str) -> Message | str:
     """The formats as part of a sentence, each worded by `formats.STYLE` in the catalogue."""
     rest: Message | str = ""
     for ruleset, importer in reversed(list(all_importers())):
+        if importer.loose and style != "list":  # The other sentences are about sheets that a program saved.
+            continue
         name = importer.name if isinstance(importer.name, str) else worded_by(ruleset, importer.name)
         rest = say(f"formats.{style}", name=name, ruleset=ruleset, rest=rest)
     return rest
@@ -58,4 +60,7 @@ def _read(job: ImportJob, importer: Importer, content: Content) -> Encounter:
     except Refusal as refusal:
         raise bad_file(job.path, worded_by(job.ruleset, refusal.message)) from None
     job.warnings = [worded_by(job.ruleset, warning) for warning in job.warnings]
-    return job.encounter()
+    job.loose = importer.loose
+    encounter = job.encounter()
+    encounter.rulings = job.rules.new_rulings()
+    return encounter

@@ -68,6 +68,8 @@ class Importer(ABC):
     """File endings for the app's file picker to show, in lower case and with the dot. They do not decide the format."""
     json_keys: ClassVar[tuple[str, ...]] = ()
     """For a JSON format: pasted JSON with any of these keys is imported, or else refused with the reason."""
+    loose: ClassVar[bool] = False
+    """Whether the format is free text, which can be misread. The app shows such sheets before it adds them."""
 
     @abstractmethod
     def recognises(self, content: Content, /) -> bool:

@@ -82,10 +82,14 @@ class Gurps(Ruleset[GurpsFight, Character]):
     weapon_summary = staticmethod(summary.weapon_summary)
     summary = staticmethod(summary.summary)
 
+    def new_rulings(self) -> GurpsRulings:
+        return GurpsRulings(criticals=True, knockback=True, arcs=True)
+
     def importers(self) -> Iterable[Importer]:
         from tracker.rules.gurps.gcs import GcsImporter
+        from tracker.rules.gurps.stat_blocks import StatBlockImporter
 
-        return [GcsImporter()]
+        return [GcsImporter(), StatBlockImporter()]
 
     def declare_actions(self) -> Iterable[Action]:
         return [

@@ -28,7 +28,7 @@ class GcsImporter(Importer):
             raise Refusal("gcs-no-results" if content.xml.tag == "character" else "gcs-not-sheet")
         for data in content.json:
             _check_kind(report, data)
-            yield SheetReader(report, data).table()
+            yield SheetReader(report, data).sheet()
 
 
 def _is_gcs(value: object) -> bool:

@@ -1,172 +1,208 @@
 """One GCS sheet, read from the results that GCS stored under `calc`.
 
-GCS's own dodge, parry, block and move hold things that our rules add in play, so they are worked out afresh.
+GCS's own dodge and move may be halved for wounds or fatigue, which our rules do in play, so they are worked out afresh.
 """
 
 import math
+import re
 from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
 
 from tracker.engine import limits
-from tracker.engine.fields import Levels
-from tracker.engine.files.importing import ImportReport, JsonObject, dig, first_few, number_at, objects, text_at
-from tracker.engine.letters import lettered
-from tracker.engine.message import Message, excerpt, say
+from tracker.engine.files.importing import ImportReport, JsonObject, dig, number_at, objects, text_at
 from tracker.engine.sheets.tables import Table
-from tracker.engine.state import UNARMED
-from tracker.engine.words import fold
 from tracker.rules.common.sheet import COMBAT_REFLEXES
-from tracker.rules.gurps.gcs.items import in_use, leading_number, level_of, name_of, pounds
+from tracker.rules.gurps.converting.defences import Defences
+from tracker.rules.gurps.converting.draft import Draft, named
+from tracker.rules.gurps.converting.traits import add_traits
+from tracker.rules.gurps.converting.weapons import add_weapons, leading_number
+from tracker.rules.gurps.gcs.body_reader import add_body
+from tracker.rules.gurps.gcs.items import (
+    features_of,
+    filled,
+    in_use,
+    is_folder,
+    level_of,
+    name_of,
+    pounds,
+    trait_of,
+)
 from tracker.rules.gurps.gcs.weapon_reader import WeaponReader
-from tracker.rules.gurps.sheet import HIGH_PAIN_THRESHOLD, SKILLS
 
-_TRAITS = {
-    COMBAT_REFLEXES: COMBAT_REFLEXES,
-    "enhanced-time-sense": COMBAT_REFLEXES,
-    HIGH_PAIN_THRESHOLD: HIGH_PAIN_THRESHOLD,
-}
 _LOADS = (1, 2, 3, 6)
 """Each multiple of basic lift that is exceeded is one level of encumbrance."""
-_TORSO = ("torso", "chest", "body")
-_READ_ATTRIBUTES = ("st", "dx", "iq", "ht", "hp", "basic_speed", "basic_move")
-_MOST_NAMED = 30
+_READ_ATTRIBUTES = ("st", "dx", "iq", "ht", "hp", "fp", "will", "per", "basic_speed", "basic_move", "dodge", "move")
+_FOLLOWS = {"fright_check": "will", **dict.fromkeys(("vision", "hearing", "taste_smell", "touch"), "per")}
+_TIME = re.compile(r"([0-9]{1,4})(?: ?(s|secs?|seconds?|mins?|minutes?)\.?)?")
+_LONGEST_INDEX_ENTRY = 60
 
 
-def _defence_bonus(item: JsonObject) -> tuple[float, bool] | None:
-    """A shield's DB, and whether GCS has it in the dodge already."""
+class _Shield(NamedTuple):
+    item: JsonObject
+    entry: JsonObject
+    """Its entry among the weapons, which has the block."""
+    db: float
+    counted: bool
+    """Whether GCS has its bonus in the defences already."""
+
+
+def _as_shield(item: JsonObject) -> _Shield | None:
+    entry = next((e for e in objects(item, "weapons") if leading_number(text_at(e, "block")) is not None), None)
     for feature in sorted(objects(item, "features"), key=lambda feature: text_at(feature, "type")):
         type, amount = text_at(feature, "type"), number_at(feature, "amount")
-        if amount is not None and type == "attribute_bonus" and text_at(feature, "attribute") == "dodge":
-            return amount, True
-        if amount is not None and type == "conditional_modifier" and "dodge" in text_at(feature, "situation").lower():
-            return amount, False
+        counted = type == "attribute_bonus" and text_at(feature, "attribute") == "dodge"
+        conditional = type == "conditional_modifier" and "dodge" in text_at(feature, "situation").lower()
+        if entry and amount is not None and (counted or conditional):
+            return _Shield(item, entry, amount, counted)
     return None
 
 
-def _blocks(item: JsonObject) -> list[JsonObject]:
-    return [entry for entry in objects(item, "weapons") if leading_number(text_at(entry, "block")) is not None]
-
-
 def _texts(notes: list[JsonObject]) -> Iterator[str]:
+    """A few words with a page reference belong to an index of the rules. They are left out, with their heading."""
     for note in notes:
-        yield text_at(note, "markdown") or text_at(note, "text")
-        yield from _texts(objects(note, "children"))
+        text = filled(text_at(note, "markdown") or text_at(note, "text"), note)
+        inner = list(_texts(objects(note, "children")))
+        is_label = len(text) <= _LONGEST_INDEX_ENTRY and not text.endswith((".", "!", "。"))
+        if text and (inner or not (is_label and (text_at(note, "reference") or objects(note, "children")))):
+            yield re.sub(r"\s*\n\s*", "\n", text.replace("\r", " "))
+        yield from inner
+
+
+def _lift(st: float) -> float:
+    return round(st * st / 5) if st * st >= 50 else st * st / 5
 
 
 class SheetReader:
     def __init__(self, report: ImportReport, data: JsonObject) -> None:
-        self.report, self.data = report, data
-        self.name = report.character_name(text_at(data, "profile", "name"))
+        self.data = data
+        self.draft = Draft(report, report.character_name(text_at(data, "profile", "name")))
+        self.table = self.draft.table
         self.attributes = {text_at(attribute, "attr_id"): attribute for attribute in objects(data, "attributes")}
         self.skipped = [name_of(item) for item in objects(data, "other_equipment")]
         self.equipment = list(in_use(objects(data, "equipment"), self.skipped, equipment=True))
-        self.traits = list(in_use(objects(data, "traits") + objects(data, "advantages"), self.skipped))
-        self.skills = list(in_use(objects(data, "skills"), self.skipped))
-        self.spells = list(in_use(objects(data, "spells"), self.skipped))
-        self.shield = next((item for item in self.equipment if _blocks(item) and _defence_bonus(item)), None)
-        self.notes: list[str] = []
-        self.noted: list[Message] = []
-        """The kinds of thing that went only to the notes, for a warning."""
+        self.traits = self._leaves(objects(data, "traits") + objects(data, "advantages"))
+        self.skills = self._leaves(objects(data, "skills"))
+        self.spells = self._leaves(objects(data, "spells"))
+        self.shield = next(filter(None, map(_as_shield, self.equipment)), None)
 
-    def fit(self, label: str, number: float, least: int = -limits.NUMBER) -> float:
-        """The number brought within the limits, with a warning if that changes it."""
-        fitted = min(max(number, least), limits.NUMBER)
-        if fitted != number:
-            self.report.warn("number-cut", name=self.name, label=excerpt(label), value=f"{number:g}", to=int(fitted))
-        return fitted
+    def _leaves(self, items: list[JsonObject]) -> list[JsonObject]:
+        return [item for item in in_use(items, self.skipped) if not is_folder(item)]
 
-    def attribute(self, id: str, default: float, least: int = -limits.NUMBER) -> float:
-        value = number_at(self.attributes.get(id), "calc", "value")
-        if value is None:
-            self.report.warn("no-attribute", name=self.name, label=id, value=f"{default:g}")
-        return self.fit(id, default if value is None else value, least)
-
-    def note(self, label: str, names: list[str]) -> None:
-        if names := list(filter(None, names)):
-            self.notes.append(f"{label}: {'; '.join(names)}")
-            self.noted += [] if label == "notes" else [say(f"import.gcs-{label}", n=len(names))]
-
-    def table(self) -> Table:
-        table: Table = {key: int(self.attribute(key, 10)) for key in ("dx", "iq", "ht")}
-        table["st"] = int(self.attribute("st", 10, least=1))
-        table["hp"] = int(self.attribute("hp", table["st"], least=1))
-        now = number_at(self.attributes.get("hp"), "calc", "current")
-        if now is not None and now > table["hp"]:
-            self.report.warn("hp-cut", name=self.name, value=f"{now:g}", most=table["hp"])
-        table["hp_now"] = table["hp"] if now is None else int(self.fit("hp_now", min(now, table["hp"])))
-        table["speed"] = self.attribute("basic_speed", (table["dx"] + table["ht"]) / 4, least=0)
-        table["traits"] = [_TRAITS[word] for t in self.traits if (word := fold(excerpt(name_of(t)))) in _TRAITS]
-        table |= self.movement(table["speed"], COMBAT_REFLEXES in table["traits"])
-        table |= self.weapons(table["st"]) | {"name": self.name, "dr": self.armour(), "skills": self.levels()}
-        self.note(
-            "traits", [self.with_levels(t) for t in self.traits if fold(excerpt(name_of(t))) not in table["traits"]]
-        )
-        self.note("spells", [name_of(spell) for spell in self.spells])
-        others = {id: text_at(a, "calc", "value") for id, a in self.attributes.items() if id not in _READ_ATTRIBUTES}
-        self.note("attributes", [f"{id} {value}" for id, value in others.items() if value])
-        self.note("notes", list(_texts(objects(self.data, "notes"))))
-        if skipped := [excerpt(name) for name in self.skipped if name]:
-            self.report.warn("gcs-skipped", name=self.name, items=first_few(skipped, _MOST_NAMED))
-        if self.noted:
-            self.report.warn("gcs-noted", name=self.name, items=tuple(self.noted))
-        return table | {"notes": self.report.notes(self.name, self.notes)}
-
-    @staticmethod
-    def with_levels(trait: JsonObject) -> str:
-        return f"{name_of(trait)} {text_at(trait, 'levels')}".strip()
-
-    def encumbrance(self) -> int:
-        lift = pounds(text_at(self.data, "calc", "basic_lift"))
-        weights = (pounds(text_at(item, "calc", "extended_weight")) for item in objects(self.data, "equipment"))
-        carried = sum(filter(None, weights))
-        return 0 if lift is None else sum(carried > times * lift for times in _LOADS)
-
-    def movement(self, speed: float, reflexes: bool) -> Table:
-        load, basic = self.encumbrance(), self.attribute("basic_move", int(speed), least=0)
-        db, counted = (self.shield and _defence_bonus(self.shield)) or (0, False)
-        bonus = self.fit("dodge_bonus", number_at(self.data, "calc", "dodge_bonus") or 0)
-        db = self.fit("db", db, 0)
-        added_in_play = (1 if reflexes else 0) + (int(db) if counted else 0)
-        dodge = math.floor(speed) + 3 + math.floor(bonus) - load - added_in_play
-        table = {"move": max(int(basic * (5 - load) // 5), int(basic > 0)), "dodge": self.fit("dodge", dodge)}
-        return table | ({"shield": {"db": int(db)}} if self.shield else {})
-
-    def armour(self) -> int:
-        settings = dig(self.data, "settings")
-        locations = objects(settings, "body_type", "locations") or objects(settings, "hit_locations", "locations")
-        torso = next((place for place in locations if text_at(place, "id") in _TORSO), next(iter(locations), None))
-        return int(self.fit("dr", number_at(torso, "calc", "dr", "all") or number_at(torso, "calc", "dr") or 0, 0))
-
-    def levels(self) -> dict[str, int]:
-        """Of two skills with one name, the higher counts."""
-        levels: dict[str, tuple[str, int]] = {}
-        others = []
-        for skill in self.skills:
-            name, level = self.report.name(name_of(skill)), level_of(skill)
-            if name and level and len(levels) < limits.LIST_LENGTH - 1:
-                name = Levels(known=SKILLS).name(name)
-                if fold(name) in levels and level != levels[fold(name)][1]:
-                    self.report.warn("gcs-skill-twice", name=self.name, skill=name)
-                if level > levels.get(fold(name), ("", 0))[1]:
-                    levels[fold(name)] = name, int(self.fit(name, level))
-            elif "children" not in skill:
-                others.append(f"{name} {level or ''}".strip())
-        self.note("skills", others)
-        if self.shield and (level := level_of(_blocks(self.shield)[0])):
-            levels["shield"] = "shield", int(self.fit("shield", level))
-        return dict(levels.values())
-
-    def weapons(self, st: int) -> Table:
-        reader = WeaponReader(st, self.fit)
-        gear = [item for item in self.equipment if item is self.shield or not reader.add(item, natural=False)]
+    def sheet(self) -> Table:
+        draft = self.draft
+        self._add_attributes()
+        traits = [trait_of(item) for item in self.traits]
+        add_traits(draft, traits)
+        add_body(draft, dig(self.data, "settings"), self.equipment + self.traits)
+        draft.add_skills((name_of(skill), level_of(skill)) for skill in self.skills)
+        self._add_spells()
+        reader = self._add_defences()
+        held = [item for item in self.equipment if not (self.shield and item is self.shield.item)]
+        armed = {id(item) for item in held if reader.add(item, natural=False)}
         for item in (*self.traits, *self.skills, *self.spells):
             reader.add(item, natural=True)
-        weapons = reader.weapons[: limits.LIST_LENGTH]
-        self.skipped += reader.hidden + [weapon["name"] for weapon in reader.weapons[limits.LIST_LENGTH :]]
-        self.notes += reader.notes
-        self.noted += [say("import.gcs-attacks", n=len(reader.notes))] if reader.notes else []
-        self.note("equipment", [name_of(item) for item in gear])
-        names = lettered([self.report.name(weapon["name"]) for weapon in weapons], taken=[UNARMED])
-        for weapon, name in zip(weapons, names, strict=True):
-            weapon["name"] = name
-        best = max(weapons, key=lambda weapon: (not weapon["natural"], weapon["level"]), default=None)
-        return {"weapon": weapons, "holding": best["name"]} if best else {}
+        add_weapons(draft, reader.weapons, [trait.text for trait in traits])
+        draft.note_list("equipment", [name_of(item) for item in self.equipment if id(item) not in armed])
+        draft.note_list("attributes", self._other_attributes())
+        for text in _texts(objects(self.data, "notes")):
+            draft.note(text)
+        if skipped := named(self.skipped + reader.hidden):
+            draft.warn("gcs-skipped", items=skipped)
+        return draft.finished()
+
+    def _value(self, id: str) -> float | None:
+        return number_at(self.attributes.get(id), "calc", "value")
+
+    def _calc(self, key: str) -> int:
+        return self.draft.whole(key, math.floor(number_at(self.data, "calc", key) or 0))
+
+    def _attribute(self, id: str, default: float, least: int = -limits.NUMBER) -> float:
+        if (value := self._value(id)) is None:
+            self.draft.warn("no-attribute", label=id, value=f"{default:g}")
+        return self.draft.fit(id, default if value is None else value, least)
+
+    def _add_attributes(self) -> None:
+        table, draft = self.table, self.draft
+        table |= {key: int(self._attribute(key, 10)) for key in ("dx", "iq", "ht")}
+        table["st"] = int(self._attribute("st", 10, least=1))
+        table["hp"] = int(self._attribute("hp", table["st"], least=1))
+        table["fp"] = draft.whole("fp", self._value("fp") or 0, 0)
+        for key in ("will", "per"):
+            table[key] = table["iq"] if (value := self._value(key)) is None else draft.whole(key, value)
+        for key in ("hp", "fp"):
+            now = number_at(self.attributes.get(key), "calc", "current")
+            if now is not None and now > table[key]:
+                draft.warn(f"{key}-cut", value=f"{now:g}", most=table[key])
+            table[f"{key}_now"] = table[key] if now is None else draft.whole(f"{key}_now", min(now, table[key]))
+        table["speed"] = self._attribute("basic_speed", max(0, table["dx"] + table["ht"]) / 4, least=0)
+        features = (each for item in self.traits + self.equipment for each in features_of(item))
+        grown = sum(amount for feature, amount in features if text_at(feature, "attribute") == "sm")
+        table["sm"] = draft.whole("sm", (number_at(self.data, "profile", "SM") or 0) + grown)
+        load = table["encumbrance"] = self._encumbrance()
+        basic = self._attribute("move" if self._value("move") is not None else "basic_move", int(table["speed"]), 0)
+        table["move"] = max(int(basic * (5 - load) // 5), int(basic > 0))
+
+    def _other_attributes(self) -> list[str]:
+        others = {id: self._value(id) for id in self.attributes if id not in _READ_ATTRIBUTES}
+        implied = {id: self.table[base] for id, base in _FOLLOWS.items()}
+        return [f"{id} {n:g}" for id, n in others.items() if n is not None and n != implied.get(id)]
+
+    def _encumbrance(self) -> int:
+        """GCS halves the ST of anyone with few or no fatigue points, and so quarters their lift. Our rules do not."""
+        lift: float | Fraction | None = pounds(text_at(self.data, "calc", "basic_lift"))
+        if lift is None:
+            return 0
+        st, more = self.table["st"], self._calc("lifting_st_bonus")
+        if 3 * self.table["fp_now"] <= self.table["fp"] + 1 and abs(lift - _lift(math.ceil(st / 2) + more)) < 0.5:
+            lift = _lift(st + more)
+        weights = (pounds(text_at(item, "calc", "extended_weight")) for item in objects(self.data, "equipment"))
+        carried = sum(filter(None, weights))
+        return sum(carried > times * lift for times in _LOADS)
+
+    def _add_defences(self) -> WeaponReader:
+        """GCS's bonuses hold Combat Reflexes, and sometimes the shield. Our rules add both, so they are taken out."""
+        table, draft, shield = self.table, self.draft, self.shield
+        counted_db = 0
+        if shield:
+            table["shield"] = {"db": draft.whole("db", shield.db, 0)}
+            counted_db = table["shield"]["db"] if shield.counted else 0
+            self._add_shield_skill(shield.entry)
+        if "parry_bonus" in self.data["calc"]:
+            added = counted_db + (COMBAT_REFLEXES in table["traits"])
+            table["parry_bonus"] = draft.whole("parry_bonus", self._calc("parry_bonus") - added)
+        defences, own = Defences(draft, shielded=False), self._value("dodge")
+        dodge = math.floor(table["speed"] + 3 if own is None else own) + self._calc("dodge_bonus")
+        defences.fit("dodge", max(1, dodge - table["encumbrance"]) - counted_db)
+        if shield and (block := leading_number(text_at(shield.entry, "calc", "block"))) is not None:
+            defences.fit("block", block - counted_db)
+        return WeaponReader(draft, defences, counted_db)
+
+    def _add_shield_skill(self, entry: JsonObject) -> None:
+        """A cloak's level can be its block already, and then the skill is worked back from that."""
+        if not (level := level_of(entry)):
+            return
+        added = self._calc("block_bonus") + (leading_number(text_at(entry, "block")) or 0)
+        block = leading_number(text_at(entry, "calc", "block"))
+        if block is not None and block != 3 + level // 2 + added and block in (level, level + added):
+            level = max(1, 2 * (block - added - 3))
+        self.table["skills"]["shield"] = self.draft.whole("shield", level)
+
+    def _add_spells(self) -> None:
+        """Where the cost is no plain number it is the least that is given, and `energy=` pays the true one."""
+        spells, unclear = [], []
+        for item in self.spells:
+            name, cost, time = name_of(item), text_at(item, "casting_cost"), text_at(item, "casting_time")
+            if not (level := level_of(item)):
+                self.draft.note_list("spells", [name])
+                continue
+            spell = {"name": name, "level": self.draft.whole(name, level)}
+            spell["cost"] = self.draft.whole(name, leading_number(cost) or 0, 0)
+            if seconds := _TIME.fullmatch(time.lower()):
+                spell["time"] = self.draft.whole(name, int(seconds[1]) * (60 if "m" in (seconds[2] or "") else 1) or 1)
+            figures = ([] if cost.isdigit() else [f"cost {cost or '?'}"]) + ([] if seconds else [f"time {time or '?'}"])
+            unclear += [f"{name}: {', '.join(figures)}"] if figures else []
+            spells.append(spell)
+        self.draft.add_named("spell", spells)
+        if spells:
+            self.draft.leave_to_gm("what spells do", "; ".join(unclear))

@@ -9,8 +9,6 @@ from tracker.rules.gurps.sheet.character import Character
 from tracker.rules.gurps.sheet.weapons import GurpsWeapon
 
 RANDOM = "random"
-FULL_RULES = {"criticals": True, "knockback": True, "arcs": True}
-"""What a new or imported encounter names. A file that names nothing plays without these."""
 
 
 class GurpsRulings(Rulings, frozen=True, kw_only=True):

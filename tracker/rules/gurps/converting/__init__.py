@@ -1,0 +1,1 @@
+"""What importing a GCS sheet and a stat block have in common: both speak the books' language."""
