@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.importers.reading import problem, read, reread, scores, sheets, warnings
+from tests.importers.reading import problems, read, reread, scores, sheets, warnings
 from tracker.importers.pasted import import_text, is_importable
 from tracker.storage.errors import BadFile
 
@@ -190,7 +190,7 @@ def test_other_text_is_no_stat_block(text):
 
 
 def test_a_broken_encounter_with_a_block_in_its_notes_is_still_refused_as_one():
-    assert "line 1" in problem(read, f'titel "Fen"\n[[combatant]]\nname = "A"\nnotes = """\n{RAIDER}"""')
+    assert "line 1" in problems(read, f'titel "Fen"\n[[combatant]]\nname = "A"\nnotes = """\n{RAIDER}"""')[0]
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)

@@ -9,7 +9,7 @@ from tracker.rules.gurps.stat_blocks.block_reader import BlockReader
 from tracker.rules.gurps.stat_blocks.layout import blocks, heads
 from tracker.rules.gurps.stat_blocks.tidying import tidied
 
-LONGEST = 1_000_000
+LONGEST = 500_000
 _LOOKED_AT = 20_000
 
 

@@ -19,6 +19,7 @@ from tracker.rules.gurps.stat_blocks.attack_reader import AttackReader, ReadWeap
 from tracker.rules.gurps.stat_blocks.parts import Block
 
 _COUNT = re.compile(r"(.*?\S) ?\(?(?:×| x) ?([1-9][0-9]{0,2})\)?")
+_FULL_STOP = re.compile(r"(?:(?<=[0-9)])|(?<=[a-z]{3}))\.\s(?![^()]{0,200}\))")
 _COST = re.compile(r" ?\[-?[0-9]{1,4}\*?\]")
 _DIFFICULTY = re.compile(
     r"/TL[0-9^]{0,3}| ?\((?:\w{2,4}/)?(?:E|A|H|VH)\)| (?:DX|IQ|HT|Will|Per)(?:[-+][0-9]+)?(?=-[0-9])"
@@ -37,7 +38,7 @@ def _entries(texts: list[str]) -> Iterator[str]:
         text = _COST.sub("", text)
         separators = next((s for s in (";、", ",") if len(split_outside_brackets(text, s)) > 1), "\n")
         for part in split_outside_brackets(text, separators):
-            for entry in re.split(r"(?<=[0-9)])(?<!vs)\.\s(?![^()]*\))|(?<=[a-z]{3})\.\s(?![^()]*\))", part):
+            for entry in _FULL_STOP.split(part):
                 yield from filter(None, [without_pages(" ".join(entry.split())).rstrip(".,; ")])
 
 

@@ -11,7 +11,7 @@ _SIGNS = str.maketrans(dict.fromkeys("−‐‑‒–—―", "-") | {"⁄": "/"
 _REPLACEMENTS = [
     (re.compile(pattern, re.MULTILINE | re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"\u00ad\n?|[\u200b-\u200d\u2060\ufeff]", ""),
+        (r"\u00ad\n?|[\u200b\u2060\ufeff]", ""),
         (r"\r\n?|[\f\v\u2028\u2029]|<br ?/?>|</(?:p|div|li|tr|h[1-6])>", "\n"),
         (r"</?t[dh]\b[^<>\n]{0,200}>|\|", " "),
         (r"</?(?:[biup]|em|strong|span|div|h[1-6]|[uo]l|li|table|tbody|tr)\b[^<>\n]{0,200}>", ""),
