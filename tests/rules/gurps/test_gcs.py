@@ -326,11 +326,12 @@ def test_damage(stored, ours):
 
 def test_spells_have_their_level_and_whatever_is_a_number():
     spells = [
-        {"name": "Daze", "calc": {"level": 14}, "casting_cost": "3", "casting_time": "2 sec"},
+        {"name": "Daze", "calc": {"level": 14}, "casting_cost": "3", "casting_time": "2 sec", "resist": "HT"},
         {"name": "Heal", "calc": {"level": 15}, "casting_cost": "1-4", "casting_time": "Varies"},
     ]
     sheet = orc(spells=spells)
     assert [(s.name, s.level, s.cost, s.time) for s in sheet.spells] == [("Daze", 14, 3, 2), ("Heal", 15, 1, 1)]
+    assert [spell.resist and spell.resist.check for spell in sheet.spells] == ["ht", None]
     assert sheet.notes == "Left to the GM: what spells do [Heal: cost 1-4, time Varies]"
 
 

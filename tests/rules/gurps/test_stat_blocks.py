@@ -190,7 +190,9 @@ def test_other_text_is_no_stat_block(text):
 
 
 def test_a_broken_encounter_with_a_block_in_its_notes_is_still_refused_as_one():
-    assert "line 1" in problems(read, f'titel "Fen"\n[[combatant]]\nname = "A"\nnotes = """\n{RAIDER}"""')[0]
+    assert (
+        "file:1: Cannot read" in problems(read, f'titel "Fen"\n[[combatant]]\nname = "A"\nnotes = """\n{RAIDER}"""')[0]
+    )
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)

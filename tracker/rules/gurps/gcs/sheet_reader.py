@@ -96,13 +96,13 @@ class SheetReader:
         add_traits(draft, traits)
         add_body(draft, dig(self.data, "settings"), self.equipment + self.traits)
         draft.add_skills((name_of(skill), level_of(skill)) for skill in self.skills)
-        self._add_spells()
         reader = self._add_defences()
         held = [item for item in self.equipment if not (self.shield and item is self.shield.item)]
         armed = {id(item) for item in held if reader.add(item, natural=False)}
         for item in (*self.traits, *self.skills, *self.spells):
             reader.add(item, natural=True)
         add_weapons(draft, reader.weapons, [trait.text for trait in traits])
+        self._add_spells()
         draft.note_list("equipment", [name_of(item) for item in self.equipment if id(item) not in armed])
         draft.note_list("attributes", self._other_attributes())
         for text in _texts(objects(self.data, "notes")):
@@ -196,10 +196,12 @@ class SheetReader:
             if not (level := level_of(item)):
                 self.draft.note_list("spells", [name])
                 continue
-            spell = {"name": name, "level": self.draft.whole(name, level)}
+            spell: Table = {"name": name, "level": self.draft.whole(name, level)}
             spell["cost"] = self.draft.whole(name, leading_number(cost) or 0, 0)
             if seconds := _TIME.fullmatch(time.lower()):
                 spell["time"] = self.draft.whole(name, int(seconds[1]) * (60 if "m" in (seconds[2] or "") else 1) or 1)
+            if (resisted_by := text_at(item, "resist").lower()) in ("st", "dx", "iq", "ht", "will", "per"):
+                spell["resist"] = {"check": resisted_by}
             figures = ([] if cost.isdigit() else [f"cost {cost or '?'}"]) + ([] if seconds else [f"time {time or '?'}"])
             unclear += [f"{name}: {', '.join(figures)}"] if figures else []
             spells.append(spell)
