@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from tracker.engine.message import because
 from tracker.storage.disk.paths import beside, identity, real
-from tracker.storage.errors import bad_file
+from tracker.storage.errors import BadFile, bad_file
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -87,3 +87,11 @@ def refuse_if_in_use(path: Path) -> None:
     if os.path.lexists(beside(real(path), "lock")):
         with locked(path):
             pass
+
+
+def is_in_use(path: Path) -> bool:
+    try:
+        refuse_if_in_use(path)
+    except BadFile:
+        return True
+    return False

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
@@ -44,12 +45,12 @@ def stamp(path: Path) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def free_name(folder: Path, stem: str, ending: str = ".toml") -> Path:
+def free_name(folder: Path, stem: str, ending: str = ".toml", taken: Callable[[Path], bool] = lambda _: False) -> Path:
     """A file in the folder that is not there yet, named after `stem` in a way that every system allows."""
     safe = "-".join("".join(c if c.isalnum() else " " for c in stem.lower()).split())[:40] or "untitled"
     safe = f"{safe}-1" if _DEVICES.fullmatch(safe) else safe
     path, count = folder / f"{safe}{ending}", 1
-    while os.path.lexists(path) or os.path.lexists(f"{path}.bak"):
+    while os.path.lexists(path) or os.path.lexists(f"{path}.bak") or taken(path):
         count += 1
         path = folder / f"{safe}-{count}{ending}"
     return path

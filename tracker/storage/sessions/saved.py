@@ -16,7 +16,7 @@ from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.state import FOES
 from tracker.history.session import Session
 from tracker.storage import home
-from tracker.storage.disk.locks import EDIT_WAIT, locked
+from tracker.storage.disk.locks import EDIT_WAIT, is_in_use, locked
 from tracker.storage.disk.paths import backup_of, free_name, real
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encodings.decoding import read_bytes
@@ -58,7 +58,8 @@ def load(path: Path, *, whole: bool = False) -> Session:
 
 
 def new_path(title: str) -> Path:
-    return free_name(home.sessions_folder(), f"{time.strftime('%Y-%m-%d')} {title}")
+    """A name is taken once another tracker has locked it, even before that one's first save."""
+    return free_name(home.sessions_folder(), f"{time.strftime('%Y-%m-%d')} {title}", taken=is_in_use)
 
 
 def _elsewhere_list() -> Path:
