@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from tracker.history.session import DiceMode
+from tracker.play import autoplay
+from tracker.play.dialogue import Dialogue
 from tracker.play.dispatch import play_line
 from tracker.rules import installed as installed_rulesets
 from tracker.storage.encounters import read_encounter
@@ -23,6 +26,14 @@ def session_from(encounter, script="", seed=1):
     for line in script.splitlines():
         play_line(session, line)
     return session
+
+
+def play_turn(session):
+    """By the policy, with the tracker's dice."""
+    mode, session.dice = session.dice, DiceMode.AUTO
+    reply = autoplay.play_turn(Dialogue(session))
+    session.dice = mode
+    return reply
 
 
 def tracker(*arguments, stdin="", cwd=None, **environment):

@@ -2,12 +2,11 @@
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, play_turn
 from tracker.engine.state import PARTY, Phase
 from tracker.forecast.simulation import simulate
 from tracker.history.session import Session
 from tracker.importers.any_file import open_file
-from tracker.play.autoplay import play_turn
 from tracker.play.dispatch import play_line
 from tracker.play.players.public import giveaways
 from tracker.rules.personal.sheet import KINDS

@@ -1,7 +1,6 @@
 """The sessions and encounters that the benchmark plays."""
 
-from tests.support import session_from
-from tracker.play.autoplay import play_turn
+from tests.support import play_turn, session_from
 from tracker.play.dispatch import play_line
 from tracker.storage.sessions.store import Store
 

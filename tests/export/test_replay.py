@@ -253,7 +253,7 @@ def test_a_name_stays_text(name):
 
 
 @settings(max_examples=40)
-@given(st.text("\\`*_<>|~&#[]()!:;-+=.1a あ\n\x1b", min_size=1, max_size=8).filter(str.strip))
+@given(st.text("\\`*_<>|~&#[]()!:;-+=.1a あ\n\x1b", min_size=1, max_size=8).map(str.strip).filter(bool))
 def test_any_name_stays_text(name):
     assert_stays_text(name)
 

@@ -93,7 +93,7 @@ def test_however_the_roster_changes_nobody_gets_two_turns_and_nobody_able_loses_
     had, owed = set(), set()  # By number, since an id can be given again.
 
     def able(fight, ids):
-        return {c.number for c in map(fight.combatants.get, ids) if not session.rules.skips_turn(fight, c)}
+        return {c.number for c in map(fight.combatants.get, ids) if not turns.misses_turn(session.rules, fight, c)}
 
     for line in game.lines(session):
         verb, before = line.split()[0].lstrip("!"), session.fight

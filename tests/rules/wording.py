@@ -18,7 +18,8 @@ class Strict(Words):
             blanks = {blank for _, blank, _, _ in Formatter().parse(entry[self.language]) if blank}
             assert blanks <= args.keys(), f"{key} has a blank left in {self.language}"
         else:
-            gms_own = group in ("side", "skill") or (group == "condition" and name not in self.rules.conditions)
+            declared = {"condition": self.rules.conditions, "counter": [each.key for each in self.rules.counters]}
+            gms_own = group in ("side", "skill") or (group in declared and name not in declared[group])
             assert gms_own, f"{key} is in no catalogue"
         return super().__call__(key, **args)
 

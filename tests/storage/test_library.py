@@ -4,9 +4,8 @@ import shutil
 
 import pytest
 
-from tests.support import ROOT, session_from
+from tests.support import ROOT, play_turn, session_from
 from tracker.engine.message import Refusal
-from tracker.play.autoplay import play_turn
 from tracker.play.dispatch import play_line
 from tracker.play.sheet_sources import SheetSources
 from tracker.rules import RULESETS, ruleset

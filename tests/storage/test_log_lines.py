@@ -66,7 +66,7 @@ def counted(monkeypatch, name):
 def test_the_file_is_toml_throughout_with_one_entry_to_a_line(file):
     text = file.read_text(encoding="utf-8")
     data = tomllib.loads(text)
-    assert (data["format"], data["ruleset_version"], data["rules"]["difficulty"]) == (2, 2, [12, 15, 18])
+    assert (data["format"], data["ruleset_version"], data["rules"]["difficulty"]) == (2, 3, [12, 15, 18])
     lines = [tomllib.loads(f"a = [{line}]")["a"][0] for line in text.splitlines() if line.startswith("{")]
     assert lines == data["log"]["done"] + data["log"]["undone"]
     assert lines[3]["changes"] == [{"who": "aya", "field": "hp_now", "before": 20, "after": 17}]

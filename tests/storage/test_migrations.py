@@ -148,7 +148,7 @@ def test_a_rulesets_later_migrations_run_once_and_in_order_on_every_sheet(tmp_pa
 
     session = session_from('[[combatant]]\nname = "Ann"\nhp = 9\ncount = 2', "remove 2")
     save(path := tmp_path / "a.toml", session)
-    before, later = path.read_bytes(), (adding("x"), adding("a"), adding("b"))
+    before, later = path.read_bytes(), (*[adding("x")] * len(session.rules.migrations), adding("a"), adding("b"))
     monkeypatch.setattr(type(session.rules), "migrations", later)
     save(path, saved.load(path))
     session = saved.load(path)
@@ -160,10 +160,10 @@ def test_a_rulesets_later_migrations_run_once_and_in_order_on_every_sheet(tmp_pa
 def test_a_newer_version_of_a_ruleset_is_refused_and_left_untouched(old):
     for _ in range(2):
         save(old, saved.load(old))
-    old.write_bytes(newer := old.read_bytes().replace(b"ruleset_version = 2", b"ruleset_version = 3"))
+    old.write_bytes(newer := old.read_bytes().replace(b"ruleset_version = 3", b"ruleset_version = 4"))
     for call in (["run", old, "--save", old], ["recover", old]):
         done = tracker(*call, stdin="note x")
-        assert done.returncode == 1 and "version 3" in done.stderr and "backup" not in done.stderr
+        assert done.returncode == 1 and "version 4" in done.stderr and "backup" not in done.stderr
     assert old.read_bytes() == newer
 
 

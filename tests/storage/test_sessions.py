@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, session_from
+from tests.support import ROOT, play_turn, session_from
 from tracker.engine.message import Refusal
-from tracker.play.autoplay import play_turn
 from tracker.play.dialogue import Dialogue
 from tracker.play.dispatch import play_line
 from tracker.play.state_json import state_json
@@ -26,7 +25,10 @@ WAREHOUSE = (ROOT / "saves" / "warehouse.toml").read_text(encoding="utf-8")
 def test_a_format_1_session_opens_undoes_and_plays_on(ruleset, question):
     session = saved.load(FORMAT_1 / f"{ruleset}.toml")
     state = json.loads((FORMAT_1 / f"{ruleset}.json").read_text(encoding="utf-8"))
-    assert state_json(session.rules, session.fight) == state
+    now = state_json(session.rules, session.fight)
+    for id, sheet in now["combatants"].items():  # Later versions may add keys.
+        now["combatants"][id] = {key: sheet[key] for key in state["combatants"][id]}
+    assert now == state
     dialogue = Dialogue(session)
     dialogue.resume()
     assert dialogue.open.asked.key == question
@@ -97,7 +99,7 @@ def test_a_sound_edit_by_hand_is_taken(file):
         ('critical = "check"', "critical = 3", "critical"),
         ('critical = "check"', 'critcal = "check"', '"critical"'),
         ("next_number =", 'rulings = { critical = "never" }\nnext_number =', "rulings"),
-        ("ruleset_version = 2", "ruleset_version = 0", "ruleset_version"),
+        ("ruleset_version = 3", "ruleset_version = 0", "ruleset_version"),
     ],
 )
 def test_a_bad_edit_by_hand_is_refused_with_its_line(file, old, new, cause):

@@ -244,7 +244,7 @@ def test_playing_a_turn_is_refused_once_the_fight_is_decided(gm):
 
 
 @pytest.mark.parametrize(
-    "keys", ["-1.5<enter>5", "-2*3<enter>5", "-1d6x2<enter>5", "<ctrl+d>a51 2<enter>", "Ap1.5<enter>"]
+    "keys", ["-1.5<enter>5", "-2**3<enter>5", "-1d6x<enter>5", "<ctrl+d>a51 2<enter>", "Ap1.5<enter>"]
 )
 def test_a_mistyped_number_is_refused_whole(gm, keys):
     user = gm("warehouse").press("<enter>" + keys)

@@ -60,4 +60,5 @@ def sim(arguments: Namespace, console: Console) -> int:
         [words("sim.heading", n=tally.fights), *forecasts.outcome_lines(words, fight, tally), words("sim.margin")]
     )
     console.lines(["", *forecasts.rounds_lines(words, tally), "", *forecasts.combatant_lines(words, fight, tally)])
+    console.lines(["", *forecasts.left_out_lines(words, session.rules, fight)])
     return 0

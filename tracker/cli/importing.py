@@ -8,7 +8,6 @@ from tracker.engine.fields import Name
 from tracker.engine.message import Refusal, say
 from tracker.importers.merging import merge_files
 from tracker.storage.disk.writing import write_new
-from tracker.storage.encounters import encounter_text, newcomer_sheet
 
 
 def import_files(arguments: Namespace, console: Console) -> int:
@@ -19,8 +18,7 @@ def import_files(arguments: Namespace, console: Console) -> int:
     ruleset = arguments.ruleset and rulesets.ruleset(arguments.ruleset).name
     encounter = merge_files(arguments.files, ruleset, side, pc=arguments.pc)
     rules = encounter.rules
-    sheets = [newcomer_sheet(rules, newcomer) for newcomer in encounter.newcomers]
-    text = encounter_text(rules, encounter.title, sheets, encounter.rulings, encounter.notes)
+    text = encounter.text()
     console.words = console.words.of(rules.name)
     console.warn(*encounter.warnings)
     if arguments.output is None:

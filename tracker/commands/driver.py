@@ -13,7 +13,7 @@ from tracker.engine.events import FAILED, Event, Remark, Rolled, Throw
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Checkpoint, Question, Resolution, Target
 from tracker.engine.state import F
-from tracker.engine.trials import Modifier, Roll, Trial
+from tracker.engine.trials import Modifier, Roll, Trial, without_target
 from tracker.engine.words import Glossary
 
 Asks = Callable[[Question | Roll], bool]
@@ -35,7 +35,7 @@ class Open(Exception):
 
 def typed_roll_for(answers: Mapping[str, str], key: str) -> TypedRoll:
     """What was typed for a roll. If there is no answer for `knockdown@ID`, the one for plain `knockdown` is used."""
-    text = answers.get(key, answers.get(key.partition("@")[0]))
+    text = answers.get(key, answers.get(without_target(key)))
     return TypedRoll() if text is None else read_typed_roll(text)
 
 
@@ -123,7 +123,7 @@ class Driver(Struct):
     def _typed(self, roll: Roll) -> TypedRoll:
         """What was typed for a roll, completed from `kept`. Kept dice are dropped if this roll cannot show them."""
         kept = typed_for(self.kept, roll)
-        if roll.key not in self.kept and roll.key.partition("@")[0] in self.kept_for_one:
+        if roll.key not in self.kept and without_target(roll.key) in self.kept_for_one:
             kept = TypedRoll(modifier=kept.modifier)
         try:
             if kept.numbers:

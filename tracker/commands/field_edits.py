@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tracker.engine.fields import Field, Group, Groups, Levels, fields_of, need_field
-from tracker.engine.message import Refusal, excerpt
+from tracker.engine.message import Refusal, because, excerpt, say
 from tracker.engine.sheets.tables import Table
 from tracker.engine.words import fold, is_nothing, narrow, pick
 
@@ -34,7 +34,7 @@ def edit(fields: Mapping[str, Field], table: Table, path: str, text: str, *, cre
     elif isinstance(kind, Group):
         inner, held = fields_of(kind.struct), table.get(field.key, {})
         if not isinstance(held, dict):
-            held = dict.fromkeys(inner, held) if kind.spread else {}
+            held = dict.fromkeys(inner if kind.spread else filter(None, [kind.main_key]), held)
         table[field.key] = held
         edit(inner, held, rest, text)
     elif (changed := kind.with_part(table.get(field.key), rest, text)) is not None:
@@ -58,3 +58,14 @@ def _edit_list(fields: Mapping[str, Field], tables: list[Table], path: str, text
         edit(fields, table, key, text)
     else:
         tables.remove(table)
+
+
+def edit_all(
+    fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False, of: str = "field"
+) -> None:
+    """`of` is what the keys name in a refusal: a `field` or a `ruling`."""
+    for path, text in answers.items():
+        try:
+            edit(fields, table, path, text, create=create)
+        except Refusal as refusal:
+            raise Refusal(because("at", place=say(f"place.{of}", path=excerpt(path)), cause=refusal.message)) from None

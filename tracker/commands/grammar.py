@@ -11,7 +11,7 @@ from tracker.engine.actions import BY, Action, Command, Cost
 from tracker.engine.message import Message, Refusal, excerpt
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
-from tracker.engine.trials import plain_key
+from tracker.engine.trials import plain_key, without_target
 from tracker.engine.words import match, narrow, unknown
 
 _DOUBLE, _SINGLE = '"＂“”„', "'＇‘’"
@@ -23,6 +23,7 @@ _PIECE = re.compile(
       | (?<![^\s{COMMAS}{_EQUALS}])[{_SINGLE}](?P<single>.*?)[{_SINGLE}](?=$|[\s{COMMAS}])
       | (?P<unclosed>[{_DOUBLE}])
       | (?P<comment>[\{_COMMENT}].*)
+      | (?P<comparison>[<>＜＞][{_EQUALS}])
       | (?P<equals>[{_EQUALS}])
       | (?P<comma>[{COMMAS}]\s*)
       | (?P<space>\s+)
@@ -72,7 +73,7 @@ def parse(rules: AnyRuleset, line: str, fight: AnyFight | None = None) -> Comman
     if action.args == ("text",) and not (len(rest) == 1 and rest[0].key == "text"):
         rest = [Token(None, _as_typed(token)) for token in rest]
     fight = fight or rules.fight_type()
-    rest = with_whole_values(fight, rest)
+    rest = with_whole_values(fight, action, rest)
     answers = _by_position(rules, fight, action, rest)
     for token in rest:
         if token.key in answers:
@@ -100,7 +101,7 @@ def _by_position(rules: AnyRuleset, fight: AnyFight, action: Action, tokens: lis
     keyed = {match(token.key, action.args, rules.glossary) for token in tokens if token.key is not None}
     # If the first argument was also given by its key, assign the words anyway, so that it is refused as given twice.
     args = list(takewhile(lambda key: key not in keyed, action.args)) or action.args
-    return assign_words(rules, fight, args, action.optional_args, words)
+    return assign_words(rules, fight, action, args, words)
 
 
 def keys_of(action: Action, fight: AnyFight) -> list[str]:
@@ -177,9 +178,11 @@ def with_code_words(rules: AnyRuleset, fight: AnyFight, action: Action, answers:
 
 def _repeats(rules: AnyRuleset, action: Action, answers: Iterable[str]) -> list[str]:
     """The keys of repeated rolls, such as `death.2`, for each repeat number that appears in the answers."""
-    counts = {found[1] for key in answers if (found := _REPEAT.search(narrow(key).partition("@")[0]))}
+    counts = {found[1] for key in answers if (found := _REPEAT.search(without_target(narrow(key))))}
     keys = (*action.args, *action.options, *action.rolls)
-    rolls = [key for key in keys if rules.repeated_rolls is None or key in rules.repeated_rolls]
+    rolls = [
+        key for key in keys if rules.repeated_rolls is None or key in (*rules.repeated_rolls, *action.repeated_keys)
+    ]
     return [f"{key}.{count}" for key in rolls for count in sorted(counts)]
 
 
@@ -189,6 +192,6 @@ def _with_id(rules: AnyRuleset, fight: AnyFight, action: Action, key: str) -> st
     if not at or key in keys_of(action, fight):
         return key
     listed = rules.per_target_keys is None or ("targets" in action.args and plain_key(roll) in rules.per_target_keys)
-    if not (listed or plain_key(roll) in (*rules.turn_rolls, *rules.turn_questions)) or roll in action.args:
+    if not (listed or plain_key(roll) in action.per_target_keys) or roll in action.args:
         raise Refusal(unknown("key", key, keys_of(action, fight), rules.glossary))
     return f"{roll}@{whose if whose in fight.combatants else fight.find(whose).id}"

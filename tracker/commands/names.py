@@ -6,13 +6,14 @@ from enum import IntEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.engine.dice import read_dice
+from tracker.engine.actions import Action
+from tracker.engine.house.formulas import read_formula
 from tracker.engine.message import Refusal, excerpt
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
 from tracker.engine.words import fold, match, narrow, split_names
 
-NAMING = ("target", "targets", "patient", "from", "to")
+NAMING = ("target", "targets", "patient", "from", "to", "who")
 """The arguments that name combatants."""
 AMOUNT = "amount"
 _LONGEST_TAIL = 200
@@ -83,14 +84,18 @@ def _of_combatants(fight: AnyFight) -> list[str]:
     return [name for combatant in fight.combatants.values() for name in (combatant.name, combatant.id)]
 
 
+def _other_names(fight: AnyFight, action: Action) -> list[str]:
+    return list(action.known_names(fight)) if action.known_names else []
+
+
 def _text(words: Sequence[Token]) -> str:
     return " ".join(word.value for word in words)
 
 
-def with_whole_values(fight: AnyFight, tokens: Sequence[Token]) -> list[Token]:
+def with_whole_values(fight: AnyFight, action: Action, tokens: Sequence[Token]) -> list[Token]:
     """Join the words of a name after `key=`, so that `by=Wolf Leader` and `weapon=Long Sword` need no quotes."""
     weapons = [weapon.name for combatant in fight.combatants.values() for weapon in combatant.weapons]
-    names = KnownNames([*_of_combatants(fight), *weapons])
+    names = KnownNames([*_of_combatants(fight), *weapons, *_other_names(fight, action)])
     joined, index = [], 0
     while index < len(tokens):
         token, count = tokens[index], 1
@@ -102,13 +107,13 @@ def with_whole_values(fight: AnyFight, tokens: Sequence[Token]) -> list[Token]:
 
 
 def assign_words(
-    rules: AnyRuleset, fight: AnyFight, args: Sequence[str], optional: Sequence[str], words: Sequence[Token]
+    rules: AnyRuleset, fight: AnyFight, action: Action, args: Sequence[str], words: Sequence[Token]
 ) -> Reading:
     """Assign the words to the arguments. Refuses if two ways of doing so fit equally well."""
-    names = KnownNames(_of_combatants(fight))
-    readings = list(_readings(names, args, words))
+    names, others = KnownNames(_of_combatants(fight)), KnownNames(_other_names(fight, action))
+    readings = list(_readings(names, others, args, words))
     if not readings:
-        return _best_guess(names, args, words)
+        return _best_guess(names, others, args, words)
 
     def named(reading: Reading) -> list[str]:
         return [text for key, text in reading.items() if key in NAMING]
@@ -119,9 +124,12 @@ def assign_words(
     tests: list[Callable[[Reading], bool]]
     if args[-1] in (*NAMING, AMOUNT):
         tests = [
+            lambda reading: all(
+                others.fit(text) is Fit.WHOLE for key, text in reading.items() if key in args[:-1] and key not in NAMING
+            ),
             exists,
             lambda reading: all(names.fit(text) is Fit.WHOLE for text in named(reading)),
-            lambda reading: all(key in reading or key in optional for key in args),
+            lambda reading: all(key in reading or key in action.optional_args for key in args),
         ]
     else:
         # The last argument accepts any text, so give the names as many words as they match and it only the rest.
@@ -137,27 +145,34 @@ def assign_words(
     return readings[0]
 
 
-def _readings(names: KnownNames, args: Sequence[str], words: Sequence[Token]) -> Iterator[Reading]:
+def _readings(names: KnownNames, others: KnownNames, args: Sequence[str], words: Sequence[Token]) -> Iterator[Reading]:
     """Every way to divide all the words so that each argument gets a possible value, shortest names first."""
     if not words:
         yield {}
     elif len(args) == 1 and args[0] not in NAMING:
-        if args[0] != AMOUNT or _succeeds(read_dice, _text(words)):
+        if args[0] != AMOUNT or _succeeds(read_formula, _text(words)):
             yield {args[0]: _text(words)}
     elif args:
-        for count in [count for count, _ in names.lengths(words)] if args[0] in NAMING else [1]:
-            for rest in _readings(names, args[1:], words[count:]):
+        for count in _lengths(names, others, args[0], words):
+            for rest in _readings(names, others, args[1:], words[count:]):
                 yield {args[0]: _text(words[:count])} | rest
 
 
-def _best_guess(names: KnownNames, args: Sequence[str], words: Sequence[Token]) -> Reading:
+def _lengths(names: KnownNames, others: KnownNames, arg: str, words: Sequence[Token]) -> list[int]:
+    """How many of the leading words could be this argument's."""
+    if arg in NAMING:
+        return [count for count, _ in names.lengths(words)]
+    return [count for count, _ in others.lengths(words)] or [1]
+
+
+def _best_guess(names: KnownNames, others: KnownNames, args: Sequence[str], words: Sequence[Token]) -> Reading:
     """Divide the words when no valid way exists, so that the rule's refusal will quote the ones that are wrong."""
     if len(args) == 1 or not words:
         return {args[0]: _text(words)} if words else {}
-    count = max((count for count, _ in names.lengths(words)), default=1) if args[0] in NAMING else 1
+    count = max(_lengths(names, others, args[0], words), default=1)
     if tuple(args[1:]) == (AMOUNT,) and not words[count - 1].closes:
         count = next((n for n in range(count, len(words)) if narrow(words[n].value)[:1].isdecimal()), count)
-    return {args[0]: _text(words[:count])} | _best_guess(names, args[1:], words[count:])
+    return {args[0]: _text(words[:count])} | _best_guess(names, others, args[1:], words[count:])
 
 
 def _succeeds(read: Callable[[str], object], text: str) -> bool:

@@ -47,8 +47,9 @@ def _changes(who: str, label: Label, field: Field, old: Any, new: Any) -> Iterat
     elif isinstance(kind, Levels):
         nothing = say("change.nothing")
         for name in old | new:
-            if old.get(name) != new.get(name):
-                yield _changed(who, _item(field, name), old.get(name, nothing), new.get(name, nothing))
+            before, after = (kind.level_as_written(each[name]) if name in each else nothing for each in (old, new))
+            if before != after:
+                yield _changed(who, _item(field, name), before, after)
     elif isinstance(kind, Names) and set(old) != set(new):
         yield from (remark("part-removed", who, what=_item(field, name)) for name in old if name not in new)
         yield from (remark("part-added", who, what=_item(field, name)) for name in new if name not in old)

@@ -7,17 +7,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
-from tracker.commands.field_edits import edit
+from tracker.commands.field_edits import edit_all
 from tracker.commands.sheet_changes import sheet_changes, value_name
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Remark, remark
 from tracker.engine.fields import Field, fields_of, find_field
+from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.letters import split_letter
-from tracker.engine.message import Message, Refusal, because, excerpt, say
+from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Target, Text
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
+from tracker.engine.sheets.house_tables import differences, needed_by, sheet_problems, within_limits
+from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.sheets.tables import (
     COUNT,
     BadSheet,
@@ -26,6 +29,7 @@ from tracker.engine.sheets.tables import (
     place_of,
     read_sheet,
     read_table,
+    rewrite,
     sheet_fields,
     whole_sheet,
     write_sheet,
@@ -41,10 +45,13 @@ class SheetLibrary(Protocol):
     def find(self, rules: AnyRuleset, name: str) -> Table | None:
         """The library's sheet of that name, under code-word keys."""
 
-    def keep(self, rules: AnyRuleset, sheets: Sequence[Table]) -> None: ...
+    def house(self, rules: AnyRuleset) -> HouseRules:
+        """The library's effects and abilities."""
 
-    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
-        """Everyone in a file, and warnings about how it was read."""
+    def keep(self, rules: AnyRuleset, sheets: Sequence[Table], house: HouseRules = NO_HOUSE_RULES) -> None: ...
+
+    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], HouseRules, list[Message]]:
+        """Everyone in a file, its house rules, and warnings about how it was read."""
 
 
 class Edited(Struct, frozen=True):
@@ -56,40 +63,65 @@ class Edited(Struct, frozen=True):
     notes: Sequence[Message] = ()
 
 
-def _edit_all(
-    fields: Mapping[str, Field], table: Table, answers: Mapping[str, str], *, create: bool = False, of: str = "field"
-) -> None:
-    for path, text in answers.items():
-        try:
-            edit(fields, table, path, text, create=create)
-        except Refusal as refusal:
-            raise Refusal(because("at", place=say(f"place.{of}", path=excerpt(path)), cause=refusal.message)) from None
-
-
 def _others(command: Command, *own: str) -> dict[str, str]:
     return {key: text for key, text in command.answers.items() if key not in own}
 
 
-def set_fields(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver) -> Edited:
+def library_rules(rules: AnyRuleset, library: SheetLibrary | None) -> HouseRules:
+    return library.house(rules) if library else NO_HOUSE_RULES
+
+
+def with_rules(fight: AnyFight, more: HouseRules, *, replacing: bool = False) -> Edited:
+    """Add effects and abilities. Unless `replacing`, the session keeps its own of the same name, and a note says so."""
+    house = fight.house
+    merged = house.with_rules(*more.effects.values(), *more.abilities.values()) if replacing else house.over(more)
+    after = replace(fight, house=within_limits(merged))
+    for combatant in fight.combatants.values():  # A label that is on already becomes the effect, in its spelling.
+        spelt = {mark: effect.name for mark in combatant.marks if (effect := after.house.effect(mark))}
+        if any(mark != name for mark, name in spelt.items()):
+            marks = {spelt.get(mark, mark): rounds for mark, rounds in combatant.marks.items()}
+            after = after.put(
+                replace(combatant, marks=marks, fresh_marks=tuple(spelt.get(m, m) for m in combatant.fresh_marks))
+            )
+    new = (*list(merged.abilities)[len(house.abilities) :], *list(merged.effects)[len(house.effects) :])
+    events, differing = [remark("brought-along", names=new)] if new else [], differences(merged, more)
+    return Edited(after, events, notes=[say("warning.rules-kept", names=differing)] if differing else [])
+
+
+def _with_needs(
+    rules: AnyRuleset, fight: AnyFight, sheets: Sequence[AnyCombatant], library: SheetLibrary | None
+) -> Edited:
+    """Bring from the library whatever the sheets name and the session lacks."""
+    if not any(sheet_problems(rules, fight.house, sheet) for sheet in sheets):
+        return Edited(fight)
+    return with_rules(fight, needed_by(rules, fight.house.over(library_rules(rules, library)), sheets))
+
+
+def set_fields(
+    rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None = None
+) -> Edited:
     targets = driver.ask(Target(key="targets", fight=fight, several=True))
     if not (answers := _others(command, "targets")):
         raise Refusal("nothing-to-set")
-    after = fight
+    after, events = fight, list[Remark]()
     for target in targets:
         try:
-            after = joining.change_sheet(rules, after, target.id, _edited(rules, after.combatants[target.id], answers))
+            edited = change_sheet(
+                rules, after, target.id, _edited(rules, after.combatants[target.id], answers), library
+            )
+            after, events = edited.after, [*events, *edited.events]
         except Refusal as refusal:
             if len(targets) == 1:
                 raise
             raise Refusal(because("at", place=target.name, cause=refusal.message)) from None
-    return _with_changes_logged(rules, fight, after, [target.id for target in targets])
+    return Edited(after, events, [target.id for target in targets])
 
 
 def _edited(rules: AnyRuleset, target: AnyCombatant, answers: Mapping[str, str]) -> Table:
     fields = {key: field for key, field in fields_of(type(target)).items() if key != "id"}
     table = whole_sheet(target)
     held = next((weapon for weapon in table.get("weapon", ()) if weapon["name"] == target.holding), None)
-    _edit_all(fields, table, answers)
+    edit_all(fields, table, answers)
     if held and table.get("holding") == target.holding:
         # Keep holding a weapon that is renamed, and let go of one that is removed or broken.
         gone = all(weapon is not held for weapon in table["weapon"]) or arithmetic(str(held.get("hp"))) == "0"
@@ -108,14 +140,14 @@ def _keep_within_maximum(most: Field, now: str, table: Table) -> None:
         table[now] = min(table[now], most.kind.read(table[most.key]))
 
 
-def change_sheet(rules: AnyRuleset, fight: AnyFight, id: str, table: Table) -> Edited:
+def change_sheet(
+    rules: AnyRuleset, fight: AnyFight, id: str, table: Table, library: SheetLibrary | None = None
+) -> Edited:
     """Give someone a whole new sheet."""
-    return _with_changes_logged(rules, fight, joining.change_sheet(rules, fight, id, table), [id])
-
-
-def _with_changes_logged(rules: AnyRuleset, before: AnyFight, after: AnyFight, ids: Sequence[str]) -> Edited:
-    events = [change for id in ids for change in sheet_changes(rules, before.combatants[id], after.combatants[id])]
-    return Edited(after, events, ids)
+    before = fight.combatants[id]
+    brought = _with_needs(rules, fight, [rewrite(rules, before, table)], library)
+    after = joining.change_sheet(rules, brought.after, id, table)
+    return Edited(after, [*sheet_changes(rules, before, after.combatants[id]), *brought.events], [id])
 
 
 def _needed(library: SheetLibrary | None) -> SheetLibrary:
@@ -125,9 +157,9 @@ def _needed(library: SheetLibrary | None) -> SheetLibrary:
 
 
 def add(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None) -> Edited:
-    notes: list[Message] = []
+    notes, house = list[Message](), NO_HOUSE_RULES
     if "file" in command.answers:
-        found, notes = _needed(library).load(rules, command.answers["file"])
+        found, house, notes = _needed(library).load(rules, command.answers["file"])
         tables = [write_sheet(rules, r.combatant) | {"count": r.count} for r in found if not _is_here(fight, r)]
         if not tables:
             raise Refusal("nobody-new", file=command.answers["file"])
@@ -138,8 +170,9 @@ def add(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, li
             sheet = _copy_of(rules, fight, name)
         tables = [sheet or {"name": name}]
     for table in tables:
-        _edit_all(sheet_fields(rules), table, _others(command, "name", "file"), create=True)
-    return replace(add_combatants(rules, fight, [read_sheet(rules, table) for table in tables]), notes=notes)
+        edit_all(sheet_fields(rules), table, _others(command, "name", "file"), create=True)
+    added = add_combatants(rules, fight, [read_sheet(rules, table) for table in tables], library, house)
+    return replace(added, notes=[*notes, *added.notes])
 
 
 def _copy_of(rules: AnyRuleset, fight: AnyFight, name: str) -> Table | None:
@@ -147,8 +180,9 @@ def _copy_of(rules: AnyRuleset, fight: AnyFight, name: str) -> Table | None:
     rested = turns.finish(rules, fight).combatants.values()
     for spelt, model in [*((c.name, c) for c in rested), *((split_letter(c.name)[0], c) for c in rested)]:
         if fold(spelt) == fold(name):
-            # A copy of a hidden combatant is hidden too, or it would reveal the original.
-            return stock_sheet(rules, model) | {"name": spelt, "hidden": model.hidden}
+            # A copy of someone who is hidden or yet to arrive is so too, or it would reveal the original.
+            arrives = {} if model.arrival is None else {"arrives": model.arrival}
+            return stock_sheet(rules, model) | {"name": spelt, "hidden": model.hidden} | arrives
     return None
 
 
@@ -158,18 +192,41 @@ def _is_here(fight: AnyFight, newcomer: NewCombatant) -> bool:
     return sheet.pc and any(c.id == slug(sheet.id or sheet.name) or fold(c.name) == fold(sheet.name) for c in here)
 
 
-def add_combatants(rules: AnyRuleset, fight: AnyFight, newcomers: Sequence[NewCombatant]) -> Edited:
-    after = joining.join(rules, fight, newcomers)
-    return Edited(after, targets=[id for id in after.combatants if id not in fight.combatants])
+def add_combatants(
+    rules: AnyRuleset,
+    fight: AnyFight,
+    newcomers: Sequence[NewCombatant],
+    library: SheetLibrary | None = None,
+    house: HouseRules = NO_HOUSE_RULES,
+) -> Edited:
+    """`house` has the rules of the file that they come from. Those that they need come with them."""
+    sheets = [newcomer.combatant for newcomer in newcomers]
+    own = with_rules(fight, needed_by(rules, house, sheets))
+    brought = _with_needs(rules, own.after, sheets, library)
+    after = joining.join(rules, brought.after, newcomers)
+    left = [
+        *(n for n in house.effects if not after.house.effect(n)),
+        *(n for n in house.abilities if not after.house.ability(n)),
+    ]
+    left_out: tuple[str | Message, ...] = (*left, *([say("what.reminder")] if house.reminders else []))
+    notes = [*own.notes, *([say("warning.rules-left-out", names=left_out)] if left_out else [])]
+    return Edited(
+        after, [*own.events, *brought.events], [id for id in after.combatants if id not in fight.combatants], notes
+    )
 
 
-def keep(rules: AnyRuleset, fight: AnyFight, driver: Driver, library: SheetLibrary | None) -> Message:
-    """Put sheets in the library, and say which. The fight does not change."""
-    targets = driver.ask(Target(key="targets", fight=fight, several=True))
+def keep(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None) -> Message:
+    """Put sheets, an effect or an ability in the library, with all that they need, and say which."""
+    house, words = fight.house, HouseWords(rules, fight.house, ())
+    effects = [house.effects[words.effect(name)] for name in filter(None, [command.answers.get("effect")])]
+    abilities = [house.abilities[words.ability(name)] for name in filter(None, [command.answers.get("ability")])]
+    asked = "targets" in command.answers or not (effects or abilities)
+    targets = driver.ask(Target(key="targets", fight=fight, several=True)) if asked else []
     rested = turns.finish(rules, fight).combatants
     sheets = {sheet["name"]: sheet for sheet in (stock_sheet(rules, rested[c.id]) for c in targets)}
-    _needed(library).keep(rules, list(sheets.values()))
-    return say("reply.kept", names=tuple(sheets))
+    kept = needed_by(rules, house, targets, abilities).with_rules(*effects, *abilities)
+    _needed(library).keep(rules, list(sheets.values()), kept)
+    return say("reply.kept", names=(*sheets, *kept.abilities, *kept.effects))
 
 
 def stock_sheet(rules: AnyRuleset, combatant: AnyCombatant) -> Table:
@@ -177,8 +234,9 @@ def stock_sheet(rules: AnyRuleset, combatant: AnyCombatant) -> Table:
     name = combatant.name if combatant.pc else split_letter(combatant.name)[0]
     weapons = tuple(w if w.ammo is None else replace(w, ammo=w.capacity) for w in combatant.weapons)
     full = {now: getattr(combatant, most) for now, most in rules.gauges}
-    fresh = replace(combatant, name=name, id="", at=None, facing="n", hidden=False, **full)
-    table = write_sheet(rules, replace(fresh, weapons=weapons))
+    counters = {counter: (most, most) for counter, (_, most) in combatant.own_counters.items()}
+    fresh = replace(combatant, name=name, id="", at=None, facing="n", hidden=False, arrival=None, **full)
+    table = write_sheet(rules, replace(fresh, weapons=weapons, own_counters=counters))
     return {key: value for key, value in table.items() if (key, value) != ("holding", UNARMED)}
 
 
@@ -187,7 +245,7 @@ def rule(fight: AnyFight, command: Command) -> Edited:
     if not command.answers or not fields_of(type(rulings)):
         raise Refusal("no-ruling", among=tuple(fields_of(type(rulings))) or "-")
     table = write_table(rulings, whole=True)
-    _edit_all(fields_of(type(rulings)), table, command.answers, of="ruling")
+    edit_all(fields_of(type(rulings)), table, command.answers, of="ruling")
     try:
         after = replace(fight, rulings=read_table(type(rulings), table))
     except BadSheet as bad:

@@ -37,7 +37,7 @@ class TypedRoll(Struct, frozen=True):
             return dice.total(numbers)
         sheet = roll.sheet_bonus if self.with_sheet else 0
         total = numbers[0] - sheet
-        if total % 1 or not dice.least <= total <= dice.most:
+        if total % 1 or not dice.can_show(int(total)):
             raise Refusal(
                 "bad-called-total" if sheet else "bad-total",
                 key=roll.key,

@@ -71,6 +71,8 @@ class Action(Struct, frozen=True):
     shortcuts: tuple[Shortcut, ...] = ()
     damaging: bool = False
     """Whether its odds show the chance to hit, the damage, and the chance that the target goes down."""
+    may_harm: bool = False
+    """Whether its odds show the damage beside the chance of success, if it can do any."""
     optional_args: tuple[str, ...] = ()
     """Those of `args` that have a default."""
     any_turn: bool = False
@@ -81,6 +83,22 @@ class Action(Struct, frozen=True):
     """Whether the players see it done to a foe between fights. All else that is done to foes there is secret."""
     seen_only_by_effect: bool = False
     """Whether it is kept from the players unless it changes something that they can see."""
+    repeated_keys: tuple[str, ...] = ()
+    """Keys that it can use twice, besides the ruleset's `repeated_rolls`."""
+    per_target_keys: tuple[str, ...] = ()
+    """Keys that it takes as `KEY@TARGET`, besides the ruleset's `per_target_keys`."""
+    known_names: Callable[[Any], Iterable[str]] | None = None
+    """Gives the names that an argument may have, other than combatants', so that several words need no quotes."""
+    repeats: str = ""
+    """The verb of an action that it plays several times over. It takes that one's rolls and options as `KEY@ID`."""
+    pays_itself: bool = False
+    """Whether its rule calls `turns.paid`, because the cost depends on an answer."""
+    gives_way: bool = False
+    """Whether a ruleset's own action with the same verb replaces it, and one with the same key takes the key."""
+
+    @property
+    def is_attack(self) -> bool:
+        return self.damaging or ("hit" in self.rolls and not self.passes_turn)
 
     def is_roll(self, key: str) -> bool:
         return plain_key(key) in self.rolls
@@ -92,3 +110,16 @@ class Command(Struct, frozen=True, omit_defaults=True):
     forced: bool = False
     actor: str | None = None
     """The actor's id, or None for the active combatant. The command is refused if that combatant may not act."""
+
+
+MOST_CAUGHT = 3
+"""How many foes the policy takes to stand close enough together, where there is no map to say."""
+
+
+class AttackPlan(Struct, frozen=True):
+    """A way to do harm in this turn, for the policy to weigh."""
+
+    commands: tuple[Command, ...]
+    """The last one does the harm. Any before it make ready, and roll no dice."""
+    caught: tuple[str, ...]
+    """The ids of all whom it would catch, friends too."""

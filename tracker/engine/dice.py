@@ -1,9 +1,11 @@
 """Dice: reading them, rolling them repeatably, and counting the ways they can fall."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, product
+from math import prod
 
 from msgspec import Struct
 
@@ -11,6 +13,7 @@ from tracker.engine import limits
 from tracker.engine.message import Refusal, excerpt
 from tracker.engine.words import arithmetic, read_whole
 
+_MOST_FALLS = 50_000
 _TERM = re.compile(r"([-+]?)(?:([0-9]*)d([0-9]*)|([0-9]+))")
 _EXPRESSION = re.compile(r"[-+]?(?:[0-9]*d[0-9]*|[0-9]+)(?:[-+](?:[0-9]*d[0-9]*|[0-9]+))*")
 
@@ -19,22 +22,46 @@ class Dice(Struct, frozen=True):
     """Some dice, listed by their numbers of sides. A negative number is a die that is subtracted."""
 
     sides: tuple[int, ...]
+    keep: int = 0
+    """How many of the highest count or, if it is negative, of the lowest. With 0 they all do."""
+    digits: bool = False
+    """Whether two dice are read as tens and units."""
 
     def __str__(self) -> str:
+        if self.digits:
+            return "D66"
         groups = (
             f"{'-' if side < 0 else '+'}{self.sides.count(side)}d{abs(side)}" for side in dict.fromkeys(self.sides)
         )
-        return "".join(groups).removeprefix("+")
+        kept = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else ""
+        return "".join(groups).removeprefix("+") + kept
+
+    @property
+    def plain(self) -> bool:
+        """Whether the faces are simply added up."""
+        return not (self.keep or self.digits)
+
+    @property
+    def countable(self) -> bool:
+        """Whether `ways` is quick for these dice."""
+        return self.plain or prod(self.sides) <= _MOST_FALLS
 
     @property
     def least(self) -> int:
-        return sum(min(side, 1) for side in self.sides)
+        return self.total(tuple(1 if side > 0 else -side for side in self.sides))
 
     @property
     def most(self) -> int:
-        return sum(max(side, -1) for side in self.sides)
+        return self.total(tuple(max(side, 1) for side in self.sides))
+
+    def can_show(self, total: int) -> bool:
+        return self.least <= total <= self.most and (not self.digits or total in ways(self))
 
     def total(self, faces: tuple[int, ...]) -> int:
+        if self.digits:
+            return 10 * faces[0] + faces[1]
+        if self.keep:
+            return sum(sorted(faces, reverse=self.keep > 0)[: abs(self.keep)])
         return sum(face if side > 0 else -face for face, side in zip(faces, self.sides, strict=True))
 
 
@@ -85,6 +112,8 @@ class Stream(Struct, frozen=True):
 @lru_cache(maxsize=128)
 def ways(dice: Dice) -> dict[int, int]:
     """For each total, how many ways the dice can show it."""
+    if not dice.plain:
+        return dict(sorted(Counter(map(dice.total, product(*(range(1, side + 1) for side in dice.sides)))).items()))
     counts = [1]
     for side in map(abs, dice.sides):
         sums = [0, *accumulate(counts)]

@@ -44,6 +44,10 @@ _EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]+)?[eE][-+][0-9]{1,2}")
 _POINT_OR_THOUSAND = re.compile(r"[-+]?[1-9]\.[0-9]{3}")
 
 
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A piece of state, as a session stores it."""
+
+
 def scalar(raw: object) -> str:
     """A single value as text, whether it was typed or came from a file."""
     if not isinstance(raw, str | int | float | date | time):
@@ -88,8 +92,22 @@ class Kind:
     headings: Sequence[str] = ()
     """Other headings that it may have in a spreadsheet. Unlike `also`, they are not keys, and using one is reported."""
 
+    key = ""
+    """Its key in files, where that is not the name of its attribute."""
+
+    imported = True
+    """Whether a column or label of this name in another tool's file is taken for the field."""
+
     def __init__(self, *also: str) -> None:
         self.also = also
+
+    def keyed(self, key: str, *, imported: bool = True) -> Self:
+        self.key, self.imported = key, imported
+        return self
+
+    def plus(self, value: Any, n: int) -> Any:
+        """The value with what an effect's `stats` add. A kind that does not override this cannot be among them."""
+        raise NotImplementedError
 
     def headed(self, *headings: str) -> Self:
         self.headings = headings
@@ -128,6 +146,9 @@ class Whole(Kind):
         super().__init__(*also)
         self.least, self.most = least, most
 
+    def plus(self, value: int, n: int) -> int:
+        return max(self.least, min(value + n, self.most))
+
     def read(self, raw: object) -> int:
         if type(raw) is int and self.least <= raw <= self.most:
             return raw
@@ -139,6 +160,9 @@ class Whole(Kind):
 
 
 class Decimal(Kind):
+    def plus(self, value: float, n: int) -> float:
+        return max(0, min(value + n, limits.NUMBER))
+
     def read(self, raw: object) -> float:
         text = scalar(raw)
         try:
@@ -216,6 +240,12 @@ class Levels(Name):
     def name(self, raw: object) -> str:
         return Name.read(self, raw)
 
+    def level(self, raw: object) -> Any:
+        return Whole().read(raw)
+
+    def level_as_written(self, level: Any) -> int | str:
+        return int(level)
+
     def read(self, raw: object) -> Any:
         pairs = items(list(raw.items())) if isinstance(raw, dict) else self._pairs(raw)
         levels: dict[str, tuple[str, int]] = {}
@@ -223,7 +253,7 @@ class Levels(Name):
             name = self.name(spelling)
             if fold(name) in levels:
                 raise Refusal("twice", key=name)
-            levels[fold(name)] = name, Whole().read(level)
+            levels[fold(name)] = name, self.level(level)
         return dict(levels.values())
 
     def _pairs(self, raw: object) -> list[tuple[str, str]]:
@@ -253,7 +283,7 @@ class Levels(Name):
         return dict(value)
 
     def text(self, value: Mapping[str, int]) -> str:
-        return ", ".join(f"{name} {level}" for name, level in value.items())
+        return ", ".join(f"{name} {level}" for name, level in self.write(value).items())
 
 
 class Place(Kind):
@@ -266,6 +296,9 @@ class Place(Kind):
 
 class Group(Kind):
     """A table of further fields, declared on `struct`. With `spread`, one value sets them all."""
+
+    main_key = ""
+    """If set, one value in place of the table stands for this field of it."""
 
     def __init__(self, *also: str, struct: type[Struct], spread: bool = False) -> None:
         super().__init__(*also)
@@ -303,7 +336,7 @@ def _read_declaration(struct: type[Struct]) -> dict[str, Field]:
     fields = {}
     for info in msgspec.structs.fields(struct):
         for kind in getattr(hints[info.name], "__metadata__", ()):
-            key = kind.key if isinstance(kind, Groups) else info.name
+            key = kind.key or info.name
             default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
             fields[key] = Field(key, info.name, kind, info.required, None if info.required else default)
     return fields

@@ -10,6 +10,10 @@ NOTES_LENGTH = 10_000
 NUMBER = 9_999
 DICE = 100
 SIDES = 1_000
+AMOUNT = 9_999_999
+"""The most that dice can come to, after their arithmetic."""
+HOUSE_RULES = 200
+"""Of each kind: effects, abilities and reminders."""
 LIST_LENGTH = 500
 LINE_LENGTH = 50_000
 

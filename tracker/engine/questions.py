@@ -8,11 +8,12 @@ from msgspec import Struct
 from tracker.engine import limits
 from tracker.engine.dice import Dice, read_dice
 from tracker.engine.events import Remark
+from tracker.engine.house import kinds
 from tracker.engine.message import Message, Refusal
 from tracker.engine.squares import Square, read_square
 from tracker.engine.state import AnyFight, F
-from tracker.engine.trials import Trial, plain_key
-from tracker.engine.words import Glossary, is_nothing, pick, read_switch, read_whole
+from tracker.engine.trials import Trial, plain_key, without_target
+from tracker.engine.words import Glossary, fold, is_nothing, pick, read_switch, read_whole, split_list
 
 
 class Question(Struct, frozen=True, kw_only=True):
@@ -37,7 +38,7 @@ class Question(Struct, frozen=True, kw_only=True):
     def given_in(self, answers: Mapping[str, str]) -> str | None:
         """The answer given for this question. If there is none for `KEY@ID`, the one for plain `KEY` is used."""
         text = answers.get(self.key)
-        return answers.get(self.key.partition("@")[0]) if text is None else text
+        return answers.get(without_target(self.key)) if text is None else text
 
     def answer(self, text: str | None, glossary: Glossary) -> Any:
         """Parse an answer. A missing or blank one gives the default. Raises `Refusal`."""
@@ -61,10 +62,12 @@ class Option(Struct, frozen=True):
 class Choice(Question, frozen=True, kw_only=True):
     options: Sequence[Option]
     what: str = "word"
+    unlisted: Sequence[Option] = ()
+    """Options that are not offered, but are known when typed in full. As a rule they are barred."""
 
     def parse(self, text: str, glossary: Glossary) -> str:
-        for option in self.options:
-            if option.value == text:
+        for option in (*self.options, *self.unlisted) if self.unlisted else self.options:
+            if option.value == text or (self.unlisted and fold(option.value) == fold(text)):
                 break
         else:
             option = pick(self.what, text, [(self._names(option, glossary), option) for option in self.options])
@@ -115,6 +118,13 @@ class Quantity(Question, frozen=True, kw_only=True):
         return read_dice(text)
 
 
+class Amount(Question, frozen=True, kw_only=True):
+    """A number that is not negative, or dice with any arithmetic. The answer is for `effects.rolled`."""
+
+    def parse(self, text: str, glossary: Glossary) -> str:
+        return kinds.Amount().read(text)
+
+
 class Where(Question, frozen=True, kw_only=True):
     start: Square | None
     bar: Callable[[Square], Message | None]
@@ -135,6 +145,8 @@ class Target(Question, frozen=True, kw_only=True):
     bar: Callable[[Any], Message | None] | None = None
     """Gives the reason that a combatant cannot be chosen, or None if they can."""
     several: bool = False
+    groups: bool = False
+    """With `several`, whether a group, a side or `all` may be named. That stands for those in it who can be chosen."""
     likely: Callable[[], str | None] | None = None
     """The id that the app selects to begin with."""
     minor: bool = False
@@ -143,11 +155,26 @@ class Target(Question, frozen=True, kw_only=True):
     def parse(self, text: str, glossary: Glossary) -> Any:
         if self.optional and is_nothing(text):
             return None
-        found = self.fight.find_all(text) if self.several else [self.fight.find(text)]
+        if self.several:
+            found = self.fight.find_all(text, self._group) if self.groups else self.fight.find_all(text)
+        else:
+            found = [self._one(text)]
         for combatant in found:
             if self.bar and (reason := self.bar(combatant)):
                 raise Refusal(reason)
         return found if self.several else found[0]
+
+    def _group(self, text: str) -> list[Any]:
+        members = self.fight.group(text)
+        return [member for member in members if not (self.bar and self.bar(member))] or members
+
+    def _one(self, text: str) -> Any:
+        try:
+            return self.fight.find(text)
+        except Refusal:
+            if len(split_list(text)) > 1 and self.fight.find_all(text):
+                raise Refusal("one-target") from None
+            raise
 
     def aimed_at(self, answer: Any) -> list[str]:
         """The ids of those whom an answer makes the action's targets."""

@@ -1,6 +1,6 @@
 """Rolls that a command makes more than once, or for each of several targets, and modifiers from outside a rule."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -8,18 +8,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.engine.events import FAILED, Remark
+from tracker.engine.message import Message, Refusal
 from tracker.engine.questions import Checkpoint, Question, Resolution, Step, Target
 from tracker.engine.state import C, F
 from tracker.engine.trials import Modifier, Roll, Trial, target_in
+from tracker.engine.words import Glossary
 
 Keyed = TypeVar("Keyed", Roll, Question)
 
 
-def _with_steps_changed(resolution: Resolution[F], change: Callable[[Step], Step]) -> Resolution[F]:
+def with_steps_changed(
+    resolution: Resolution[F], change: Callable[[Step], Step], note: Callable[[Step, Any], None] | None = None
+) -> Resolution[F]:
+    """The rule, with `change` applied to each step. `note` is told of each step and its answer."""
     answer = None
     try:
         while True:
-            answer = yield change(resolution.send(answer))
+            answer = yield (step := change(resolution.send(answer)))
+            if note:
+                note(step, answer)
     except StopIteration as stop:
         fight: F = stop.value
         return fight
@@ -44,7 +51,7 @@ def for_target(id: str, resolution: Resolution[F]) -> Resolution[F]:
             return replace(step, key=own(step.key))
         return replace(FAILED, who=id) if step is FAILED else step
 
-    return _with_steps_changed(resolution, change)
+    return with_steps_changed(resolution, change)
 
 
 def _for_lone_target(id: str, resolution: Resolution[F]) -> Resolution[F]:
@@ -53,7 +60,7 @@ def _for_lone_target(id: str, resolution: Resolution[F]) -> Resolution[F]:
             return replace(step, rolls=tuple(replace(roll, lone_target=id) for roll in step.rolls))
         return step
 
-    return _with_steps_changed(resolution, change)
+    return with_steps_changed(resolution, change)
 
 
 Counted = Generator[Step, Any, tuple[F, int]]
@@ -72,6 +79,11 @@ def counting_parts(fight: F, parts: Sequence[Callable[[F], Counted[F]]], targets
         count += more
         yield Checkpoint(series, done, len(parts), fight, count)
     return fight, count
+
+
+def naming(fight: F, targets: Sequence[C]) -> Checkpoint:
+    """A step that makes these the command's targets, where no question has named them all."""
+    return Checkpoint(object(), 0, 0, fight, targets=tuple(target.id for target in targets))
 
 
 def in_parts(fight: F, parts: Sequence[Callable[[F], Resolution[F]]], targets: tuple[str, ...] = ()) -> Resolution[F]:
@@ -119,7 +131,7 @@ def numbered(resolution: Resolution[F]) -> Resolution[F]:
             return replace(step, rolls=tuple(own(roll, rolled) for roll in step.rolls))
         return own(step, asked) if isinstance(step, Question) and not step.declared else step
 
-    return _with_steps_changed(resolution, change)
+    return with_steps_changed(resolution, change)
 
 
 class RollContext(Struct, frozen=True):
@@ -143,24 +155,38 @@ def targets_named(step: Step, answer: Any) -> list[str]:
 
 
 def with_modifiers(
-    resolution: Resolution[F], verb: str, actor: str | None, more: Callable[[Roll, RollContext], Iterable[Modifier]]
+    resolution: Resolution[F],
+    verb: str,
+    actor: str | None,
+    modifiers: Callable[[Trial, Roll, RollContext], Sequence[Modifier]],
 ) -> Resolution[F]:
-    """Add the modifiers from `more` to every roll. This is the only place where a roll gets modifiers from outside."""
+    """Give every roll the modifiers from `modifiers`, unless a call nested in this one has done so."""
     targets: list[str] = []
 
     def modified(trial: Trial, roll: Roll) -> Roll:
         own = target_in(roll.key)
-        added = more(roll, RollContext(verb, trial.name, actor, (own,) if own else tuple(targets)))
-        return replace(roll, modifiers=(*roll.modifiers, *added))
+        context = RollContext(verb, trial.name, actor, (own,) if own else tuple(targets))
+        return replace(roll, modifiers=tuple(modifiers(trial, roll, context)))
 
+    def change(step: Step) -> Step:
+        if isinstance(step, Trial) and not step.modified:
+            return replace(step, rolls=tuple(modified(step, roll) for roll in step.rolls), modified=True)
+        return step
+
+    def note(step: Step, answer: Any) -> None:
+        targets.extend(id for id in targets_named(step, answer) if id not in targets)
+
+    return with_steps_changed(resolution, change, note)
+
+
+def first_refusal(resolution: Resolution[F], answers: Mapping[str, str], glossary: Glossary) -> Message | None:
+    """Why a rule would be refused before its first dice, with these answers and otherwise the defaults."""
     answer = None
     try:
-        while True:
-            step = resolution.send(answer)
-            if isinstance(step, Trial):
-                step = replace(step, rolls=tuple(modified(step, roll) for roll in step.rolls))
-            answer = yield step
-            targets += [id for id in targets_named(step, answer) if id not in targets]
-    except StopIteration as stop:
-        fight: F = stop.value
-        return fight
+        while not isinstance(step := resolution.send(answer), Trial):
+            answer = step.answer(step.given_in(answers), glossary) if isinstance(step, Question) else None
+    except StopIteration:
+        return None
+    except Refusal as refusal:
+        return refusal.message
+    return step.judge.refusal([roll.bonus for roll in step.rolls])

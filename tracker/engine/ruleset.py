@@ -9,15 +9,17 @@ from typing import Any, ClassVar, Generic
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Command, Cost
+from tracker.engine.actions import Action, AttackPlan, Command, Cost
 from tracker.engine.files.importing import Importer
+from tracker.engine.house.checks import Checks
+from tracker.engine.house.declared import Consequences
 from tracker.engine.message import Message
 from tracker.engine.questions import Resolution
 from tracker.engine.released import POINTS, ReleasedHooks
 from tracker.engine.rolls import RollContext
-from tracker.engine.state import C, F, Rulings
+from tracker.engine.state import OFFSTAGE, SURRENDERED, WAITING, C, F, Rulings
 from tracker.engine.trials import Modifier, Roll
-from tracker.engine.words import Glossary
+from tracker.engine.words import Glossary, fold
 
 
 class Lasts(Enum):
@@ -34,6 +36,16 @@ class Condition(Struct, frozen=True):
     lasts: Lasts
     grave: bool = False
     """Whether it takes its bearer out of the fight."""
+    stuns: bool = False
+    """Whether its bearer is stunned or surprised, and so can neither wait nor use an ability."""
+
+
+COMMON_CONDITIONS = {
+    OFFSTAGE: Condition(Lasts.DERIVED),
+    SURRENDERED: Condition(Lasts.FIGHT),
+    WAITING: Condition(Lasts.TURN),
+}
+"""Added to every ruleset's own."""
 
 
 class Budget(Struct, frozen=True):
@@ -50,13 +62,15 @@ class Counter(Struct, frozen=True):
     """
 
     key: str
-    """The sheet's field that holds it."""
+    """Its name in commands and JSON and, as a rule, the sheet's field that holds it."""
     most: str | None = None
     """The field that holds its maximum, if it has one. JSON gives that as `max_KEY`."""
     spend_verb: str | None = None
     """The verb that `amend KEY=NAME` runs to charge a point. Its action must take a `target` and an `amount`."""
     now: str | None = None
     """The field that holds it, if that is not `key`. Like HP, it then starts at its maximum and cannot go above it."""
+    refill_to: str | None = None
+    """For a counter with no maximum, the field with the value to which `refill` raises it."""
 
 
 Migration = Callable[[dict[str, Any]], None]
@@ -90,6 +104,16 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     """The only keys that one command can use twice, so that `KEY.2` is refused for others. None allows any."""
     per_target_keys: ClassVar[tuple[str, ...] | None] = None
     """The only keys that can be given as `KEY@TARGET` to a command with several targets. None allows any."""
+    checks: ClassVar[Checks | None] = None
+    """How it rolls a check. Without this, `check`, an effect's `ends` and an ability's `resist` are refused."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if hasattr(cls, "conditions"):
+            cls.conditions = {
+                **cls.conditions,
+                **{k: c for k, c in COMMON_CONDITIONS.items() if k not in cls.conditions},
+            }
 
     # Files
 
@@ -120,14 +144,32 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
 
     @cached_property
     def actions(self) -> dict[str, Action]:
-        def complete(action: Action) -> Action:
-            passes_turn = action.passes_turn or action.verb == "start"
-            if not passes_turn:
-                return action
-            options = {**action.options, **dict.fromkeys(self.turn_questions, "")}
-            return replace(action, rolls=(*action.rolls, *self.turn_rolls), options=options)
+        declared = list(self.declare_actions())
+        own = {action.verb: action for action in declared if not action.gives_way}
+        keys = {key for a in own.values() for key in (*a.key.split(), *(shortcut.key for shortcut in a.shortcuts))}
 
-        return {action.verb: complete(action) for action in self.declare_actions()}
+        def complete(action: Action) -> Action:
+            action = replace(action, key="") if action.gives_way and action.key in keys else action
+            if inner := own.get(action.repeats):
+                keys_of_inner = (*inner.rolls, *inner.options)
+                action = replace(action, rolls=inner.rolls, options=inner.options, per_target_keys=keys_of_inner)
+                action = replace(action, repeated_keys=inner.repeated_keys)
+            if not action.passes_turn and action.verb != "start":
+                return action
+            rolls = (*self.turn_rolls, "tick", "shake", *self.injury_rolls)
+            return replace(
+                action,
+                passes_turn=True,
+                rolls=tuple(dict.fromkeys((*action.rolls, *rolls))),
+                options={**action.options, **dict.fromkeys(self.turn_questions, "")},
+                repeated_keys=(*action.repeated_keys, *rolls, *self.turn_questions),
+                per_target_keys=(*action.per_target_keys, *rolls, *self.turn_questions),
+            )
+
+        # A volley needs an attack on a target to repeat.
+        aimed = {"", *(verb for verb, action in own.items() if action.args)}
+        playable = (action for action in declared if action.repeats in aimed)
+        return {action.verb: complete(own.get(action.verb, action)) for action in playable}
 
     @abstractmethod
     def gate(self, fight: F, action: Action) -> None:
@@ -149,7 +191,7 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         return fight.main >= self.budget.main and fight.sub >= self.budget.sub
 
     def outside_modifiers(self, fight: F, roll: Roll, context: RollContext, /) -> Iterable[Modifier]:
-        """Modifiers that apply to a roll whichever rule makes it, such as a label's.
+        """Modifiers that apply to a roll whichever rule makes it. The GM's effects need no help from this.
 
         `fight` is from before the command.
         """
@@ -166,6 +208,14 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     @abstractmethod
     def policy(self, fight: F, /) -> Command:
         """What a sensible actor does next. Called again and again, it must eventually return `end`."""
+
+    def has_area(self, combatant: C, /) -> bool:
+        """Whether their plain `attack` would catch everyone in an area. A volley stops at such an attacker."""
+        return False
+
+    def area_attacks(self, fight: F, /) -> Iterable[AttackPlan]:
+        """The actor's attacks on an area. The policy takes one if it is better than what `policy` would do."""
+        return ()
 
     def next_steps(self, fight: F, patient: C, /) -> list[Command]:
         """What can be done for someone after a fight, the likeliest first."""
@@ -214,6 +264,9 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     def hurt(self, fight: F, target: C, amount: int, type: str | None) -> Resolution[F]:
         """Deal the GM's damage. With a type, armour counts."""
 
+    def heal(self, fight: F, target: C, amount: int) -> F:
+        return self.settle(fight, target, replace(target, hp_now=min(target.hp_now + amount, target.hp)))
+
     @abstractmethod
     def settle(self, fight: F, before: C, after: C, /) -> F:
         """Put a changed combatant into the fight, with all that follows from the change without a roll."""
@@ -225,6 +278,15 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     @abstractmethod
     def untouchable(self, combatant: C, /) -> Message | None:
         """Why someone can be neither targeted nor healed."""
+
+    def listed_conditions(self, fight: F, combatant: C) -> list[str]:
+        """What everything outside a ruleset lists."""
+        conditions = self.conditions_of(fight, combatant)
+        return [*conditions, OFFSTAGE] if combatant.offstage else conditions
+
+    @cached_property
+    def stunning_marks(self) -> tuple[str, ...]:
+        return tuple(name for name, condition in self.conditions.items() if condition.stuns)
 
     def bar_mark(self, combatant: C, mark: str) -> Message | None:
         """Why one of the ruleset's own conditions cannot be put on this combatant."""
@@ -251,6 +313,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
             return {counter.key: self.points(combatant) for counter in self.all_counters}
         return {counter.key: getattr(combatant, counter.now or counter.key) for counter in self.counters}
 
+    def set_counter(self, fight: F, combatant: C, counter: Counter, value: int) -> F:
+        """Give a declared counter a new value, with all that follows from that without a roll."""
+        return self.settle(fight, combatant, replace(combatant, **{counter.now or counter.key: value}))
+
     def inconsistency(self, fight: F) -> Message | None:
         """Check the ruleset's own fields in a state that was loaded or restored. Returns the problem, or None."""
         return None
@@ -260,6 +326,15 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     def derive(self, values: dict[str, Any], /) -> dict[str, Any]:
         """A sheet's values, with any missing `derived_fields` filled in."""
         return values
+
+    def skill_level(self, combatant: C, skill: str, /) -> int:
+        """The level that a check rolls, also of a skill that the sheet lacks."""
+        skills: Mapping[str, int] = getattr(combatant, "skills", {})
+        return next((level for name, level in skills.items() if fold(name) == fold(skill)), 0)
+
+    def powers_of(self, combatant: C, /) -> Iterable[Consequences]:
+        """The ruleset's own powers on a sheet, such as spells, so that they are checked as abilities are."""
+        return ()
 
     def review(self, combatant: C, /) -> Message | None:
         """Check a new sheet's weapons against the rest of the sheet. Returns the problem, or None."""

@@ -1,20 +1,28 @@
 """The state of a fight. It is immutable: a command makes a new one. A ruleset adds its own fields by subclassing."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.engine.fields import Flag, Name, Notes, Place, Whole, Word
-from tracker.engine.letters import lettered
+from tracker.engine.fields import Flag, Name, Names, Notes, Place, Whole, Word
+from tracker.engine.fields import Record as Record
+from tracker.engine.house.declared import NO_HOUSE_RULES, Ability, HouseRules
+from tracker.engine.house.kinds import Arrival, Counters
+from tracker.engine.letters import lettered, split_letter
 from tracker.engine.message import Arg, Refusal, excerpt
 from tracker.engine.squares import Square
-from tracker.engine.words import fold, narrow, pick, split_names
+from tracker.engine.words import fold, match, narrow, pick, split_names
 
-PARTY, FOES = "party", "foes"
-SIDES = {PARTY: ("味方", "パーティ", "パーティー"), FOES: ("敵",)}
+PARTY, FOES, NEUTRAL = "party", "foes", "neutral"
+SIDES = {PARTY: ("味方", "パーティ", "パーティー"), FOES: ("敵",), NEUTRAL: ("中立",)}
+_GROUP_WORDS = {**SIDES, "all": ("everyone", "全員")}
+OFFSTAGE, SURRENDERED, WAITING = "offstage", "surrendered", "waiting"
+"""The conditions that every ruleset has."""
+LEAVING = ("fled", "absent")
+"""The labels that say why someone is offstage."""
 FACINGS = {
     "n": ("north", "北"),
     "ne": ("northeast", "北東"),
@@ -35,10 +43,6 @@ class Phase(StrEnum):
     AFTERMATH = "aftermath"
 
 
-class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A piece of state, as a session stores it."""
-
-
 class Weapon(Record, frozen=True, kw_only=True):
     name: Annotated[str, Name("名前", "名称")]
     reach: Annotated[int, Whole("間合い", "長さ", least=0)] = 1
@@ -46,6 +50,8 @@ class Weapon(Record, frozen=True, kw_only=True):
     ammo: Annotated[int | None, Whole("弾数", least=0)] = None
     capacity: Annotated[int | None, Whole("装弾数", least=0)] = None
     hp: Annotated[int, Whole("耐久力", least=0)] = 10
+    inflicts_mark: Annotated[str | None, Name("追加効果").keyed("inflicts", imported=False)] = None
+    inflicts_rounds: Annotated[int | None, Whole("効果ラウンド数", least=1).keyed("rounds", imported=False)] = None
 
     @property
     def broken(self) -> bool:
@@ -74,16 +80,31 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
     notes: Annotated[str, Notes("メモ", "備考")] = ""
     weapons: tuple[W, ...] = ()
 
+    # These are named apart from their keys, so that a ruleset can have a field of its own with such a key.
+    group_name: Annotated[str | None, Name("グループ").keyed("group")] = None
+    arrival: Annotated[int | str | None, Arrival("登場").keyed("arrives", imported=False)] = None
+    own_counters: Annotated[dict[str, tuple[int, int]], Counters("カウンター").keyed("counters", imported=False)] = {}
+    ability_names: Annotated[tuple[str, ...], Names("アビリティ").keyed("abilities", imported=False)] = ()
+    effect_names: Annotated[tuple[str, ...], Names("効果").keyed("effects", imported=False)] = ()
+
     number: int = 0
     marks: dict[str, int] = {}
     """Conditions and labels, each with the rounds that it has left, or 0 if it is not timed."""
     fresh_marks: tuple[str, ...] = ()
-    """Timed marks that were added during the bearer's own turn. The end of that turn does not count them down."""
+    """Marks from during the bearer's own turn. Its end neither counts them down nor rolls to end them."""
     last_target: str | None = None
+    offstage: bool = False
+    ready_in: dict[str, int] = {}
+    """For each ability that is recharging, the round in which it can be used again."""
 
     @property
     def incapacitated(self) -> bool:
         raise NotImplementedError
+
+    @property
+    def fighting(self) -> bool:
+        """Whether they count for their side."""
+        return not (self.incapacitated or self.offstage or self.side == NEUTRAL or SURRENDERED in self.marks)
 
     @property
     def handle(self) -> str:
@@ -108,6 +129,17 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
         if not self.has(*marks):
             return self
         return replace(self, marks={mark: left for mark, left in self.marks.items() if mark not in marks})
+
+    @property
+    def groups(self) -> list[str]:
+        """The names of the groups that they may be in: the sheet's own, and their name without its letter."""
+        return [*filter(None, [self.group_name]), split_letter(self.name)[0]]
+
+    def in_group_with(self, other: "AnyCombatant") -> bool:
+        return not set(map(fold, self.groups)).isdisjoint(map(fold, other.groups))
+
+    def on_the_stage(self) -> Self:
+        return replace(self.unmark(*LEAVING), offstage=False, arrival=None)
 
     def with_weapon(self, changed: W) -> Self:
         return replace(self, weapons=tuple(changed if w.name == changed.name else w for w in self.weapons))
@@ -145,11 +177,20 @@ class PausedTurn(Record, frozen=True, kw_only=True):
     """Whether its owner has been removed. `id` is then the previous combatant in the order, or empty if none."""
 
 
+class Bearer(Struct, frozen=True):
+    """Someone with effects on, as they were when the rule that is running began."""
+
+    hp_now: int
+    written: dict[str, Any]
+    """The sheet's own values of the fields to which effects have added."""
+
+
 class Fight(Record, Generic[C], frozen=True, kw_only=True):
     combatants: dict[str, C] = {}
     """By id, in the order of their numbers."""
     rulings: Rulings = Rulings()
     ground: tuple[Dropped[Any], ...] = ()
+    house: HouseRules = NO_HOUSE_RULES
     next_number: int = 1
 
     phase: Phase = Phase.SETUP
@@ -165,6 +206,8 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
     """The interrupted turns, the latest last. The first is the ordinary turn; the others were interruptions too."""
     delayed: tuple[str, ...] = ()
     """Those who have delayed in this round. Their start-of-turn effects are not applied a second time."""
+    left_after_turn: tuple[str, ...] = ()
+    """Those who have left the stage after their turn in this round, so that entering gives them no other."""
 
     # These are set only while an action is being resolved, and are never stored.
     overruled: bool = False
@@ -173,6 +216,8 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
     """Whether it is one of the `extra` ones."""
     acting: str | None = None
     """Its actor, if that is not the active one."""
+    bearers: dict[str, Bearer] = {}
+    """By id. See `effects.affected`."""
 
     @property
     def actor(self) -> C:
@@ -204,18 +249,30 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
 
     @property
     def standing_sides(self) -> list[str]:
-        return list(dict.fromkeys(c.side for c in self.combatants.values() if not c.incapacitated))
+        return list(dict.fromkeys(c.side for c in self.combatants.values() if c.fighting))
 
     @property
     def decided(self) -> bool:
         """Whether at most one side can still act."""
         side = None
         for combatant in self.combatants.values():
-            if combatant.side != side and not combatant.incapacitated:
+            if combatant.side != side and combatant.fighting:
                 if side is not None:
                     return False
                 side = combatant.side
         return True
+
+    @property
+    def expected_sides(self) -> list[str]:
+        """The sides of those who are offstage until a later round."""
+        due = (c for c in self.combatants.values() if c.offstage and isinstance(c.arrival, int))
+        return list(dict.fromkeys(c.side for c in due if replace(c, offstage=False).fighting))
+
+    @property
+    def anyone_offstage(self) -> bool:
+        if self.phase is Phase.FIGHT:
+            return len(self.order) < len(self.combatants)
+        return any(combatant.offstage for combatant in self.combatants.values())
 
     def put(self, *changed: C) -> Self:
         combatants = self.combatants.copy()
@@ -240,11 +297,25 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
             raise Refusal("no-such-number", value=excerpt(digits))
         return pick("target", text, [((c.name, c.id), c) for c in self.combatants.values()])
 
-    def find_all(self, text: str) -> list[C]:
-        """Several targets joined by commas."""
+    def find_all(self, text: str, group: Callable[[str], list[C]] = lambda _: []) -> list[C]:
+        """Several targets joined by commas. `group` gives those for whom a word stands that is nobody's name."""
         names = {fold(name) for c in self.combatants.values() for name in (c.name, c.id)}
-        found = {c.id: c for c in map(self.find, split_names(text, names) or [text])}
+        parts = split_names(text, names) or [text]
+        found = {c.id: c for part in parts for c in (fold(part) not in names and group(part)) or [self.find(part)]}
         return list(found.values())
+
+    def group(self, text: str) -> list[C]:
+        """Everyone in a group or on a side of that name, or with `all` everyone."""
+        if narrow(text).strip().isdecimal():
+            return []
+        wanted = fold(match(text, _GROUP_WORDS, _GROUP_WORDS) or text)
+        return [c for c in self.combatants.values() if wanted in map(fold, (*c.groups, c.side, "all"))]
+
+    def abilities_of(self, combatant: C) -> list[Ability]:
+        """Those on the sheet, and then those that everyone has."""
+        listed = filter(None, map(self.house.ability, combatant.ability_names))
+        shared = (ability for ability in self.house.abilities.values() if ability.everyone)
+        return list({ability.name: ability for ability in (*listed, *shared)}.values())
 
     def names(self, ids: Collection[str]) -> tuple[str, ...]:
         return tuple(self.combatants[id].name for id in ids)

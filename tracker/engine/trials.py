@@ -25,7 +25,12 @@ def total(modifiers: Iterable[Modifier]) -> float:
 
 def plain_key(key: str) -> str:
     """`damage.2@orc` and `lead.party` without their endings: `damage` and `lead`."""
-    return key.partition("@")[0].partition(".")[0]
+    return without_target(key).partition(".")[0]
+
+
+def without_target(key: str) -> str:
+    """`damage.2@orc` without its target: `damage.2`."""
+    return key.partition("@")[0]
 
 
 def target_in(key: str) -> str | None:
@@ -43,6 +48,8 @@ class Roll(Struct, frozen=True):
     """Whether the modifiers make up a level to roll under, instead of adding to the dice."""
     lone_target: str | None = None
     """Set on a target's own roll when there is only one target. Its key stays plain, and `KEY@ID` answers it too."""
+    shared: bool = False
+    """Whether it is made once for several targets. The rule then adds each one's `effects.against` for it alone."""
 
     @property
     def bonus(self) -> float:
@@ -81,6 +88,11 @@ class Judge(Struct, frozen=True):
         """Whether each roll passed, in order. By default only the first has a result, taken from the verdict's word."""
         return (_PASSED.get(verdict.word),)
 
+    def decides(self, rolls: Sequence[Roll]) -> bool:
+        """Whether these rolls pass or fail, and so get what an effect adds to `all`."""
+        verdict = self.verdict([roll.dice.least for roll in rolls], [roll.bonus for roll in rolls])
+        return any(passed is not None for passed in self.passed(verdict))
+
     def refusal(self, bonuses: Sequence[float]) -> Message | None:
         """Why the dice may not be rolled at all, once the GM's modifiers are known."""
         return None
@@ -90,6 +102,8 @@ class Trial(Struct, frozen=True):
     name: str
     rolls: tuple[Roll, ...]
     judge: Judge
+    modified: bool = False
+    """Whether its rolls have their modifiers from outside the rule already."""
 
 
 class Total(Judge, frozen=True):

@@ -10,20 +10,21 @@ The turn is tracked by id. Whoever stands after the active one in `order` is sti
 all that a delay, an arrival or a removal needs to do. An interruption pauses the turn, and leaves the order alone.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from types import GeneratorType
 from typing import Any, cast
 
 from msgspec.structs import replace
 
+from tracker.engine import effects
 from tracker.engine.actions import BY, Action, Command, Cost
 from tracker.engine.events import Remark, remark
-from tracker.engine.message import Message, Refusal
-from tracker.engine.questions import Resolution
-from tracker.engine.rolls import for_target, numbered, with_modifiers
-from tracker.engine.ruleset import AnyRuleset, Budget, Lasts, Ruleset
-from tracker.engine.state import AnyCombatant, AnyFight, F, PausedTurn, Phase
+from tracker.engine.message import Message, Refusal, because
+from tracker.engine.questions import Resolution, Step, Target
+from tracker.engine.rolls import for_target, numbered, with_steps_changed
+from tracker.engine.ruleset import AnyRuleset, Budget, Lasts
+from tracker.engine.state import SURRENDERED, WAITING, AnyCombatant, AnyFight, F, PausedTurn, Phase
 
 
 def precedence(rules: AnyRuleset, combatant: AnyCombatant) -> tuple[float, ...]:
@@ -32,7 +33,18 @@ def precedence(rules: AnyRuleset, combatant: AnyCombatant) -> tuple[float, ...]:
 
 
 def ordinary_order(rules: AnyRuleset, fight: AnyFight) -> list[str]:
-    return [c.id for c in sorted(fight.combatants.values(), key=lambda c: precedence(rules, c), reverse=True)]
+    """Everyone on the stage."""
+    onstage = (c for c in effects.affected(rules, fight).combatants.values() if not c.offstage)
+    return [c.id for c in sorted(onstage, key=lambda c: precedence(rules, c), reverse=True)]
+
+
+def cannot_act(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
+    return rules.skips_turn(fight, combatant) or SURRENDERED in combatant.marks
+
+
+def misses_turn(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
+    """Whether a turn that started now would be skipped. An effect does not cut short one that is under way."""
+    return cannot_act(rules, fight, combatant) or any(effect.skip for effect in effects.borne(fight, combatant))
 
 
 def start(rules: AnyRuleset, fight: F, first: Collection[str] = ()) -> Resolution[F]:
@@ -43,8 +55,19 @@ def start(rules: AnyRuleset, fight: F, first: Collection[str] = ()) -> Resolutio
 
 
 def _start_round(rules: AnyRuleset, fight: F) -> Resolution[F]:
-    fight = replace(fight, round=fight.round + 1, order=tuple(ordinary_order(rules, fight)), delayed=())
-    yield remark("round", round=fight.round)
+    yield remark("round", round=fight.round + 1)
+    for reminder in fight.house.reminders:
+        if reminder.is_due(fight.round + 1):
+            yield remark("announcement" if reminder.public else "reminder", text=reminder.note)
+    return _next_round(rules, fight)
+
+
+def _next_round(rules: AnyRuleset, fight: F) -> F:
+    round = fight.round + 1
+    due = (c for c in fight.combatants.values() if c.offstage and isinstance(c.arrival, int) and c.arrival <= round)
+    if arriving := [combatant.on_the_stage() for combatant in due]:
+        fight = fight.put(*arriving)
+    fight = replace(fight, round=round, order=tuple(ordinary_order(rules, fight)), delayed=(), left_after_turn=())
     started: F = rules.round_starts(fight)
     return started
 
@@ -56,10 +79,26 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
     combatant = fight.combatants[id]
     # Marks that last a turn end now, unless the GM gave them a number of rounds.
     if ended := [mark for mark, rounds in combatant.marks.items() if mark in rules.turn_marks and not rounds]:
-        fight = fight.put(combatant := combatant.unmark(*ended))
-    result: Any = rules.on_turn_start(fight, combatant)
-    started: F = (yield from for_target(id, result)) if isinstance(result, GeneratorType) else result
-    return started
+        fight = fight.put(combatant.unmark(*ended))
+    fight = yield from turn_rule(rules, fight, id, rules.on_turn_start)
+    return (yield from _each_effect(rules, fight, id, effects.tick)) if fight.house.effects else fight
+
+
+def turn_rule(rules: AnyRuleset, fight: F, id: str, rule: Callable[[F, Any], Resolution[F] | F]) -> Resolution[F]:
+    """Run something that happens as a turn starts or ends, with the effects as they are by then."""
+
+    def run(fight: F) -> Resolution[F]:
+        result: Any = rule(fight, fight.combatants[id])
+        return cast(F, (yield from for_target(id, result)) if isinstance(result, GeneratorType) else result)
+
+    return effects.under_effects(rules, fight, run, "end", id) if fight.house.effects else run(fight)
+
+
+def _each_effect(rules: AnyRuleset, fight: F, id: str, rule: Callable[..., Resolution[F]]) -> Resolution[F]:
+    for effect in effects.borne(fight, fight.combatants[id]):
+        if (effect.damage or effect.heal or effect.ends) and fight.combatants[id].has(effect.name):
+            fight = yield from turn_rule(rules, fight, id, partial(rule, rules, effect))
+    return fight
 
 
 def resolve(rules: AnyRuleset, fight: F, command: Command, *, number_rolls: bool = True) -> Resolution[F]:
@@ -69,17 +108,21 @@ def resolve(rules: AnyRuleset, fight: F, command: Command, *, number_rolls: bool
     """
     action = rules.actions[command.verb]
     actor = actor_of(fight, action, command)
-    resolution = perform(rules, fight, action, command.forced, actor)
-    resolution = with_outside_modifiers(rules, fight, resolution, command.verb, actor)
+    rule = partial(perform, rules, action=action, forced=command.forced, actor=actor)
+    resolution = effects.under_effects(rules, fight, rule, command.verb, actor)
+    if action.cost is not Cost.GM and fight.anyone_offstage:
+        resolution = with_steps_changed(resolution, _without_the_offstage)
     return numbered(resolution) if number_rolls else resolution
 
 
-def with_outside_modifiers(
-    rules: AnyRuleset, fight: F, resolution: Resolution[F], verb: str, actor: str | None
-) -> Resolution[F]:
-    if type(rules).outside_modifiers is Ruleset.outside_modifiers:
-        return resolution  # There are none, and a simulation is faster without the extra step.
-    return with_modifiers(resolution, verb, actor, partial(rules.outside_modifiers, fight))
+def _without_the_offstage(step: Step) -> Step:
+    if not isinstance(step, Target):
+        return step
+    return replace(step, bar=lambda c: offstage(c) or (step.bar(c) if step.bar else None))
+
+
+def offstage(combatant: AnyCombatant) -> Message | None:
+    return because("offstage", name=combatant.name, remedy="enter") if combatant.offstage else None
 
 
 def actor_of(fight: AnyFight, action: Action, command: Command) -> str | None:
@@ -102,33 +145,53 @@ def perform(
     if forced:
         fight = replace(fight, overruled=True)
     if actor not in (None, fight.active):
-        fight = _out_of_turn(rules, replace(fight, acting=actor), action)
-    elif action.cost is not Cost.GM and fight.phase is Phase.FIGHT and (fight.active or action.verb != "end"):
-        fight = _paid(rules, fight, action)
+        fight = replace(fight, acting=actor)
+    if action.cost is not Cost.GM and not action.pays_itself and (fight.active or action.verb != "end"):
+        fight = paid(rules, fight, action)
     assert action.resolve is not None
     result: Any = action.resolve(fight)
-    after: F = (yield from result) if isinstance(result, GeneratorType) else result
+    if action.damaging and actor and any(weapon.inflicts_mark for weapon in fight.combatants[actor].weapons):
+        result = effects.inflicting(rules, fight, result)
+    after: F = stop_waiting(rules, (yield from result) if isinstance(result, GeneratorType) else result)
     if after.overruled or after.using_extra or after.acting:
         after = replace(after, overruled=False, using_extra=False, acting=None)
     return after
 
 
-def _paid(rules: AnyRuleset, fight: F, action: Action) -> F:
-    if action.verb != "end" and rules.skips_turn(fight, fight.actor):
+def stop_waiting(rules: AnyRuleset, fight: F) -> F:
+    """Whoever is incapacitated or stunned is no longer waiting."""
+    for combatant in fight.combatants.values():
+        if WAITING in combatant.marks and (
+            combatant.incapacitated or combatant.has(SURRENDERED, *rules.stunning_marks)
+        ):
+            fight = fight.put(combatant.unmark(WAITING))
+    return fight
+
+
+def paid(rules: AnyRuleset, fight: F, action: Action) -> F:
+    """Refuse an action that the actor may not do, and take its cost."""
+    if fight.acting:
+        return _out_of_turn(rules, fight, action)
+    if fight.phase is not Phase.FIGHT:
+        return fight
+    if action.verb != "end" and cannot_act(rules, fight, fight.actor):
         fight.bar("cannot-act", name=fight.actor.name, remedy="end")
-    rules.gate(fight, action)
+    if SURRENDERED not in fight.actor.marks:
+        rules.gate(fight, action)
     if action.verb in fight.extra:
         if fight.overruled:
             return fight
         extra = {verb: n for verb, had in fight.extra.items() if (n := had - (verb == action.verb))}
         return replace(fight, extra=extra, using_extra=True)
-    paid: F = rules.pay(fight, action)
-    return replace(paid, main=fight.main, sub=fight.sub) if fight.overruled else paid
+    after: F = rules.pay(fight, action)
+    return replace(after, main=fight.main, sub=fight.sub) if fight.overruled else after
 
 
 def _out_of_turn(rules: AnyRuleset, fight: F, action: Action) -> F:
     if fight.phase is Phase.FIGHT and action.cost not in (Cost.FREE, Cost.GM):
         fight.bar("not-their-turn", name=fight.actor.name)
+    if reason := offstage(fight.actor):
+        raise Refusal(reason)
     if fight.actor.incapacitated:
         fight.bar("incapacitated", name=fight.actor.name)
     if fight.phase is Phase.FIGHT:
@@ -150,7 +213,7 @@ def left(rules: AnyRuleset, fight: AnyFight) -> tuple[int, int]:
 
 
 def can_act(rules: AnyRuleset, fight: AnyFight) -> bool:
-    return fight.active is not None and not rules.skips_turn(fight, fight.actor)
+    return fight.active is not None and not cannot_act(rules, fight, fight.actor)
 
 
 def most_commands(rules: AnyRuleset) -> int:
@@ -160,6 +223,12 @@ def most_commands(rules: AnyRuleset) -> int:
 
 def lose_turn(fight: F) -> F:
     return fight if fight.overruled else replace(fight, main=0, sub=0)
+
+
+def give_up_turn(fight: F, id: str) -> F:
+    """Lose what is left of someone's turn, whether it is under way or interrupted."""
+    paused = tuple(PausedTurn(id=id, removed=turn.removed) if turn.id == id else turn for turn in fight.paused)
+    return replace(fight, paused=paused, **({"main": 0, "sub": 0, "extra": {}} if id == fight.active else {}))
 
 
 def allow_extra(fight: F, verb: str, count: int = 1) -> F:
@@ -201,8 +270,9 @@ def resume(rules: AnyRuleset, fight: F) -> Resolution[F]:
 
 
 def _end_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
-    result: Any = rules.on_turn_end(fight, fight.combatants[id])
-    fight = cast(F, (yield from for_target(id, result)) if isinstance(result, GeneratorType) else result)
+    if fight.house.effects:
+        fight = yield from _each_effect(rules, fight, id, effects.shake)
+    fight = yield from turn_rule(rules, fight, id, rules.on_turn_end)
     if fight.paused:
         raise Refusal("interrupt-at-turn-end")
     before = after = fight.combatants[id]
@@ -210,7 +280,7 @@ def _end_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
         counted = {mark: n - 1 for mark, n in after.marks.items() if n and mark not in after.fresh_marks}
         ended = [mark for mark, n in counted.items() if n == 0]
         for mark in ended:
-            yield remark("expired", id, condition=Message(f"condition.{mark}"))
+            yield effects.about_mark(fight, "expired", id, mark)
         after = replace(after, marks=after.marks | counted, fresh_marks=()).unmark(*ended)
     return fight if after is before else fight.put(after)
 
@@ -227,10 +297,13 @@ def pass_to(rules: AnyRuleset, fight: F, waiting: Sequence[str]) -> Resolution[F
 def _first_able(rules: AnyRuleset, fight: F, waiting: Sequence[str]) -> Resolution[F]:
     for id in waiting:
         fight = yield from _start_turn(rules, fight, id)
-        if not rules.skips_turn(fight, fight.combatants[id]):
-            yield Remark("turn", id)
+        skipped = misses_turn(rules, fight, fight.combatants[id])
+        yield Remark("skipped" if skipped else "turn", id)
+        for effect in effects.borne(fight, fight.combatants[id]):
+            if effect.note:
+                yield remark("effect-note", id, effect=effect.name, text=effect.note)
+        if not skipped:
             return fight
-        yield Remark("skipped", id)
         fight = yield from _end_turn(rules, fight, id)
     return replace(fight, active=None, main=0, sub=0, extra={})
 
@@ -249,9 +322,10 @@ def upcoming(rules: AnyRuleset, fight: AnyFight) -> list[str]:
     if fight.phase is not Phase.FIGHT:
         return []
     paused = [turn.id for turn in reversed(fight.paused) if not turn.removed]
-    now = [id for id in (*paused, *fight.waiting) if not rules.skips_turn(fight, fight.combatants[id])]
-    later = rules.round_starts(replace(fight, round=fight.round + 1))
-    return now + [id for id in ordinary_order(rules, later) if not rules.skips_turn(later, later.combatants[id])]
+    now = [id for id in paused if not cannot_act(rules, fight, fight.combatants[id])]
+    now += [id for id in fight.waiting if not misses_turn(rules, fight, fight.combatants[id])]
+    later = _next_round(rules, fight)
+    return now + [id for id in later.order if not misses_turn(rules, later, later.combatants[id])]
 
 
 def finish(rules: AnyRuleset, fight: F) -> F:
@@ -259,10 +333,10 @@ def finish(rules: AnyRuleset, fight: F) -> F:
     combatants = {}
     for id, combatant in fight.combatants.items():
         timed = [mark for mark, rounds in combatant.marks.items() if rounds]
-        combatants[id] = replace(combatant.unmark(*passing, *timed), fresh_marks=(), last_target=None)
+        combatants[id] = replace(combatant.unmark(*passing, *timed), fresh_marks=(), last_target=None, ready_in={})
     for dropped in fight.ground:
         if owner := combatants.get(dropped.owner):
             combatants[owner.id] = owner.carrying(dropped.weapon)
     over = replace(fight, phase=Phase.AFTERMATH, order=(), active=None, main=0, sub=0, extra={}, paused=(), delayed=())
-    finished: F = rules.fight_ends(replace(over, combatants=combatants, ground=()))
+    finished: F = rules.fight_ends(replace(over, combatants=combatants, ground=(), left_after_turn=()))
     return finished

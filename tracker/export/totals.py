@@ -53,7 +53,7 @@ def figures(source: Source, chapter: Sequence[Moment]) -> FightTotals:
     for totals in combatants:
         totals.friend = totals.member.side in friendly
     combatants.sort(key=lambda r: (not r.member.pc, not r.friend, r.member.side, r.member.name))
-    return FightTotals(rounds, combatants, dict(builder.unclaimed))
+    return FightTotals(rounds, combatants, dict(+builder.unclaimed))
 
 
 def _remarks(moment: Moment) -> Iterator[tuple[Member, Remark]]:
@@ -68,7 +68,7 @@ def _rounds(fought: Sequence[Moment]) -> int:
 
 def _times(fought: Sequence[Moment], arrival: str) -> list[float]:
     """The time of each moment, in rounds. Those that the chart shows are spread evenly over their round."""
-    charted = [any(r.kind in ("hp", "left", arrival) for _, r in _remarks(moment)) for moment in fought]
+    charted = [any(r.kind in ("hp", "left", "entered", arrival) for _, r in _remarks(moment)) for moment in fought]
     total = Counter(moment.entry.round for moment, shown in zip(fought, charted, strict=True) if shown)
     so_far, times = Counter[int](), []
     for moment, shown in zip(fought, charted, strict=True):
@@ -99,18 +99,24 @@ class _TotalsBuilder:
         if moment.entry.verb == "start":
             self.chart(moment.members.values(), 0)
         for member, remark in _remarks(moment):
-            if remark.kind in (self.arrival, "left"):
+            if remark.kind in (self.arrival, "left", "entered"):
                 self.chart([member], time)
             elif remark.kind in ("hp", "hurt"):
                 steps = (remark.args.get("before"), remark.args.get("after"))
                 self.totals_of(member).hp += [(time, hp) for hp in steps if isinstance(hp, int)]
                 self.count_damage(moment, member, hp_lost(remark))
+            elif remark.kind == "member-dealt" and not moment.taken_back:
+                self.totals_of(member).dealt += hp_lost(remark)
+                self.unclaimed[None] -= hp_lost(remark)
 
     def count_damage(self, moment: Moment, victim: Member, lost: int) -> None:
-        if lost <= 0 or moment.taken_back or moment.entry.verb in _CORRECTIONS:
+        ticked = any(r.kind == "ticked" and who.key == victim.key for who, r in _remarks(moment))
+        if lost <= 0 or moment.taken_back or (moment.entry.verb in _CORRECTIONS and not ticked):
             return
         self.totals_of(victim).taken += lost
-        if actor := moment.members.get(moment.entry.actor or ""):
+        if ticked or any(r.kind == "member-dealt" for _, r in _remarks(moment)):
+            self.unclaimed[None] += lost  # An effect's is the GM's. Each member of a volley claims its own from this.
+        elif actor := moment.members.get(moment.entry.actor or ""):
             self.totals_of(actor).dealt += lost
         else:
             self.unclaimed[moment.entry.actor] += lost

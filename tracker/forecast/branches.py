@@ -91,7 +91,8 @@ def _dice_and_bonuses(trial: Trial, command: Command) -> tuple[tuple[Dice | int,
 @lru_cache(maxsize=4096)
 def _outcome_chances(judge: Judge, dice: tuple[Dice | int, ...], bonuses: tuple[float, ...]) -> OutcomeChances:
     """The chance of each outcome."""
-    if prod(each.most - each.least + 1 for each in dice if isinstance(each, Dice)) > MOST_RUNS:
+    rolled = [each for each in dice if isinstance(each, Dice)]
+    if prod(each.most - each.least + 1 for each in rolled) > MOST_RUNS or not all(each.countable for each in rolled):
         raise TooManyBranches
     spreads = [ways(each) if isinstance(each, Dice) else {each: 1} for each in dice]
     counts: dict[Hashable, int] = {}

@@ -1,12 +1,21 @@
-"""Dice for forecasts: quick, and the same for one seed on every system. A session's dice are in `engine.dice`."""
+"""Playing a rule for a forecast, with dice that are quick and the same for one seed on every system."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from math import prod
+from typing import Any
 
+from tracker.engine import turns
+from tracker.engine.actions import Command
 from tracker.engine.dice import Dice, ways
+from tracker.engine.events import Remark
+from tracker.engine.message import Refusal
+from tracker.engine.questions import Checkpoint, Resolution
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight
+from tracker.engine.trials import Trial
 
 Rng = Callable[[], float]
 """Gives a random number from 0 up to 1."""
@@ -18,14 +27,47 @@ def seeded(seed: str) -> Rng:
 
 
 @lru_cache(maxsize=64)
-def _totals(sides: tuple[int, ...]) -> list[int] | None:
+def _totals(dice: Dice) -> list[int] | None:
     """The total of every way that a few dice can fall, so that one random number rolls them all. None for many dice."""
-    if abs(prod(sides)) > 6**4:
+    if abs(prod(dice.sides)) > 6**4:
         return None
-    return [total for total, count in ways(Dice(sides)).items() for _ in range(count)]
+    return [total for total, count in ways(dice).items() for _ in range(count)]
 
 
 def roll_total(dice: Dice, rng: Rng) -> int:
-    if totals := _totals(dice.sides):
+    if totals := _totals(dice):
         return totals[int(rng() * len(totals))]
     return dice.total(tuple(int(rng() * abs(side)) + 1 for side in dice.sides))
+
+
+def play_rule(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[str, str], rng: Rng) -> AnyFight:
+    send, glossary = resolution.send, rules.glossary
+    step: Any
+    answer = None
+    try:
+        while True:
+            step = send(answer)
+            kind = type(step)
+            if kind is Remark or kind is Checkpoint:
+                answer = None
+            elif kind is Trial:
+                answer = _outcome(step, rng)
+            else:
+                answer = step.answer(step.given_in(answers) if "@" in step.key else answers.get(step.key), glossary)
+    except StopIteration as stop:
+        after: AnyFight = stop.value
+        return after
+
+
+def _outcome(trial: Trial, rng: Rng) -> Hashable:
+    dice, bonuses = [], []
+    for roll in trial.rolls:
+        dice.append(roll_total(roll.dice, rng))
+        bonuses.append(roll.bonus)
+    if reason := trial.judge.refusal(bonuses):
+        raise Refusal(reason)
+    return trial.judge.outcome(dice, bonuses)
+
+
+def play_command(rules: AnyRuleset, fight: AnyFight, command: Command, rng: Rng) -> AnyFight:
+    return play_rule(rules, turns.resolve(rules, fight, command, number_rolls=False), command.answers, rng)

@@ -1,20 +1,17 @@
 """Playing a fight out by its ruleset's policy, with fast dice and no history."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
-from typing import Any
+from functools import partial
 
 from msgspec import Struct, field
 
-from tracker.engine import turns
+from tracker.engine import effects, turns
 from tracker.engine.actions import Command
-from tracker.engine.events import Remark
 from tracker.engine.message import Refusal
-from tracker.engine.questions import Checkpoint, Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight, Phase
-from tracker.engine.trials import Trial
-from tracker.forecast.fast_dice import Rng, roll_total, seeded
+from tracker.forecast.fast_dice import Rng, play_command, play_rule, seeded
+from tracker.forecast.policy import next_command
 
 ROUND_LIMIT = 50
 """A fight that is still undecided after this many rounds is a draw."""
@@ -37,42 +34,22 @@ class Tally(Struct):
         self.hp.update(other.hp)
 
 
-def _play(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapping[str, str], rng: Rng) -> AnyFight:
-    send, glossary = resolution.send, rules.glossary
-    step: Any
-    answer = None
-    try:
-        while True:
-            step = send(answer)
-            kind = type(step)
-            if kind is Remark or kind is Checkpoint:
-                answer = None
-            elif kind is Trial:
-                answer = _outcome(step, rng)
-            else:
-                answer = step.answer(step.given_in(answers) if "@" in step.key else answers.get(step.key), glossary)
-    except StopIteration as stop:
-        after: AnyFight = stop.value
-        return after
+def sides_left(fight: AnyFight) -> list[str]:
+    """Those that can still act, or have someone arriving in a later round."""
+    return list(dict.fromkeys((*fight.standing_sides, *fight.expected_sides)))
 
 
-def _outcome(trial: Trial, rng: Rng) -> Hashable:
-    dice, bonuses = [], []
-    for roll in trial.rolls:
-        dice.append(roll_total(roll.dice, rng))
-        bonuses.append(roll.bonus)
-    if reason := trial.judge.refusal(bonuses):
-        raise Refusal(reason)
-    return trial.judge.outcome(dice, bonuses)
+def is_over(fight: AnyFight) -> bool:
+    return fight.decided and len(sides_left(fight)) < 2
 
 
 def _play_turn(rules: AnyRuleset, fight: AnyFight, rng: Rng) -> AnyFight:
     """Play the actor's turn by the policy, without the final `end`. It stops early if a command is refused."""
     for _ in range(turns.most_commands(rules)):
-        if fight.active is None or (command := rules.policy(fight)).verb == "end":
+        if fight.active is None or (command := next_command(rules, fight)).verb == "end":
             break
         try:
-            fight = _play(rules, turns.resolve(rules, fight, command, number_rolls=False), command.answers, rng)
+            fight = play_command(rules, fight, command, rng)
         except Refusal:
             break
     return fight
@@ -86,12 +63,12 @@ def play_out(rules: AnyRuleset, fight: AnyFight, seed: int, numbers: range) -> T
         rng = seeded(f"{seed}/{number}")
         fight = start
         if fight.phase is not Phase.FIGHT:
-            fight = _play(rules, turns.resolve(rules, fight, Command("start"), number_rolls=False), {}, rng)
+            fight = play_command(rules, fight, Command("start"), rng)
         first = fight.round
-        while fight.round < first + ROUND_LIMIT and not (fight := _play_turn(rules, fight, rng)).decided:
-            ending = turns.with_outside_modifiers(rules, fight, turns.end(rules, fight), "end", fight.active)
-            fight = _play(rules, ending, {}, rng)
-        tally.wins.update(fight.standing_sides if fight.decided else ())
+        while fight.round < first + ROUND_LIMIT and not is_over(fight := _play_turn(rules, fight, rng)):
+            ending = effects.under_effects(rules, fight, partial(turns.end, rules), "end", fight.active)
+            fight = play_rule(rules, ending, {}, rng)
+        tally.wins.update(sides_left(fight) if is_over(fight) else ())
         tally.rounds[min(ROUND_LIMIT, fight.round - first + 1)] += 1
         for id, combatant in fight.combatants.items():
             tally.downs[id] += combatant.incapacitated

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.commands import grammar
-from tracker.engine.actions import Command
+from tracker.engine.actions import Action, Command
 from tracker.engine.message import Refusal, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
@@ -27,6 +27,9 @@ class Odds(Struct, frozen=True):
     exact: bool = True
     targets: "dict[str, Odds]" = {}
     """Each one's own odds, by id, if there are several."""
+
+    harmful: bool = False
+    """For a command that is no blow, whether its damage is worth showing."""
 
     @property
     def mean_damage(self) -> Fraction:
@@ -52,12 +55,14 @@ def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Itera
     if action.resolve is None:
         raise Refusal("no-odds", verb=say(f"verb.{command.verb}"))
     try:
-        yield from _added_up(fight, every_branch(rules, fight, command), blow=action.damaging, exact=True)
+        yield from _added_up(fight, every_branch(rules, fight, command), action, exact=True)
     except TooManyBranches:
-        yield from _added_up(fight, sampled_branches(rules, fight, command), blow=action.damaging, exact=False)
+        yield from _added_up(fight, sampled_branches(rules, fight, command), action, exact=False)
 
 
-def _added_up(fight: AnyFight, branches: Iterable[Branch | None], *, blow: bool, exact: bool) -> Iterator[Odds | None]:
+def _added_up(
+    fight: AnyFight, branches: Iterable[Branch | None], action: Action, *, exact: bool
+) -> Iterator[Odds | None]:
     whole: ResultWeights = defaultdict(int)
     each: defaultdict[str, ResultWeights] = defaultdict(lambda: defaultdict(int))
     rolled = not exact
@@ -68,13 +73,15 @@ def _added_up(fight: AnyFight, branches: Iterable[Branch | None], *, blow: bool,
             for id, result in results.items():
                 each[id][result] += branch.weight
             landed, down, lost = zip(*results.values(), strict=True) if results else ((), (), ())
-            whole[any(landed) if blow and results else not branch.failures, any(down), sum(lost)] += branch.weight
+            whole[any(landed) if action.damaging and results else not branch.failures, any(down), sum(lost)] += (
+                branch.weight
+            )
         yield None
 
     def odds_from(weights: ResultWeights) -> Odds:
         if missing := sum(whole.values()) - sum(weights.values()):  # In those branches this one was not a target.
             weights[_UNTOUCHED] += missing
-        return _odds_from(weights, rolled, exact)
+        return replace(_odds_from(weights, rolled, exact), harmful=action.may_harm and any(lost for *_, lost in whole))
 
     yield replace(odds_from(whole), targets={id: odds_from(own) for id, own in each.items()} if len(each) > 1 else {})
 

@@ -14,7 +14,7 @@ from tracker import rules as rulesets
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
-from tracker.forecast.fights import Tally, play_out
+from tracker.forecast.fights import Tally, is_over, play_out
 
 _BATCH_SECONDS = 0.1
 """How long a batch should take: the time between two reports of progress, and the longest that cancelling waits."""
@@ -27,7 +27,7 @@ def cores_available() -> int:
 
 
 def need_two_sides(fight: AnyFight) -> None:
-    if fight.decided:
+    if is_over(fight):
         raise Refusal("one-side")
 
 

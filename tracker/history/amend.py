@@ -17,14 +17,14 @@ from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Target, Text
 from tracker.engine.ruleset import Counter
 from tracker.engine.state import AnyCombatant, AnyFight
-from tracker.engine.trials import Roll, plain_key
+from tracker.engine.trials import Roll, plain_key, without_target
 from tracker.engine.words import match, narrow
 from tracker.history import changes
 from tracker.history.session import Reply, Session
 
 AGAIN = "again"
 _AGAIN = re.compile(rf"^({AGAIN}|振り直し|ふりなおし)", re.IGNORECASE)
-_SKIPPED_VERBS = ("end", "note")
+_SKIPPED_VERBS = ("end", "note", "say")
 """`amend` looks back past these verbs, since players often ask for a change just after the turn has ended."""
 
 
@@ -124,7 +124,7 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
     for key, text in given.items():
         if action.is_roll(key) and _AGAIN.match(narrow(text)):
             given[key] = _AGAIN.sub("", narrow(text))
-            for each in {key, as_theirs.get(key, key), *(other for other in kept if other.partition("@")[0] == key)}:
+            for each in {key, as_theirs.get(key, key), *(other for other in kept if without_target(other) == key)}:
                 again[each] = len(session.history)
                 kept[each] = str(TypedRoll(modifier=typed_roll_for(kept, each).modifier))
     # A roll that the action does not make this time is still stored, in case a later amendment needs it.
@@ -137,7 +137,7 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
     command = Command(last.verb, answers, last.forced)
     driver = Driver(rules.glossary, Stream(session.seed, number - 1, again), answers, dice_only, kept, lone)
     after = driver.run(turns.resolve(rules, before, command))
-    now_each = {key.partition("@")[0] for key in driver.rolled if "@" in key}
+    now_each = {without_target(key) for key in driver.rolled if "@" in key}
     kept = {key: text for key, text in kept.items() if key not in as_theirs and not (key in lone and key in now_each)}
     return replace(
         last,

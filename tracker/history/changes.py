@@ -10,13 +10,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from tracker.engine.effects import about_mark
 from tracker.engine.events import Change, Remark, remark
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import AnyCombatant, AnyFight, F, Fight, Phase, Rulings
+from tracker.engine.sheets.counters import counter_values
+from tracker.engine.state import LEAVING, OFFSTAGE, AnyCombatant, AnyFight, F, Fight, Phase, Rulings
 from tracker.history.validity import inconsistency
 
-TURN_FIELDS = frozenset(Fight.__struct_fields__) - {"ground", "rulings"}
+TURN_FIELDS = frozenset(Fight.__struct_fields__) - {"ground", "rulings", "house"}
 
 
 def plain(value: object) -> Any:
@@ -72,7 +74,7 @@ def restore(rules: AnyRuleset, fight: F, values: Iterable[tuple[str, str, Any]])
     except (KeyError, TypeError, msgspec.ValidationError):
         raise Refusal("history-unfit") from None
     fight = replace(fight, combatants=dict(sorted(combatants.items(), key=lambda item: item[1].number)))
-    if problem := inconsistency(rules, fight, only=[id for id in sheets if id in combatants]):
+    if problem := inconsistency(rules, fight, only=[id for id in combatants if id in sheets or "house" in own]):
         raise Refusal("history-unfit-because", cause=problem.message)
     return fight
 
@@ -98,9 +100,12 @@ def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark
             found.append(Remark("left", id))
         elif everyone or old is not new:
             found += _figures(rules, old, new)
-            had, has = rules.conditions_of(before, old), rules.conditions_of(after, new)
-            found += [remark("gained", id, condition=Message(f"condition.{c}")) for c in has if c not in had]
-            found += [remark("lost", id, condition=Message(f"condition.{c}")) for c in had if c not in has]
+            had, has = rules.listed_conditions(before, old), rules.listed_conditions(after, new)
+            if old.offstage and not new.offstage:
+                found.append(Remark("entered", id))
+                had = [condition for condition in had if condition not in (OFFSTAGE, *LEAVING)]
+            found += [about_mark(after, "gained", id, c) for c in has if c not in had]
+            found += [about_mark(before, "lost", id, c) for c in had if c not in has]
     if found and after.phase is Phase.FIGHT and after.decided and not (before.phase is Phase.FIGHT and before.decided):
         sides = after.standing_sides
         found.append(remark("decided", side=Message(f"side.{sides[0]}")) if sides else Remark("nobody-stands"))
@@ -110,9 +115,9 @@ def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark
 def _figures(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> Iterator[Remark]:
     if old.hp_now != new.hp_now:
         yield remark("hp", new.id, before=old.hp_now, after=new.hp_now)
-    had = rules.counters_of(old)
-    for key, has in rules.counters_of(new).items():
-        if has != had[key]:
+    had = counter_values(rules, old)
+    for key, has in counter_values(rules, new).items():
+        if has != had.get(key, has):
             yield remark("counter", new.id, counter=Message(f"counter.{key}"), before=had[key], after=has)
     if old.holding != new.holding:
         yield remark("holds", new.id, weapon=new.holding) if new.holding else Remark("empty-handed", new.id)

@@ -24,6 +24,11 @@ class Member(Struct, frozen=True):
     hidden: bool = False
     hp_now: int | None = 0
     """None where the reader may not know it."""
+    offstage: bool = False
+
+    @property
+    def unseen(self) -> bool:
+        return self.hidden or self.offstage
 
     @property
     def of_party(self) -> bool:
@@ -64,7 +69,7 @@ def in_fight(entry: Entry) -> bool:
 
 def present(session: Session) -> Members:
     everyone = session.fight.combatants.items()
-    return {id: Member(f"0:{id}", c.name, c.pc, c.side, c.hidden, c.hp_now) for id, c in everyone}
+    return {id: Member(f"0:{id}", c.name, c.pc, c.side, c.hidden, c.hp_now, c.offstage) for id, c in everyone}
 
 
 def entries_backwards(session: Session) -> Iterator[PastEntry]:

@@ -16,6 +16,8 @@ from tracker.engine.questions import Number, Resolution
 from tracker.engine.rolls import numbered
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
+from tracker.engine.sheets.house_tables import sheet_problems
+from tracker.engine.sheets.tables import BadSheet
 from tracker.engine.state import AnyFight
 from tracker.engine.words import fold
 from tracker.history.changes import TURN_FIELDS, plain, restore
@@ -44,8 +46,7 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
     added = (entry for entry in history[number:] if not (entry.reverses or entry.amends))
     here = fight.combatants.keys() - {c.who for entry in added for c in entry.changes if not c.field and c.after}
     gone = {change.who for change in changes if change.who and change.who not in here}
-    taking_back = _take_back(session.rules, fight, changes, gone)  # Removing the actor starts a turn, which may roll.
-    after = driver.run(numbered(turns.with_outside_modifiers(session.rules, fight, taking_back, command.verb, None)))
+    after = driver.run(numbered(_take_back(session.rules, fight, changes, gone)))
     if after == session.fight and not driver.events:
         raise Refusal("nothing-to-reverse", n=number)
     entry = session.entry(command, after, driver.events)
@@ -83,6 +84,9 @@ def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: 
     # The changes for a dropped or picked-up weapon are restored all or none, so that it is neither lost nor doubled.
     weapons = [c for c in changes if c.field in _WEAPON_FIELDS] if any(c.field == "ground" for c in changes) else []
     changes = [c for c in changes if c.who not in gone]
+    # Going on or off the stage changes the order too, so it is done afresh and not just restored.
+    moved = [c for c in changes if c.field == "offstage" and c.after == fight.combatants[c.who].offstage]
+    changes = [c for c in changes if c.field != "offstage"]
     groups = [[c] for c in changes if c.who and c.field and c not in weapons]
     groups += [weapons] if weapons and gone.isdisjoint(c.who for c in weapons) else []
     current = fight
@@ -93,9 +97,16 @@ def _take_back(rules: AnyRuleset, fight: AnyFight, changes: list[Change], gone: 
         # Do not let `settle` treat the HP lost by reversing a heal as a new wound.
         fight = rules.settle(fight, replace(before, hp_now=min(before.hp_now, after.hp_now)), after)
     for change in changes:
-        if not change.who and change.field != "ground":
+        if not change.who and change.field not in ("ground", "house"):
             fight = yield from _restore(rules, fight, [change])
-    return (yield from joining.remove(rules, fight, [c.who for c in changes if not c.field and c.before is None]))
+    for change in moved:
+        fight = fight if change.before else joining.enter(rules, fight, change.who)
+    fight = yield from joining.leave(rules, fight, [change.who for change in moved if change.before])
+    fight = yield from joining.remove(rules, fight, [c.who for c in changes if not c.field and c.before is None])
+    for change in changes:
+        if not change.who and change.field == "house":  # Last, once no sheet that needed it is left.
+            fight = yield from _restore(rules, fight, [change])
+    return turns.stop_waiting(rules, fight)
 
 
 def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any, to_act: bool | None) -> AnyFight:
@@ -103,6 +114,8 @@ def _bring_back(rules: AnyRuleset, fight: AnyFight, sheet: Any, to_act: bool | N
         combatant = msgspec.convert(sheet, rules.combatant_type)
     except msgspec.ValidationError:
         raise Refusal("history-unfit") from None
+    if problems := sheet_problems(rules, fight.house, combatant):
+        raise BadSheet(problems)
     if combatant.id in fight.combatants or fold(combatant.name) in map(fold, fight.names(fight.combatants)):
         raise Refusal("name-taken", name=combatant.name)
     if len(fight.combatants) >= limits.COMBATANTS:

@@ -34,6 +34,8 @@ class Draft(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     """Each answer of the GM's, with the dice that the tracker rolled after it."""
     brief: bool = False
     """Whether choices that have a default take it, as they do for a typed command."""
+    autoplayed: int = 0
+    """For a command of a turn that the policy is playing, its place in that turn, from 1."""
 
     @property
     def whole(self) -> Command:
@@ -143,5 +145,5 @@ def _cast(entry: Entry, before: AnyFight, after: AnyFight) -> dict[str, Role]:
     cast = {}
     for id in filter(None, ids):
         if combatant := after.combatants.get(id) or before.combatants.get(id):
-            cast[id] = Role(combatant.name, combatant.pc, combatant.hidden)
+            cast[id] = Role(combatant.name, combatant.pc, combatant.hidden or combatant.offstage)
     return cast

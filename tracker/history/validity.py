@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tracker.engine import limits
+from tracker.engine.house.declared import HouseRules
 from tracker.engine.message import because
 from tracker.engine.ruleset import AnyRuleset, Lasts
+from tracker.engine.sheets.house_tables import in_code_words, listed, sheet_problems
+from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.sheets.tables import BadSheet, Problem, read_table, rewrite, whole_sheet, write_table
 from tracker.engine.state import AnyFight, PausedTurn, Phase
 
@@ -25,6 +28,8 @@ def problems(rules: AnyRuleset, fight: AnyFight, only: Iterable[str] | None = No
                 found.append(Problem((), because("state", field="rulings")))
     except BadSheet as bad:
         found.append(Problem((), bad.message))
+    if only is None:
+        found += _house(rules, fight.house)
     for id in fight.combatants if only is None else only:
         found += [Problem((id, *problem.path), problem.message) for problem in _sheet(rules, fight, id)]
     return found
@@ -39,7 +44,8 @@ def _turn_state(rules: AnyRuleset, fight: AnyFight) -> dict[str, bool]:
     turns: list[AnyFight | PausedTurn] = [fight, *fight.paused]
     numbers = [combatant.number for combatant in fight.combatants.values()]
     return {
-        "order": Counter(fight.order) == Counter(list(fight.combatants) if fighting else []),
+        "order": Counter(fight.order)
+        == Counter(id for id, c in fight.combatants.items() if fighting and not c.offstage),
         "active": fight.active is None or fight.active in fight.order,
         "round": fight.round >= fighting,
         "main": all(0 <= turn.main <= rules.budget.main for turn in turns),
@@ -51,7 +57,20 @@ def _turn_state(rules: AnyRuleset, fight: AnyFight) -> dict[str, bool]:
         "overruled": not fight.overruled,
         "using_extra": not fight.using_extra,
         "acting": fight.acting is None,
+        "bearers": not fight.bearers,
     }
+
+
+def _house(rules: AnyRuleset, house: HouseRules) -> list[Problem]:
+    found, words = [], HouseWords(rules, house, None)
+    for kind, every in listed(house).items():
+        for index, rule in enumerate(every):
+            try:
+                if in_code_words(words, read_table(type(rule), write_table(rule))) != rule:
+                    found.append(Problem((), because("state", field=f"{kind}.{index + 1}")))
+            except BadSheet as bad:
+                found.append(Problem((), because("at", place=f"[[{kind}]] {index + 1}", cause=bad.message)))
+    return found
 
 
 def _paused_turns_fit(fight: AnyFight) -> bool:
@@ -71,4 +90,5 @@ def _sheet(rules: AnyRuleset, fight: AnyFight, id: str) -> list[Problem]:
         unsound.append("id")
     if combatant.has(*rules.lasting(Lasts.DERIVED)) or any(rounds < 0 for rounds in combatant.marks.values()):
         unsound.append("marks")
-    return [Problem((field,), because("state", field=field)) for field in unsound]
+    found = [Problem((field,), because("state", field=field)) for field in unsound]
+    return found + sheet_problems(rules, fight.house, combatant)

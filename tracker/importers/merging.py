@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.engine import limits
 from tracker.engine.files.folders import worded_by
 from tracker.engine.message import Message, because, say
+from tracker.engine.sheets.house_tables import differences, within_limits
 from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import PARTY
 from tracker.importers.any_file import as_encounter, open_file
@@ -61,6 +62,10 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
         if len(notes) > limits.NOTES_LENGTH:
             warnings.append(say("import.joined-notes-cut", most=limits.NOTES_LENGTH))
         merged.notes = notes[: limits.NOTES_LENGTH]
+        house, before = merged.house.over(encounter.house), merged.house
+        if differing := differences(before, encounter.house):
+            warnings.append(say("warning.rules-kept", names=differing))
+        merged.house = within_limits(replace(house, reminders=(*before.reminders, *encounter.house.reminders)))
         merged.newcomers += map(_as_player, encounter.newcomers) if pc else encounter.newcomers
         merged.labels_in_notes |= encounter.labels_in_notes if isinstance(encounter, ImportedEncounter) else {}
         merged.warnings += [located(path, warning) for warning in warnings]

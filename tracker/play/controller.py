@@ -1,11 +1,12 @@
 """A session in play, with no screen. The app and `tracker run` both play through this, and saving is left to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.commands import sheet_commands
+from tracker.commands import house_commands, sheet_commands
 from tracker.commands.typed_rolls import read_typed_roll
 from tracker.engine.actions import Command
 from tracker.engine.events import Remark
@@ -54,16 +55,22 @@ class Controller:
     def play_together(self, commands: Sequence[Command]) -> Reply:
         return self._completed(dispatch.play_together(self.session, commands))
 
-    def play_turn(self) -> Reply:
-        return self._completed(autoplay.play_turn(self.session))
-
     def add_combatants(self, newcomers: Sequence[NewCombatant]) -> Reply:
-        edited = sheet_commands.add_combatants(self.session.rules, self.session.fight, newcomers)
+        edited = sheet_commands.add_combatants(self.session.rules, self.session.fight, newcomers, self.sources)
         return self._completed(dispatch.commit_edit(self.session, Command("add"), edited))
 
     def change_sheet(self, id: str, table: Table) -> Reply:
-        edited = sheet_commands.change_sheet(self.session.rules, self.session.fight, id, table)
+        edited = sheet_commands.change_sheet(self.session.rules, self.session.fight, id, table, self.sources)
         return self._completed(dispatch.commit_edit(self.session, Command("set"), edited))
+
+    def put_rule(self, kind: str, table: Table) -> Reply:
+        """Make or replace an `effect` or an `ability`, or add a `reminder`. Raises `BadSheet`."""
+        rules, fight, offered = self.session.rules, self.session.fight, self.sources.house(self.session.rules)
+        model = house_commands.named(fight.house.over(offered), kind, str(table.get("name", "")))
+        edited = house_commands.put_rule(rules, fight, kind, table, offered, model)
+        return self._completed(
+            dispatch.commit_edit(self.session, Command("remind" if kind == "reminder" else kind), edited)
+        )
 
     # One question at a time
 
@@ -76,18 +83,26 @@ class Controller:
         """With `brief`, a choice that has a default takes it, as it does in a typed command."""
         return self._if_completed(self.dialogue.begin(command, brief=brief))
 
+    def play_turn(self) -> Reply | None:
+        """Have the policy play what is left of the turn. The table is asked for its own dice, as in any action.
+
+        So this, and an answer to such a question, can return what has been played and also leave a question open.
+        """
+        autoplay.check_turn_can_be_played(self.session)
+        return self._autoplayed(Reply(), 0)
+
     def resume(self) -> Reply | None:
         """Open the question that was open when the session was saved."""
-        return self._if_completed(self.dialogue.resume())
+        return self._going_on(self.dialogue.resume)
 
     def answer(self, text: str) -> Reply | None:
         if self.question is None:
             raise Refusal("nothing-asked")
-        return self._if_completed(self.dialogue.answer(text))
+        return self._going_on(partial(self.dialogue.answer, text))
 
     def declare(self, key: str, text: str | None) -> Reply | None:
         """Set one of the open action's options, or with None clear it."""
-        return self._if_completed(self.dialogue.declare(key, text))
+        return self._going_on(partial(self.dialogue.declare, key, text))
 
     def back(self) -> None:
         self.dialogue.back()
@@ -124,6 +139,20 @@ class Controller:
         """The warnings that are new since this was last called."""
         known, self._giveaways = self._giveaways, giveaways(self.session.fight)
         return [*self.sources.take_warnings(), *(warning for warning in self._giveaways if warning not in known)]
+
+    def _going_on(self, step: Callable[[], Reply | None]) -> Reply | None:
+        """Take a step in the open action. If that completes a command of the policy's, its turn goes on."""
+        draft = self.session.draft
+        reply = step()
+        if reply and draft and draft.autoplayed and draft.command.verb != "end":
+            return self._autoplayed(reply, draft.autoplayed)
+        return self._if_completed(reply)
+
+    def _autoplayed(self, so_far: Reply, played: int) -> Reply | None:
+        reply = replace(so_far, entries=[*so_far.entries, *autoplay.play_turn(self.dialogue, played).entries])
+        if self.dialogue.open:
+            return reply if reply.entries else None
+        return self._completed(reply)
 
     def _if_completed(self, reply: Reply | None) -> Reply | None:
         return self._completed(reply) if reply else None

@@ -13,7 +13,7 @@ from tracker.engine.questions import Question
 from tracker.engine.trials import Roll, Trial
 from tracker.history import amend
 from tracker.history.session import DiceMode, Draft, Reply, Session
-from tracker.play.dispatch import play
+from tracker.play.dispatch import play, play_joined
 
 
 class Preview(Struct, frozen=True):
@@ -51,14 +51,13 @@ class Dialogue:
         players = self.session.dice is DiceMode.PLAYERS and combatant is not None and combatant.pc
         return players or self.session.dice is DiceMode.TABLE
 
-    def begin(self, command: Command, *, brief: bool = False) -> Reply | None:
+    def begin(self, command: Command, *, brief: bool = False, autoplayed: int = 0) -> Reply | None:
         """Start an action.
 
         Its keys are stored as code words, so that a later answer or toggle replaces what was typed.
         """
-        return self._advance(
-            Draft(replace(command, answers=self._with_code_words(command.verb, command.answers)), brief=brief)
-        )
+        command = replace(command, answers=self._with_code_words(command.verb, command.answers))
+        return self._advance(Draft(command, brief=brief, autoplayed=autoplayed))
 
     def _with_code_words(self, verb: str, answers: dict[str, str]) -> dict[str, str]:
         rules = self.session.rules
@@ -132,7 +131,7 @@ class Dialogue:
             return not draft.brief or (asked.default is None and not asked.optional)
 
         try:
-            reply = play(self.session, draft.whole, asks)
+            reply = (play_joined if draft.autoplayed > 1 else play)(self.session, draft.whole, asks)
         except Open as stop:
             self.session.draft, self.open = _with_dice(draft, stop.driver), stop
             return None

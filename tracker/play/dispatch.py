@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from tracker.commands import grammar, sheet_commands
+from tracker.commands import grammar, house_commands, sheet_commands
 from tracker.commands.driver import Asks, Driver, never
 from tracker.engine import turns
 from tracker.engine.actions import Command
@@ -21,7 +21,9 @@ def commit_edit(session: Session, command: Command, edited: sheet_commands.Edite
 
 
 def _set(session: Session, command: Command, driver: Driver) -> Reply:
-    return commit_edit(session, command, sheet_commands.set_fields(session.rules, session.fight, command, driver))
+    return commit_edit(
+        session, command, sheet_commands.set_fields(session.rules, session.fight, command, driver, session.library)
+    )
 
 
 def _add(session: Session, command: Command, driver: Driver) -> Reply:
@@ -30,13 +32,26 @@ def _add(session: Session, command: Command, driver: Driver) -> Reply:
 
 
 def _keep(session: Session, command: Command, driver: Driver) -> Reply:
-    kept = sheet_commands.keep(session.rules, session.fight, driver, session.library)
+    kept = sheet_commands.keep(session.rules, session.fight, command, driver, session.library)
     session.draft = None
     return Reply(notes=[kept])
 
 
 def _rule(session: Session, command: Command, driver: Driver) -> Reply:
     return commit_edit(session, command, sheet_commands.rule(session.fight, command))
+
+
+def _define(session: Session, command: Command, driver: Driver) -> Reply:
+    edited = house_commands.define(session.rules, session.fight, command, driver, session.library)
+    return commit_edit(session, command, edited)
+
+
+def _remind(session: Session, command: Command, driver: Driver) -> Reply:
+    return commit_edit(session, command, house_commands.remind(session.rules, session.fight, command, driver))
+
+
+def _forget(session: Session, command: Command, driver: Driver) -> Reply:
+    return commit_edit(session, command, house_commands.forget(session.rules, session.fight, driver))
 
 
 SESSION_COMMANDS: dict[str, SessionCommand] = {
@@ -48,6 +63,10 @@ SESSION_COMMANDS: dict[str, SessionCommand] = {
     "add": _add,
     "keep": _keep,
     "rule": _rule,
+    "effect": _define,
+    "ability": _define,
+    "remind": _remind,
+    "forget": _forget,
 }
 """The commands that no rule resolves, because they work on the history, the library or a sheet's own keys."""
 
@@ -66,9 +85,9 @@ def play(session: Session, command: Command, asks: Asks = never) -> Reply:
     return session.commit(replace(session.entry(command, after, driver.events, driver.targets), actor=actor), after)
 
 
-def play_joined(session: Session, command: Command) -> Reply:
+def play_joined(session: Session, command: Command, asks: Asks = never) -> Reply:
     """Play a command that is to be undone together with the one before it."""
-    reply = play(session, command)
+    reply = play(session, command, asks)
     ((number, entry),) = reply.entries
     session.history[-1] = entry = replace(entry, joined=True)
     return replace(reply, entries=[(number, entry)])

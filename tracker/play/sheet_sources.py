@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from tracker.engine.house.declared import HouseRules
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant
@@ -27,6 +28,6 @@ class SheetSources(Library):
         file = next((folder / typed for folder in folders if os.path.exists(folder / typed)), typed)  # noqa: PTH110
         return for_ruleset(rules, file, as_encounter(open_file(file, rules.name, choices=choices)))
 
-    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], list[Message]]:
+    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], HouseRules, list[Message]]:
         opened = self.read_ahead or self.read(rules, path)
-        return opened.newcomers, opened.warnings
+        return opened.newcomers, opened.house, opened.warnings

@@ -7,7 +7,7 @@ from tracker.engine.events import Rolled, Throw
 from tracker.engine.released import POINTS
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyCombatant, AnyFight
-from tracker.engine.trials import target_in, total
+from tracker.engine.trials import target_in, total, without_target
 from tracker.history.session import Reply
 
 
@@ -25,19 +25,24 @@ def state_json(rules: AnyRuleset, fight: AnyFight) -> dict[str, Any]:
 
 
 def _combatant(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> dict[str, Any]:
+    counters = {name: now for name, (now, _) in combatant.own_counters.items()}
     place = {"at": list(combatant.at), "facing": combatant.facing} if combatant.at else {}
-    return {
-        "name": combatant.name,
-        "number": combatant.number,
-        "side": combatant.side,
-        "hp": combatant.hp_now,
-        "max_hp": combatant.hp,
-        POINTS: 0,
-        **rules.counters_of(combatant),
-        **{f"max_{counter.key}": getattr(combatant, counter.most) for counter in rules.counters if counter.most},
-        "holding": combatant.holding,
-        "conditions": sorted(rules.conditions_of(fight, combatant)),
-    } | place
+    return (
+        {
+            "name": combatant.name,
+            "number": combatant.number,
+            "side": combatant.side,
+            "hp": combatant.hp_now,
+            "max_hp": combatant.hp,
+            POINTS: 0,
+            **rules.counters_of(combatant),
+            **{f"max_{counter.key}": getattr(combatant, counter.most) for counter in rules.counters if counter.most},
+            "holding": combatant.holding,
+            "conditions": sorted(name.rstrip() for name in rules.listed_conditions(fight, combatant)),
+        }
+        | ({"counters": counters} if counters else {})
+        | place
+    )
 
 
 def rolls_json(reply: Reply) -> list[dict[str, Any]]:
@@ -51,7 +56,7 @@ def _roll(rolled: Rolled, throw: Throw) -> dict[str, Any]:
     level = rolled.verdict.against if throw.under and len(rolled.throws) == 1 else None
     bonus = total(throw.modifiers) if level is None else level
     return {
-        "key": throw.key.partition("@")[0],
+        "key": without_target(throw.key),
         "who": target_in(throw.key) or throw.who,
         "dice": throw.shown,
         "bonus": int(bonus) if bonus == int(bonus) else bonus,

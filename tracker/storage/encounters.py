@@ -6,13 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
 from tracker import rules as rulesets
 from tracker.engine import limits, turns
 from tracker.engine.fields import Name, Notes, find_field, scalar
+from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
+from tracker.engine.house.kinds import CUE
 from tracker.engine.letters import lettered, split_letter
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
+from tracker.engine.sheets.house_tables import KINDS, sheet_problems
 from tracker.engine.sheets.tables import (
     BadSheet,
     NewCombatant,
@@ -26,10 +31,11 @@ from tracker.engine.sheets.tables import (
     write_sheet,
     write_table,
 )
-from tracker.engine.state import AnyFight, Rulings
+from tracker.engine.state import AnyCombatant, AnyFight, Rulings
 from tracker.engine.words import fold, match, slug, unknown
 from tracker.history.session import Session
 from tracker.storage.errors import BadFile, located
+from tracker.storage.house_files import HouseReader, as_spelt, house_text, near_misses, with_missing_names
 from tracker.storage.toml.documents import BadToml, Document
 from tracker.storage.toml.formatting import table_text
 from tracker.storage.toml.headers import KEYS, table_word
@@ -46,11 +52,27 @@ class Encounter:
     warnings: list[Message] = field(default_factory=list)
     """What an import left out or cut."""
     notes: str = ""
+    house: HouseRules = NO_HOUSE_RULES
 
     @classmethod
     def of(cls, session: Session) -> "Encounter":
         newcomers = [read_sheet(session.rules, sheet) for sheet in sheets_of(session.rules, session.fight)]
-        return cls(session.rules, session.title, newcomers, session.fight.rulings, notes=session.notes)
+        return cls(
+            session.rules,
+            session.title,
+            newcomers,
+            session.fight.rulings,
+            notes=session.notes,
+            house=session.fight.house,
+        )
+
+    def text(self) -> str:
+        sheets = with_missing_names(self.rules, self.house, [newcomer.combatant for newcomer in self.newcomers])
+        tables = [
+            newcomer_sheet(self.rules, NewCombatant(c, new.count))
+            for c, new in zip(sheets, self.newcomers, strict=True)
+        ]
+        return encounter_text(self.rules, self.title, tables, self.rulings, self.notes, self.house)
 
     def under(self, rules: AnyRuleset) -> "Encounter":
         """Return this encounter, or refuse if it is for another ruleset."""
@@ -59,7 +81,7 @@ class Encounter:
         return self
 
     def fight(self) -> AnyFight:
-        empty: AnyFight = self.rules.fight_type(rulings=self.rulings or self.rules.rulings_type())
+        empty: AnyFight = self.rules.fight_type(rulings=self.rulings or self.rules.rulings_type(), house=self.house)
         return joining.join(self.rules, empty, self.newcomers)
 
     def session(self, seed: int | None = None) -> Session:
@@ -68,8 +90,10 @@ class Encounter:
 
 
 class _EncounterReader:
-    def __init__(self, document: Document, side: str = "", *, partial: bool = False) -> None:
-        self.document, self.side = document, side
+    def __init__(self, document: Document, side: str = "", *, partial: bool = False, library: bool = False) -> None:
+        self.document, self.side, self.library = document, side, library
+        self.sheets: list[tuple[Path, Any, str, AnyCombatant]] = []
+        """Each sheet that could be read, with its path, its table and its name in errors."""
         self.partial = partial
         """Whether unreadable lines were skipped.
 
@@ -103,7 +127,18 @@ class _EncounterReader:
             for problem in bad.problems:
                 path = (spelt["rules"], *problem.path)
                 self.add_problem(path, problem.message, place_of(path, "ruling"))
+        house = HouseReader({kind: (spelt[kind], data[kind]) for kind in KINDS if kind in data}, self.add_problem)
+        known = len(self.problems)
         encounter.newcomers = self.newcomers(rules, spelt.get("combatant", "combatant"), data.get("combatant", []))
+        # A sheet that could not be read may be the one with a skill or a counter that the house rules name.
+        every_sheet = not (self.library or self.partial) and len(self.problems) == known
+        encounter.house = house.house(rules, [sheet for *_, sheet in self.sheets] if every_sheet else None)
+        encounter.warnings += near_misses(rules, encounter.house)
+        for path, table, who, sheet in [] if self.partial else self.sheets:
+            for problem in sheet_problems(rules, encounter.house, sheet):
+                inner = as_spelt(sheet_fields(rules), table, problem.path)
+                cause = because("at", place=place_of(inner), cause=problem.message) if inner else problem.message
+                self.add_problem((*path, *inner), cause, who)
         if self.problems:
             raise self.failure(rules.name)
         return encounter
@@ -124,7 +159,7 @@ class _EncounterReader:
 
     def newcomers(self, rules: AnyRuleset, key: str, raw: Any) -> list[NewCombatant]:
         tables = raw if isinstance(raw, list) else [raw]
-        if not tables and not self.problems:
+        if not (tables or self.problems or self.library):
             self.add_problem((), because("no-combatants"))
         newcomers: list[NewCombatant] = []
         ids: set[str] = set()
@@ -146,6 +181,7 @@ class _EncounterReader:
                     self.add_problem((key, index, *problem.path), cause, who)
                 continue
             newcomers.append(newcomer)
+            self.sheets.append(((key, index), table, who, newcomer.combatant))
             if newcomer.combatant.id and slug(newcomer.combatant.id) in ids:
                 self.add_problem((key, index, "id"), because("id-taken", id=newcomer.combatant.id), who)
             ids.add(slug(newcomer.combatant.id))
@@ -191,9 +227,12 @@ def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
     return None
 
 
-def read_encounter(document: Document, side: str = "") -> Encounter:
-    """`side` is for the sheets that name none. Raises `BadFile`, with every problem."""
-    return _EncounterReader(document, side).encounter()
+def read_encounter(document: Document, side: str = "", *, library: bool = False) -> Encounter:
+    """`side` is for the sheets that name none. Raises `BadFile`, with every problem.
+
+    A `library` may have no sheets, and its house rules may name skills and counters that none of them has.
+    """
+    return _EncounterReader(document, side, library=library).encounter()
 
 
 def with_sheet_problems(bad: BadToml) -> BadFile:
@@ -214,14 +253,19 @@ def sheet_text(sheet: Table) -> str:
 
 
 def encounter_text(
-    rules: AnyRuleset, title: str, sheets: Sequence[Table], rulings: Rulings | None = None, notes: str = ""
+    rules: AnyRuleset,
+    title: str,
+    sheets: Sequence[Table],
+    rulings: Rulings | None = None,
+    notes: str = "",
+    house: HouseRules = NO_HOUSE_RULES,
 ) -> str:
     text = table_text(
         {key: value for key, value in (("title", title), ("ruleset", rules.name), ("notes", notes)) if value}
     )
     if rulings and (changed := write_table(rulings)):
         text += table_text(changed, "rules")
-    return text + "".join(map(sheet_text, sheets))
+    return text + house_text(house) + "".join(map(sheet_text, sheets))
 
 
 def newcomer_sheet(rules: AnyRuleset, newcomer: NewCombatant) -> Table:
@@ -231,7 +275,8 @@ def newcomer_sheet(rules: AnyRuleset, newcomer: NewCombatant) -> Table:
 
 def sheets_of(rules: AnyRuleset, fight: AnyFight) -> list[Table]:
     """Everyone's sheet as it stands. Thug A, B and C, if they are still alike, are one with a `count`."""
-    sheets = [write_sheet(rules, combatant) for combatant in turns.finish(rules, fight).combatants.values()]
+    everyone = turns.finish(rules, fight).combatants.values()
+    sheets = [write_sheet(rules, replace(c, arrival=c.arrival or CUE) if c.offstage else c) for c in everyone]
     # Use `count` only if it covers every Thug. Otherwise reading it back could give them different letters.
     bases = Counter(fold(base) for sheet in sheets for base in {sheet["name"], split_letter(sheet["name"])[0]})
     written: list[Table] = []

@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from tracker.engine.state import AnyFight
+from msgspec.structs import replace
+
+from tracker.engine.actions import MOST_CAUGHT
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import NEUTRAL, AnyFight
 from tracker.forecast.branches import SAMPLES
 from tracker.forecast.fights import ROUND_LIMIT, Tally
 from tracker.forecast.odds import Odds
+from tracker.forecast.policy import is_weighed
 from tracker.forecast.simulation import margin
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
@@ -33,10 +38,11 @@ def chance_text(odds: Odds, chance: Fraction) -> str:
 
 
 def odds_figures(words: Words, odds: Odds, damaging: bool) -> list[str]:
-    if not damaging:
-        return [words("odds.success", chance=chance_text(odds, odds.success))]
+    chance = words("odds.hit" if damaging else "odds.success", chance=chance_text(odds, odds.success))
+    if not (damaging or odds.harmful):
+        return [chance]
     return [
-        words("odds.hit", chance=chance_text(odds, odds.success)),
+        chance,
         words("odds.mean", n=f"{'' if odds.exact else ABOUT}{float(odds.mean_damage):.1f}"),
         words("odds.down", chance=chance_text(odds, odds.down)),
     ]
@@ -45,11 +51,11 @@ def odds_figures(words: Words, odds: Odds, damaging: bool) -> list[str]:
 def odds_lines(words: Words, fight: AnyFight, odds: Odds, damaging: bool) -> list[str]:
     """What `tracker odds` prints. Each target has a line, unless nothing tells them apart."""
     lines = [" · ".join(odds_figures(words, odds, damaging))]
-    if damaging or any(own.success != odds.success for own in odds.targets.values()):
+    if damaging or odds.harmful or any(own.success != odds.success for own in odds.targets.values()):
         lines += columns(
             [["", *fight.names([id]), *odds_figures(words, own, damaging)] for id, own in odds.targets.items()]
         )
-    if damaging:
+    if damaging or odds.harmful:
         lines += ["", words("odds.chart"), *histogram(grouped(odds.damage, 24, apart=0))]
     return lines if odds.exact else [*lines, words("odds.sampled", n=SAMPLES)]
 
@@ -83,18 +89,37 @@ def odds_json(odds: Odds, damaging: bool) -> dict[str, Any]:
 
 
 def _chances_json(odds: Odds, damaging: bool) -> dict[str, Any]:
-    if not damaging:
+    if not (damaging or odds.harmful):
         return {"success": str(odds.success)}
     damage = {str(amount): str(chance) for amount, chance in odds.damage.items()}
-    return {"hit": str(odds.success), "down": str(odds.down), "damage": damage}
+    return {"hit" if damaging else "success": str(odds.success), "down": str(odds.down), "damage": damage}
 
 
 def _mean_rounds(tally: Tally) -> float:
     return sum(rounds * count for rounds, count in tally.rounds.items()) / tally.fights
 
 
+def _rivals(fight: AnyFight) -> list[str]:
+    return [side for side in fight.sides if side != NEUTRAL]
+
+
+def left_out_lines(words: Words, rules: AnyRuleset, fight: AnyFight) -> list[str]:
+    """What the simulation assumes about this fight's house rules, and what it leaves out."""
+    everyone = fight.combatants.values()
+    abilities = {ability.name: ability for c in everyone for ability in fight.abilities_of(c)}
+    unused = tuple(name for name, ability in abilities.items() if not is_weighed(rules, ability))
+    absent = tuple(c.name for c in everyone if c.offstage and not isinstance(c.arrival, int))
+    with_areas = any(rules.has_area(replace(c, holding=weapon.name)) for c in everyone for weapon in c.weapons)
+    return [
+        *([words("sim.better-attack", n=MOST_CAUGHT)] if with_areas or len(unused) < len(abilities) else []),
+        *([words("sim.unused", names=unused)] if unused else []),
+        *([words("sim.absent", names=absent)] if absent else []),
+        words("sim.never"),
+    ]
+
+
 def outcome_lines(words: Words, fight: AnyFight, tally: Tally, cells: int = 30) -> list[str]:
-    counts = {words("sim.wins", side=words(f"side.{side}")): tally.wins[side] for side in fight.sides}
+    counts = {words("sim.wins", side=words(f"side.{side}")): tally.wins[side] for side in _rivals(fight)}
     if draws := tally.fights - tally.wins.total():
         counts[words("sim.draws", n=ROUND_LIMIT)] = draws
     rows = [
@@ -121,10 +146,10 @@ def tally_json(fight: AnyFight, tally: Tally) -> dict[str, Any]:
     n = tally.fights
     return {
         "fights": n,
-        "wins": {side: tally.wins[side] / n for side in fight.sides},
+        "wins": {side: tally.wins[side] / n for side in _rivals(fight)},
         "draws": (n - tally.wins.total()) / n,
         "rounds": _mean_rounds(tally),
-        "margins": {side: round(margin(tally.wins[side], n), 6) for side in fight.sides},
+        "margins": {side: round(margin(tally.wins[side], n), 6) for side in _rivals(fight)},
         "round_limit": ROUND_LIMIT,
         "histogram": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
         "combatants": {id: {"down": tally.downs[id] / n, "hp": tally.hp[id] / n} for id in fight.combatants},

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.engine.actions import Cost
-from tracker.engine.events import UNRECOGNISED, Entry, Remark, Rolled, Throw
-from tracker.engine.message import Message
+from tracker.engine.events import UNRECOGNISED, Entry, Event, Remark, Rolled, Throw
+from tracker.engine.message import Message, say
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.trials import Modifier, plain_key, total
 from tracker.history.session import Reply
@@ -16,11 +17,12 @@ Phrase = tuple[str, str]
 """Text, and the tone that it is shown in."""
 
 _EFFECTS = {"hp", "counter", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
-_EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept"}
+_EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept", "entered", "ticked", "ticked-healing"}
 _SHEET_CHANGES = {"field-changed", "part-added", "part-removed"}
 _EFFECTS |= _SHEET_CHANGES
 _PASSING = {"round", "turn", "resumes", "skipped", "expired", "decided", "nobody-stands"}
-_SUBJECT = {"using", "with", "on"}
+_PASSING |= {"lingers", "effect-note", "reminder", "announcement", "volley-stops"}
+_SUBJECT = {"using", "with", "on", "opposed", "in-secret", "member", "member-target", "member-dealt"}
 _THROWN = Message("means.thrown")
 _WORKINGS = {"soaked", "unrolled"}
 _TONES = {
@@ -61,7 +63,37 @@ def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
 
 
 def tell(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
+    if any(isinstance(event, Remark) and event.kind in ("member", "member-dealt") for event in entry.events):
+        return _volley(words, rules, entry)
     return _EntryWording(words, rules, entry).line()
+
+
+def _volley(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
+    """One headline for the whole volley. Each member's attack is in the details, as if it were an entry of its own."""
+    attacks: list[list[Event]] = []
+    rest: list[Event] = []
+    dealt: list[Remark] = []
+    for event in entry.events:
+        kind = event.kind if isinstance(event, Remark) else ""
+        if kind == "member":
+            attacks.append([])
+        if isinstance(event, Remark) and kind == "member-dealt":
+            dealt.append(event)
+        else:
+            (attacks[-1] if len(attacks) > len(dealt) else rest).append(event)
+    turns = [event for event in rest if isinstance(event, Remark) and event.kind == "turn"]
+    rest = [event for event in rest if event not in turns[:-1]]
+    count = say("volley.tally", n=sum(bool(each.args["n"]) for each in dealt), of=len(dealt))
+    whole = _EntryWording(words, rules, replace(entry, events=(Remark("said", args={"text": count}), *rest)))
+    line, details = whole.line(), []
+    if len(dealt) > 1 and (place := (whole.name(entry.actor), "name")) in line.headline:
+        line.headline[line.headline.index(place)] = words("volley.members", name=place[0], n=len(dealt) - 1), "name"
+    for member, target, *events in attacks:
+        assert isinstance(member, Remark) and isinstance(target, Remark)
+        own = Entry("attack", actor=member.who, targets=(target.who or "",), events=tuple(events), cast=entry.cast)
+        attack = _EntryWording(words, rules, own).line()
+        details += [attack.text, *attack.details]
+    return LogLine(line.headline, [*details, *line.details], line.then)
 
 
 class _EntryWording:
@@ -70,6 +102,7 @@ class _EntryWording:
         self.remarks = [event for event in entry.events if isinstance(event, Remark)]
         self.targets = entry.targets or tuple(r.who for r in self.remarks if r.kind == "on" and r.who)
         self.timed = [r.args.get("condition") for r in self.remarks if r.kind == "timed"]
+        self.new_round = any(r.kind == "round" for r in self.remarks)
         self.gains: dict[str | None, list[Remark]] = {}
         for remark in self.remarks:
             if remark.kind == "gained":
@@ -91,10 +124,14 @@ class _EntryWording:
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
         effects, lapsed = self.effects()
         rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
+        arrivals = [r for r in self.remarks if r.kind in ("entered", "revealed") and self.new_round]
+        if arrivals:
+            place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
+            then.insert(place, ("changed", self.words("log.arrive", names=tuple(self.name(r.who) for r in arrivals))))
         if self.entry.verb == "end" and rolled:
             return LogLine(self.joined([*self.outcomes(), *effects, *lapsed]), [*self.workings()], then)
         if self.entry.verb == "end" and not self.entry.forced:
-            if any(kind == "round" for kind, _ in then):
+            if self.new_round:
                 # Effects of the new round go below the round's heading.
                 place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
                 then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] if effects else []
@@ -141,10 +178,10 @@ class _EntryWording:
 
     def subject(self) -> list[Phrase]:
         words, entry = self.words, self.entry
-        means = [self.remark(r) for r in self.remarks if r.kind in ("using", "with")]
+        means = [self.remark(r) for r in self.remarks if r.kind in ("using", "with", "opposed", "in-secret")]
         verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
         verb = words(f"log.{self.visibility}") if self.visibility else verb
-        what = words.join(means if entry.verb == "attack" and means else [verb, *means])
+        what = words.join(means if entry.verb in ("attack", "use") and means else [verb, *means])
         whom: list[Phrase] = (
             [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
         )
@@ -197,6 +234,10 @@ class _EntryWording:
         lasts, grave = self.condition(remark)
         if lasts is Lasts.TURN and not self.by_gm:
             return True
+        if remark.kind in ("entered", "revealed") and (self.new_round or self.entry.verb == "enter"):
+            return True
+        if remark.kind == "lost" and replace(remark, kind="expired") in self.remarks:
+            return True
         if remark.kind == self.visibility:
             return True
         if remark.kind in ("moved", "holds", "empty-handed") and remark.who in self.edited:
@@ -216,7 +257,11 @@ class _EntryWording:
                 or (self.entry.verb == "end" and not any(isinstance(e, Rolled) for e in self.entry.events))
                 or (self.entry.verb == "finish" and lasts is not None and not grave)
             )
-        return remark.kind == "hurt" and self.entry.actor is not None
+        return remark.kind == "hurt" and self.entry.actor is not None and self.tells_damage()
+
+    def tells_damage(self) -> bool:
+        scored = (isinstance(event, Rolled) and event.verdict.score is not None for event in self.entry.events)
+        return any(scored) or any(r.kind == "dealt" for r in self.remarks)
 
     def condition(self, remark: Remark) -> tuple[Lasts | None, bool]:
         named = remark.args.get("condition")
@@ -239,7 +284,7 @@ class _EntryWording:
                     yield self.remark(event).rstrip()
                 continue
             throws = [self.throw(throw) for throw in event.throws]
-            if throws and len(event.throws) == 1 and event.verdict.against is not None and not event.throws[0].under:
+            if _needs_a_number(event) and event.verdict.against is not None:
                 throws[-1] += self.words("log.needs", n=event.verdict.against)
             if throws and event.verdict.steps:
                 throws[-1] += self.words("punctuation.comma") + self.words.join(event.verdict.steps)
@@ -248,7 +293,7 @@ class _EntryWording:
     def throw(self, throw: Throw) -> str:
         words = self.words
         name = key_name(words, throw.key)
-        if throw.who not in (None, self.entry.actor, self.main):
+        if throw.who not in (None, self.entry.actor, self.main) or (throw.who and self.entry.verb == "end"):
             name = f"{self.name(throw.who)} {name}"
         dice = f"[{' '.join(map(str, throw.faces))}]" if throw.faces else f"[{throw.dice}={throw.shown}]"
         modifiers = modifiers_text(words, throw.modifiers)
@@ -258,6 +303,13 @@ class _EntryWording:
         return f"{name} {dice} {modifiers}".rstrip() + (
             f" = {number(came_to)}" if modifiers or len(throw.faces) > 1 else ""
         )
+
+
+def _needs_a_number(rolled: Rolled) -> bool:
+    """Whether it is one roll that must reach `against`. A defence passes on a miss, and is itself `against`."""
+    if len(rolled.throws) != 1 or rolled.throws[0].under:
+        return False
+    return rolled.throws[0].passed is not (rolled.verdict.word in ("miss", "failure"))
 
 
 def summary(words: Words, rules: AnyRuleset, entry: Entry) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from tracker.engine import turns
+from tracker.engine.house.kinds import CUE
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import AnyCombatant, AnyFight, Phase
+from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight, Phase
 from tracker.history.session import Session
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
@@ -21,6 +22,8 @@ def moment(words: Words, phase: str, round: int, active: str | None) -> str:
 def condition_name(words: Words, combatant: AnyCombatant, condition: str) -> str:
     """With the rounds that it has left, if it is timed."""
     name, rounds = words(f"condition.{condition}"), combatant.marks.get(condition)
+    if condition == OFFSTAGE and combatant.arrival is not None:
+        return words("state.on-cue") if combatant.arrival == CUE else words("state.arrives", n=combatant.arrival)
     return words("state.timed", condition=name, n=rounds) if rounds else name
 
 
@@ -30,8 +33,9 @@ def counters_text(words: Words, counters: Mapping[str, int]) -> str:
 
 
 def listed(rules: AnyRuleset, fight: AnyFight) -> list[str]:
-    """Everyone, in this round's order or the order that a fight would have."""
-    return list(fight.order) or turns.ordinary_order(rules, fight)
+    """Everyone, in this round's order or the order that a fight would have. Those offstage come last."""
+    offstage = (id for id, combatant in fight.combatants.items() if combatant.offstage)
+    return [*(fight.order or turns.ordinary_order(rules, fight)), *offstage]
 
 
 def state_lines(words: Words, session: Session) -> list[str]:
@@ -44,7 +48,8 @@ def state_lines(words: Words, session: Session) -> list[str]:
     rows = []
     for id in listed(rules, fight):
         c = fight.combatants[id]
-        conditions = [condition_name(words, c, condition) for condition in rules.conditions_of(fight, c)]
+        conditions = [condition_name(words, c, condition) for condition in rules.listed_conditions(fight, c)]
+        conditions += [f"{name} {now}/{most}" for name, (now, most) in c.own_counters.items()]
         rows.append(
             [
                 "▸" if id == fight.active else "",

@@ -129,7 +129,7 @@ class Words:
             group, _, name = key.partition(".")
             # Each ruleset's name is in its own catalogue, and the start screen shows them all.
             if group != "ruleset" or (entry := catalogue(name, False).get(key)) is None:
-                return name
+                return name.rstrip()
         language = self.language if self.language in entry else "en"
         template = entry["one"] if "one" in entry and language == "en" and args.get("n") == 1 else entry[language]
         if "{" not in template:

@@ -3,6 +3,7 @@
 wording.toml    its name, and all that it says in the log and in refusals
 help.toml       what only the app says: help, questions and column headings
 stock/en.toml   stock opponents, as an encounter file for each language
+stock/house/en.toml   stock effects and abilities, in the same way
 """
 
 import sys
@@ -37,7 +38,7 @@ def worded_by(ruleset: str | None, message: Message) -> Message:
 
 
 def stock_files(rules: object) -> list[Path]:
-    return _files(rules, "stock/*.toml")
+    return _files(rules, "stock/**/*.toml")
 
 
 def own_wording(rules: object, *, app: bool) -> Catalogue:

@@ -3,7 +3,7 @@
 They return the session's own tables, not copies, so a migration can change them in place.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 Table = dict[str, Any]
@@ -47,3 +47,26 @@ def add_rulings(session: Table, missing: Table) -> None:
     """Add each of these rulings wherever the session's rulings lack it, in the history too."""
     for table in rulings(session):
         table.update({key: value for key, value in missing.items() if key not in table})
+
+
+def change_field(session: Table, field: str, change: Callable[[Any], Any]) -> None:
+    """Change each stored value of a combatant's field: on every sheet, and before and after each change of it."""
+    for sheet in sheets(session):
+        if field in sheet:
+            sheet[field] = change(sheet[field])
+    for each in changes(session):
+        if "who" in each and each.get("field") == field:
+            each.update({side: change(each[side]) for side in ("before", "after") if side in each})
+
+
+def keep_as_labels(session: Table, conditions: Collection[str]) -> None:
+    """For conditions that are new in this version. A GM's label with such a name must stay a mere label.
+
+    It gets a space at its end. That is never shown, and `unmark` still finds it.
+    """
+
+    def kept(mark: str) -> str:
+        return f"{mark} " if mark in conditions else mark
+
+    change_field(session, "marks", lambda marks: {kept(mark): rounds for mark, rounds in marks.items()})
+    change_field(session, "fresh_marks", lambda marks: list(map(kept, marks)))

@@ -55,6 +55,11 @@ def sheet_fields(ruleset: AnyRuleset) -> dict[str, Field]:
     return {"name": fields["name"], "count": COUNT} | fields
 
 
+def importable(fields: Mapping[str, Field]) -> dict[str, Field]:
+    """The fields for which a column or label of another tool's file can stand."""
+    return {key: field for key, field in fields.items() if field.kind.imported}
+
+
 def is_blank(raw: object) -> bool:
     return raw is None or (isinstance(raw, str) and not raw.strip())
 
@@ -101,6 +106,8 @@ class _TableReader:
             return kind.read(raw)
         if isinstance(raw, dict):
             return self.struct(kind.struct, raw, path)
+        if kind.main_key:
+            return kind.struct(**{kind.main_key: fields_of(kind.struct)[kind.main_key].kind.read(raw)})
         if kind.spread:
             return kind.struct(**{f.attribute: f.kind.read(raw) for f in fields_of(kind.struct).values()})
         return kind.struct() if Flag().read(raw) else None

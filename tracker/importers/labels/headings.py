@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from tracker.engine.fields import Field, Groups, Levels, fields_of
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import sheet_fields
+from tracker.engine.sheets.tables import importable, sheet_fields
 from tracker.engine.words import fold, narrow
 
 _COMMON = {
@@ -69,12 +69,14 @@ def bare_label(label: str) -> str:
 
 
 def _places(rules: AnyRuleset) -> Iterator[tuple[str, Field]]:
-    fields = sheet_fields(rules)
+    fields = importable(sheet_fields(rules))
     fields = {key: field for key, field in fields.items() if key == "weapon" or not isinstance(field.kind, Groups)}
     yield from fields.items()
     for field in fields.values():
         if isinstance(field.kind, Groups):
-            yield from ((f"{field.key}.{key}", inner) for key, inner in fields_of(field.kind.struct).items())
+            yield from (
+                (f"{field.key}.{key}", inner) for key, inner in importable(fields_of(field.kind.struct)).items()
+            )
 
 
 @cache

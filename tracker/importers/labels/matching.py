@@ -11,7 +11,7 @@ from tracker import rules as rulesets
 from tracker.engine import limits
 from tracker.engine.fields import Field, Group, Groups, Kind, Levels, Whole, fields_of, find_field
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Path, sheet_fields
+from tracker.engine.sheets.tables import Path, importable, sheet_fields
 from tracker.engine.state import Combatant
 from tracker.engine.words import match, narrow
 from tracker.importers.labels.headings import Meaning, meaning, words_of
@@ -46,11 +46,11 @@ class _Labels:
     """Reads labels in order, since a weapon's fields belong to the weapon before them."""
 
     def __init__(self, rules: AnyRuleset) -> None:
-        self.fields = sheet_fields(rules)
+        self.fields = importable(sheet_fields(rules))
         # A ruleset need not have weapons or skills.
         self.weapon_lists = {key: field for key, field in self.fields.items() if key == "weapon"}
         weapons = self.fields["weapon"].kind if self.weapon_lists else None
-        self.weapon_fields = fields_of(weapons.struct) if isinstance(weapons, Groups) else {}
+        self.weapon_fields = importable(fields_of(weapons.struct)) if isinstance(weapons, Groups) else {}
         self.weapon = -1
 
     def place_of(self, label: str) -> SheetPlace | None:

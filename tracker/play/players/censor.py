@@ -1,6 +1,6 @@
 """What the players may know of one entry of the history."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from tracker.engine.events import Entry, Event, Remark, Role, Rolled, remark
 from tracker.engine.message import Message
@@ -14,18 +14,20 @@ SOMEONE = ""
 
 # The kinds of remark that the players may see. A new kind stays secret until it is added to one of these sets.
 _OF_ANYONE_SEEN = {"gained", "lost", "expired", "holds", "empty-handed", "broke", "moved", "left", "by", "on"}
-_OF_ANYONE_SEEN |= {"interrupts"}
+_OF_ANYONE_SEEN |= {"interrupts", "ticked", "ticked-healing", "opposed"}
 """Shown if the remark's `who` is visible."""
 _OF_PLAYERS = {"hp", "counter"}
 """Shown if its `who` is a player character."""
 _OF_THE_ACTION = {"using", "with"}
 """For remarks with no `who`: shown if the actor is visible."""
-_ALWAYS = {"round", "dealt", "helpless"}
+_ALWAYS = {"round", "announcement", "said", "dealt", "helpless"}
 """For remarks with no `who`: shown whenever their entry is."""
-_ARRIVALS = {"joined", "revealed"}
+_ARRIVALS = {"joined", "revealed", "entered"}
+_OF_A_TURN_CHANGE = ("tick", "shake")
+"""Rolls that would show that an effect is there, which may be a secret."""
 
 # Verbs that the players never see, and verbs that they see only if something visible changes.
-_SILENT = {"end", "note", "roll", "rule", "renumber"}
+_SILENT = {"end", "note", "roll", "rule", "renumber", "effect", "ability", "remind", "forget"}
 _SILENT_UNLESS_SEEN = SHEET_EDITS | {"mark", "unmark", "reverse"}
 
 
@@ -34,11 +36,19 @@ def censored(session: Session, sighting: Sighting) -> Entry | None:
     return _Censor(session, sighting).entry()
 
 
+def _names_a_secret(session: Session, event: Event) -> bool:
+    """Whether it names an effect that was secret then, or is now."""
+    if not isinstance(event, Remark) or not isinstance(named := event.args.get("condition"), Message):
+        return False
+    effect = session.fight.house.effects.get(named.key.removeprefix("condition."))
+    return "secret" in event.args or bool(effect and effect.secret)
+
+
 class _Censor:
     def __init__(self, session: Session, sighting: Sighting) -> None:
         self.session, self.seen = session, sighting.seen
         self.whole = whole = sighting.past.entry
-        self.events = [*whole.events]
+        self.events = [event for event in whole.events if not _names_a_secret(session, event)]
         for id in sighting.newcomers:
             if Remark("revealed", id) not in self.events:
                 self.events.append(Remark("revealed", id))
@@ -49,13 +59,12 @@ class _Censor:
 
     def entry(self) -> Entry | None:
         whole = self.whole
-        events = [shown for event in self.events for shown in self.event(event)]
-        if whole.verb == "end":  # Rules can hurt and heal as a turn starts or ends.
-            turn_change = self.turn_change()
-            effects = [e for e in events if isinstance(e, Remark) and e.kind in (*_OF_PLAYERS, "hurt", "healed")]
-            return self.unattributed([*effects, *turn_change])
+        events = [*self.volley(), *(shown for event in self.events for shown in self.event(event))]
+        if whole.verb == "end":
+            return self.unattributed([*self.as_turns_pass(events, self.seen), *self.turn_change()])
         if not self.is_shown(events):
-            return self.unattributed(self.turn_change())
+            ticked = {r.who for r in self.remarks if r.kind.startswith("ticked")}
+            return self.unattributed([*self.as_turns_pass(events, ticked), *self.turn_change()])
         if whole.verb in SHEET_EDITS or self.needs_a_hidden_target():
             return self.unattributed([e for e in events if isinstance(e, Remark) and e.kind != "lost"])
         action = self.session.rules.actions.get(whole.verb)
@@ -70,13 +79,35 @@ class _Censor:
         aimed_at = [*self.whole.targets, *(r.who for r in self.remarks if r.kind == "on")]
         # A verb that this version does not know is hidden, since it might reveal a secret.
         silent = self.whole.verb in _SILENT or self.whole.verb not in self.session.rules.actions
-        if silent or (aimed_at and self.seen.keys().isdisjoint(aimed_at)):
+        if silent or self.is_secret_check() or (aimed_at and self.seen.keys().isdisjoint(aimed_at)):
             return False
         turn_change = self.turn_change()
         effects = [event for event in events if event not in turn_change]
         if self.unseen_actor:
             return any(aimed_at if isinstance(event, Rolled) else event.kind != "on" for event in effects)
         return bool(effects) or not self.seen_only_by_effect()
+
+    def is_secret_check(self) -> bool:
+        """The players see only their own characters' checks, and not one against someone whom they cannot see."""
+        if self.whole.verb != "check":
+            return False
+        unseen = any(r.kind == "in-secret" or (r.kind == "opposed" and r.who not in self.seen) for r in self.remarks)
+        return unseen or not all(id in self.seen and self.seen[id].pc for id in self.whole.targets)
+
+    def volley(self) -> Iterator[Event]:
+        """The damage that each member of a volley did, where both it and its target are in view."""
+        target = None
+        for each in self.remarks:
+            target = each.who if each.kind == "member-target" else target
+            if each.kind == "member-dealt" and each.who in self.seen and target in self.seen:
+                yield each
+
+    def as_turns_pass(self, events: list[Event], whom: Container[str | None]) -> list[Event]:
+        """What rules and effects did to these combatants as turns started and ended."""
+        remarks = [e for e in events if isinstance(e, Remark) and e.who in whom and e not in self.turn_change()]
+        hurt = {r.who for r in remarks if r.kind in ("hp", "hurt")}
+        kinds = (*_OF_PLAYERS, "hurt", "healed", "ticked", "ticked-healing")
+        return [r for r in remarks if r.kind in kinds or (r.kind == "gained" and r.who in hurt)]
 
     def seen_only_by_effect(self) -> bool:
         rules, verb = self.session.rules, self.whole.verb
@@ -94,9 +125,12 @@ class _Censor:
         return self.targets != self.whole.targets and not (action and "targets" in action.args)
 
     def turn_change(self) -> list[Event]:
-        """The public remarks about the turn moving on: a new round, and conditions that ended or came with it."""
-        kinds = ("expired", "gained") if any(r.kind == "round" for r in self.remarks) else ("expired",)
-        return [r for r in self.remarks if r.kind == "round" or (r.kind in kinds and r.who in self.seen)]
+        """The public remarks about the turn moving on: a new round, and who and what came or ended with it."""
+        kinds = ("expired", "gained", "entered") if any(r.kind == "round" for r in self.remarks) else ("expired",)
+        shown = (
+            r for r in self.remarks if r.kind in ("round", "announcement") or (r.kind in kinds and r.who in self.seen)
+        )
+        return [event for each in shown for event in self.event(each)]
 
     def unattributed(self, events: list[Event]) -> Entry | None:
         """An entry that shows only these effects, with no verb or actor.
@@ -118,13 +152,17 @@ class _Censor:
         elif event.who in self.seen:
             yield from self.effect(event, event.who)
 
-    def outcome(self, rolled: Rolled) -> Iterator[Rolled]:
+    def outcome(self, rolled: Rolled) -> Iterator[Event]:
         """A roll's outcome without its dice or totals, which would reveal the modifiers on a foe's sheet."""
         word, actor = rolled.verdict.word, self.whole.actor
+        if rolled.name in _OF_A_TURN_CHANGE or any(r.kind == "member" for r in self.remarks):
+            return
         if any(target_in(throw.key) not in (None, *self.seen) for throw in rolled.throws):
             return
         # With several targets the outcome is left out: it would not say whose it was. Their conditions show it.
-        if word and len(self.targets) < 2 and any(t.who in self.seen or t.who == actor for t in rolled.throws):
+        if word and self.whole.verb == "check" and rolled.throws:
+            yield Remark("passed" if rolled.throws[0].passed else "did-not-pass", rolled.throws[0].who)
+        elif word and len(self.targets) < 2 and any(t.who in self.seen or t.who == actor for t in rolled.throws):
             yield Rolled(rolled.name, (), Verdict(word, rolled.verdict.score if word == "damage" else None))
 
     def means_show(self, means: Remark) -> bool:

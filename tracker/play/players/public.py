@@ -10,6 +10,7 @@ from tracker.engine import turns
 from tracker.engine.events import Entry, Remark
 from tracker.engine.letters import split_letter
 from tracker.engine.message import Message, say
+from tracker.engine.sheets.counters import counter_values
 from tracker.engine.squares import Square
 from tracker.engine.state import PARTY, AnyCombatant, AnyFight
 from tracker.engine.words import fold
@@ -68,7 +69,7 @@ def public(session: Session, last: int | None = None) -> View:
     """With `last`, the log has only that many of its latest entries, and the history is read no further back."""
     fight, aliases = session.fight, _Aliases()
     order = [_seen(session, c, aliases[key, c.name]) for key, c in _in_order(session)]
-    upcoming = (fight.combatants[id] for id in turns.upcoming(session.rules, fight))
+    upcoming = (fight.combatants[id] for id in turns.upcoming(session.rules, _without_secrets(fight)))
     log = [
         (_aliased(entry, sighting.seen, aliases), _members(entry, sighting, aliases), sighting.past.taken_back)
         for entry, sighting in islice(_log_backwards(session), last or None)
@@ -79,11 +80,17 @@ def public(session: Session, last: int | None = None) -> View:
         round=fight.round,
         order=order,
         gm_turn=fight.active is not None and fight.actor.hidden,
-        next=next((c.name for c in upcoming if not c.hidden), None),
+        next=next((c.name for c in upcoming if not (c.hidden or c.offstage)), None),
         log=[entry for entry, _, _ in log],
         taken_back=tuple(index for index, (entry, _, gone) in enumerate(log) if gone and entry.verb != "end"),
         members=tuple(members for _, members, _ in log),
     )
+
+
+def _without_secrets(fight: AnyFight) -> AnyFight:
+    """So that a secret effect does not show ahead of time in who is next."""
+    effects = {name: effect for name, effect in fight.house.effects.items() if not effect.secret}
+    return replace(fight, house=replace(fight.house, effects=effects))
 
 
 def _in_order(session: Session) -> list[tuple[str, AnyCombatant]]:
@@ -100,18 +107,19 @@ def _in_order(session: Session) -> list[tuple[str, AnyCombatant]]:
 
 
 def _seen(session: Session, c: AnyCombatant, alias: str) -> Seen:
+    secret = [name for name, effect in session.fight.house.effects.items() if effect.secret]
     return Seen(
         name=c.name,
         side=c.side,
         pc=c.pc,
-        conditions=tuple(session.rules.conditions_of(session.fight, c)),
+        conditions=tuple(name for name in session.rules.conditions_of(session.fight, c) if name not in secret),
         hurt=c.hp_now < c.hp,
         down=c.incapacitated,
         active=c.id == session.fight.active,
         at=c.at,
         facing=c.facing,
         hp=(c.hp_now, c.hp) if c.pc else None,
-        counters=session.rules.counters_of(c) if c.pc else {},
+        counters=counter_values(session.rules, c) if c.pc else {},
         id=alias,
     )
 
@@ -141,8 +149,9 @@ def _members(entry: Entry, sighting: Sighting, aliases: _Aliases) -> Members:
 
 def giveaways(fight: AnyFight) -> list[Message]:
     """A warning for each visible copy whose letter tells the players that there is another."""
-    hidden = [split_letter(c.name) for c in fight.combatants.values() if c.hidden]
-    visible = [(c.name, *split_letter(c.name)) for c in fight.combatants.values() if not c.hidden] if hidden else []
+    everyone = fight.combatants.values()
+    hidden = [split_letter(c.name) for c in everyone if c.hidden or c.arrival is not None]
+    visible = [(c.name, *split_letter(c.name)) for c in everyone if not (c.hidden or c.offstage)] if hidden else []
     warnings = []
     for base in dict.fromkeys(fold(base) for base, _ in hidden):
         copies = [(position, name) for name, other, position in visible if fold(other) == base]

@@ -1,7 +1,7 @@
 """Whom the players can see at each point of the history, and under what name.
 
-In a fight they see everyone who is not hidden. Between fights they see the party, and the foes as the last fight left
-them. Other changes to foes between fights are the GM's preparation, and stay secret.
+In a fight they see everyone who is neither hidden nor offstage. Between fights they see the party, and the foes as
+the last fight left them. Other changes to foes between fights are the GM's preparation, and stay secret.
 """
 
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ from tracker.history.changes import plain
 from tracker.history.past import Member, Members, PastEntry, entries_backwards, in_fight, present
 from tracker.history.session import Session
 
-SHEET_EDITS = {"set", "add", "remove"}
+SHEET_EDITS = {"set", "add", "remove", "enter"}
 """The players see the effects of these commands, but not the commands themselves."""
 
 
@@ -45,7 +45,7 @@ class _BetweenFights:
         return member.of_party and self.at_end[member.key].of_party
 
     def was_fought(self, member: Member) -> bool:
-        return member.key in self.at_finish and not self.at_finish[member.key].hidden
+        return member.key in self.at_finish and not self.at_finish[member.key].unseen
 
     def shows(self, past: PastEntry, member: Member) -> bool:
         if self.of_party(member):
@@ -91,8 +91,10 @@ class _LastKnown:
                 del self.last[key]
         self.note(period.at_finish.values())
 
-    def seen(self, members: Members) -> Members:
-        return {id: self._known(m) for id, m in members.items() if not m.hidden and m.key not in self.concealed}
+    def seen(self, past: PastEntry, members: Members) -> Members:
+        """Someone who leaves the stage is seen to leave."""
+        onstage = {id: m for id, m in members.items() if not (m.offstage and past.before.get(id, m).offstage)}
+        return {id: self._known(m) for id, m in onstage.items() if not m.hidden and m.key not in self.concealed}
 
     def _known(self, member: Member) -> Member:
         last = self.last[member.key]
@@ -113,12 +115,12 @@ def sightings(session: Session) -> Iterator[Sighting]:
             period = _BetweenFights(session, between, past.after if past else {})
             known.enter(period, fought_next)
             for each in between:
-                seen = known.seen({id: m for id, m in each.members.items() if period.shows(each, m)})
+                seen = known.seen(each, {id: m for id, m in each.members.items() if period.shows(each, m)})
                 yield Sighting(each, seen, tuple(id for id in period.newcomers(each) if id in seen))
         if past is None:
             return
         known.note(past.left)
-        yield Sighting(past, known.seen(past.members))
+        yield Sighting(past, known.seen(past, past.members))
         if past.entry.verb == "start":
             fought_next = {member.key for member in past.after.values()}
 
@@ -139,7 +141,7 @@ def in_view(session: Session) -> dict[str, AnyCombatant]:
     shown = {
         member.key: fight.combatants[id]
         for id, member in present(session).items()
-        if not member.hidden and (member.of_party or fight.phase is Phase.FIGHT)
+        if not member.unseen and (member.of_party or fight.phase is Phase.FIGHT)
     }
     return shown | _foes_as_left(session) if fight.phase is Phase.AFTERMATH else shown
 
@@ -153,7 +155,7 @@ def _foes_as_left(session: Session) -> dict[str, AnyCombatant]:
     foes = {}
     for id, member in finish.after.items():
         end = period.at_end[member.key]
-        if not (member.hidden or end.hidden or end.of_party):
+        if not (member.unseen or end.unseen or end.of_party):
             entries = (s for s in reversed(between) if id in s.after and s.after[id].key == member.key)
             changes = [c for s in entries if period.shows(s, s.after[id]) for c in s.changes if c.who == id]
             foes[member.key] = _changed(sheets[id], changes)

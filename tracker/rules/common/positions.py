@@ -33,7 +33,8 @@ def turned_to(actor: C, target: AnyCombatant) -> C:
 
 
 def occupied(fight: AnyFight, mover: AnyCombatant) -> dict[Square, AnyCombatant]:
-    return {c.at: c for c in fight.combatants.values() if c.at and c.id != mover.id and not c.incapacitated}
+    others = (c for c in fight.combatants.values() if c.id != mover.id)
+    return {c.at: c for c in others if c.at and not (c.incapacitated or c.offstage)}
 
 
 def go(fight: AnyFight, actor: C, metres: int) -> Generator[Step, Any, C]:

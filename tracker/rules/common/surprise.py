@@ -18,7 +18,7 @@ from tracker.engine.trials import Modifier, amount, total
 from tracker.engine.words import slug
 from tracker.rules.common.sheet import COMBAT_REFLEXES, AnyFighter, AnyScene, S, Surprise
 
-CONDITIONS = dict.fromkeys(("frozen", "dazed", "startled"), Condition(Lasts.FIGHT))
+CONDITIONS = dict.fromkeys(("frozen", "dazed", "startled"), Condition(Lasts.FIGHT, stuns=True))
 KINDS = options("surprise", ("total", "partial", "none"))
 
 Speed = Callable[[Any], Modifier]
@@ -47,7 +47,7 @@ def start(rules: AnyRuleset, speed: Speed, barred: Barred, fight: S) -> Resoluti
         return (yield from turns.start(rules, fight))
 
     yield remark("jump", sides=tuple(say(f"side.{side}") for side in jump))
-    caught = [c for c in fight.combatants.values() if not (c.side in jump or c.id in spared or c.incapacitated)]
+    caught = [c for c in fight.combatants.values() if c.fighting and not (c.side in jump or c.id in spared)]
     fight = fight.put(*(_surprised(combatant, kind) for combatant in caught))
     return (yield from turns.start(rules, replace(fight, surprise=Surprise(kind=kind, freeze=freeze)), first=jump))
 
@@ -71,7 +71,7 @@ def _leaders_roll(speed: Speed, fight: AnyScene) -> Generator[Step, Any, list[st
     """The sides that win the initiative and so are not surprised. Ruling: all that tie for highest win."""
     totals = {}
     for side in fight.standing_sides:
-        able = [c for c in fight.combatants.values() if c.side == side and not c.incapacitated]
+        able = [c for c in fight.combatants.values() if c.side == side and c.fighting]
         leaders = [c for c in able if c.leader]
         roller = max(leaders or able, key=lambda c: total(_initiative(speed, c)))
         if not leaders:
@@ -83,7 +83,7 @@ def _leaders_roll(speed: Speed, fight: AnyScene) -> Generator[Step, Any, list[st
 
 def _stand_in(fight: AnyScene, side: str, best: AnyFighter) -> Target:
     def bar(combatant: AnyFighter) -> Message | None:
-        able = combatant.side == side and not combatant.incapacitated
+        able = combatant.side == side and combatant.fighting
         return None if able else because("not-stand-in", name=combatant.name, side=say(f"side.{side}"))
 
     about = say("about.stand-in", side=say(f"side.{side}"))

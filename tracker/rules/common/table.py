@@ -1,46 +1,31 @@
 """The GM's own commands, which cost no action and work in any phase, and the commands that move the turn on."""
 
-from collections.abc import Generator
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.engine import limits, turns
+from tracker.engine import effects, limits, turns
 from tracker.engine.actions import ANY_TIME, BETWEEN_FIGHTS, Action, Cost
-from tracker.engine.events import remark
+from tracker.engine.events import FAILED, remark
+from tracker.engine.house.formulas import read_free_roll
 from tracker.engine.message import Message, Refusal, because, say
-from tracker.engine.questions import Choice, Number, Option, Quantity, Resolution, Step, Target, Text, options
+from tracker.engine.questions import Amount, Choice, Number, Option, Resolution, Target, Text, options
 from tracker.engine.rolls import for_each_target
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.sheets import joining
-from tracker.engine.state import AnyCombatant, F
-from tracker.engine.trials import Modifier, amount
-from tracker.engine.words import fold, match, narrow
+from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight, F
+from tracker.rules.common.house import abilities, checks, counters, stage, volley, waiting
 
 UNTYPED = "none"
 
 
-def _rolled(key: str, quantity: Any) -> Generator[Step, Any, int]:
-    dice, constant = quantity
-    if not dice.sides:
-        return int(constant)
-    return int((yield amount(key, None, dice, Modifier("modifier.flat", constant, True))))
-
-
-def _quantity(key: str) -> Generator[Step, Any, Any]:
-    dice, constant = yield Quantity(key=key)
-    if not dice.sides and constant < 0:
-        raise Refusal("negative", value=constant)
-    return dice, constant
-
-
 def damage(rules: AnyRuleset, fight: F) -> Resolution[F]:
-    quantity = yield from _quantity("amount")
+    amount = yield Amount(key="amount")
     targets = yield Target(key="targets", fight=fight, bar=rules.untouchable, several=True)
     types = options("type", (UNTYPED, *rules.damage_types))
     type = yield Choice(key="type", options=types, default=UNTYPED, declared=True)
-    points = max(0, (yield from _rolled("damage", quantity)))
+    points = yield from effects.rolled("damage", None, amount)
     yield remark("amount", n=points) if type == UNTYPED else remark("typed-amount", n=points, type=say(f"type.{type}"))
 
     def hurt(fight: F, target: AnyCombatant) -> Resolution[F]:
@@ -50,12 +35,12 @@ def damage(rules: AnyRuleset, fight: F) -> Resolution[F]:
 
 
 def heal(rules: AnyRuleset, fight: F) -> Resolution[F]:
-    quantity = yield from _quantity("amount")
+    amount = yield Amount(key="amount")
     targets = yield Target(key="targets", fight=fight, bar=rules.untouchable, several=True)
-    points = max(0, (yield from _rolled("heal", quantity)))
+    points = yield from effects.rolled("heal", None, amount)
     yield remark("amount", n=points)
     for target in targets:
-        fight = with_hp(rules, fight, fight.combatants[target.id], target.hp_now + points)
+        fight = rules.heal(fight, fight.combatants[target.id], points)
     return fight
 
 
@@ -68,33 +53,29 @@ def with_hp(rules: AnyRuleset, fight: F, combatant: AnyCombatant, hp: int) -> F:
     return changed
 
 
-def _mark_name(rules: AnyRuleset, suggestions: list[str]) -> Generator[Step, Any, str]:
-    """One of the ruleset's conditions, in any of its words, or else a label."""
+def _mark_name(suggestions: list[str]) -> Text:
     offered = [Option(name, say(f"condition.{name}")) for name in suggestions]
-    text = yield Text(key="mark", longest=limits.NAME_LENGTH, suggestions=offered)
-    name = match(text, rules.conditions, rules.glossary) or narrow(text)
+    return Text(key="mark", longest=limits.NAME_LENGTH, suggestions=offered)
+
+
+def _markable(rules: AnyRuleset, fight: AnyFight, text: str) -> str:
+    name = effects.mark_named(rules, fight, text)
     if name in rules.conditions and rules.conditions[name].lasts is Lasts.DERIVED:
-        raise Refusal("derived", condition=say(f"condition.{name}"))
+        remedy = {"remedy": "leave"} if name == OFFSTAGE else {}
+        raise Refusal("derived", condition=say(f"condition.{name}"), **remedy)
     return name
-
-
-def _as_marked(combatant: AnyCombatant, name: str) -> str:
-    return next((mark for mark in combatant.marks if fold(mark) == fold(name)), name)
 
 
 def mark(rules: AnyRuleset, fight: F) -> Resolution[F]:
     targets = yield Target(key="targets", fight=fight, several=True)
-    markable = rules.lasting(Lasts.FIGHT, Lasts.TURN, Lasts.LIFTED)
-    name = yield from _mark_name(rules, [m for m in markable if not any(rules.bar_mark(c, m) for c in targets)])
+    markable = [*fight.house.effects, *rules.lasting(Lasts.FIGHT, Lasts.TURN, Lasts.LIFTED)]
+    text = yield _mark_name([m for m in markable if not any(rules.bar_mark(c, m) for c in targets)])
+    name = _markable(rules, fight, text)
     rounds = yield Number(key="rounds", least=1, optional=True)
     for target in targets:
         if reason := rules.bar_mark(target, name):
             raise Refusal(reason)
-        before = fight.combatants[target.id]
-        spelt = _as_marked(before, name)
-        fresh = (*before.fresh_marks, spelt) if rounds and target.id == fight.turn_owner else before.fresh_marks
-        after = replace(before, marks=before.marks | {spelt: rounds or 0}, fresh_marks=fresh)
-        fight = rules.settle(fight, before, after)
+        fight = effects.put_on(rules, fight, target.id, name, rounds)
     if rounds:
         yield remark("timed", condition=say(f"condition.{name}"), n=rounds)
     return fight
@@ -105,12 +86,14 @@ def unmark(rules: AnyRuleset, fight: F) -> Resolution[F]:
         return next((c.id for c in fight.combatants.values() if c.marks), None)
 
     targets = yield Target(key="targets", fight=fight, several=True, likely=likely)
-    name = yield from _mark_name(rules, list(dict.fromkeys(mark for target in targets for mark in target.marks)))
-    if not any(target.has(_as_marked(target, name)) for target in targets):
+    text = yield _mark_name(list(dict.fromkeys(mark for target in targets for mark in target.marks)))
+    # A label can be spelt like a condition, if it is from a version that did not have that condition.
+    marked = any(target.has(effects.as_marked(target, text)) for target in targets)
+    name = text if marked else _markable(rules, fight, text)
+    if not any(target.has(effects.as_marked(target, name)) for target in targets):
         raise Refusal("not-marked", names=tuple(c.name for c in targets), condition=say(f"condition.{name}"))
     for target in targets:
-        before = fight.combatants[target.id]
-        fight = rules.settle(fight, before, before.unmark(_as_marked(before, name)))
+        fight = effects.lift(rules, fight, target.id, effects.as_marked(target, name))
     return fight
 
 
@@ -120,8 +103,13 @@ def remove(rules: AnyRuleset, fight: F) -> Resolution[F]:
 
 
 def roll(fight: F) -> Resolution[F]:
-    quantity = yield Quantity(key="what")
-    yield remark("amount", n=(yield from _rolled("dice", quantity)))
+    formula, label = read_free_roll((yield Text(key="what")))
+    if label:
+        yield remark("with", what=label)
+    total = int((yield formula.trial("dice", None))) if formula.fixed is None else formula.fixed
+    yield remark("amount", n=total)
+    if not formula.passes(total):
+        yield FAILED
     return fight
 
 
@@ -130,23 +118,36 @@ def note(fight: F) -> Resolution[F]:
     return fight
 
 
+def narrate(fight: F) -> Resolution[F]:
+    yield remark("said", text=(yield Text(key="text")))
+    return fight
+
+
 def delay(rules: AnyRuleset, fight: F) -> Resolution[F]:
     if fight.paused:
         raise Refusal("delay-interrupting")
     if fight.extra or not rules.has_whole_turn(fight):
         raise Refusal("delay-spent")
-    if not (waiting := fight.waiting):
+    if not (later := fight.waiting):
         raise Refusal("nobody-waiting")
 
     def bar(target: AnyCombatant) -> Message | None:
-        return None if target.id in waiting else because("not-waiting", name=target.name)
+        return None if target.id in later else because("not-waiting", name=target.name)
 
-    target = yield Target(key="target", fight=fight, bar=bar, likely=lambda: waiting[0])
+    target = yield Target(key="target", fight=fight, bar=bar, likely=lambda: later[0])
     return (yield from turns.delay(rules, fight, target.id))
 
 
 def table_actions(rules: AnyRuleset) -> list[Action]:
     any_time, counter = partial(Action, phases=ANY_TIME), rules.amend_counter
+    house = [
+        *(action for part in (abilities, checks, counters, stage, volley, waiting) for action in part.actions(rules)),
+        any_time("say", narrate, key='"', args=("text",)),
+        any_time("effect", None, args=("name",), any_keys=True),
+        any_time("ability", None, args=("name",), any_keys=True),
+        any_time("remind", None, args=("round", "note"), any_keys=True),
+        any_time("forget", None, args=("name",), shown=lambda fight: fight.house),
+    ]
     return [
         Action("end", partial(turns.end, rules), Cost.FREE, "space", passes_turn=True),
         Action("delay", partial(delay, rules), Cost.FREE, "y", ("target",), passes_turn=True),
@@ -158,20 +159,24 @@ def table_actions(rules: AnyRuleset) -> list[Action]:
             args=("targets", "amount"),
             options={"type": "t"},
             rolls=("damage", *rules.injury_rolls),
+            repeated_keys=("damage",),
         ),
-        any_time("heal", partial(heal, rules), key="+", args=("targets", "amount"), rolls=("heal",)),
+        any_time(
+            "heal", partial(heal, rules), key="+", args=("targets", "amount"), rolls=("heal",), repeated_keys=("heal",)
+        ),
         any_time("mark", partial(mark, rules), key="t", args=("targets", "mark"), options={"rounds": ""}),
         any_time("unmark", partial(unmark, rules), key="T", args=("targets", "mark")),
         any_time("remove", partial(remove, rules), key="delete", args=("targets",), passes_turn=True),
-        any_time("roll", roll, key="R", args=("what",), rolls=("dice",)),
+        any_time("roll", roll, key="R", args=("what",), rolls=("dice",), repeated_keys=("dice",)),
         any_time("note", note, key="n", args=("text",)),
         Action("renumber", joining.renumber, key="#", phases=BETWEEN_FIGHTS),
         any_time("set", None, args=("targets",), any_keys=True),
         any_time("add", None, args=("name",), options={"file": ""}, any_keys=True),
-        any_time("keep", None, key="K", args=("targets",)),
+        any_time("keep", None, key="K", args=("targets",), options={"effect": "", "ability": ""}),
         any_time("rule", None, any_keys=True),
         any_time("amend", None, key="M", options={counter.key: ""} if counter else {}, any_keys=True),
         any_time("reverse", None, args=("entry",)),
         any_time("undo", None, key="u ctrl+z"),
         any_time("redo", None, key="U ctrl+y"),
+        *(replace(action, gives_way=True) for action in house),
     ]

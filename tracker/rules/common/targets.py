@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from tracker.engine.message import Message, because
 from tracker.engine.questions import Target
-from tracker.engine.state import AnyCombatant, AnyFight, C, Fight
+from tracker.engine.state import SURRENDERED, AnyCombatant, AnyFight, C, Fight
 from tracker.rules.common.positions import turned_to
 
 Bar = Callable[[C], Message | None]
 
 
 def foes_of(fight: Fight[C], actor: C) -> list[C]:
-    return [c for c in fight.combatants.values() if c.side != actor.side and not c.incapacitated]
+    return [c for c in fight.combatants.values() if c.side != actor.side and c.fighting]
 
 
 def opponent(fight: Fight[C], *bars: Bar[C]) -> Target:
@@ -33,7 +33,7 @@ def opponent(fight: Fight[C], *bars: Bar[C]) -> Target:
 
     def likely() -> str | None:
         last = fight.combatants.get(actor.last_target or "")
-        standing = [last] if last and not last.incapacitated else []
+        standing = [last] if last and not (last.incapacitated or last.offstage or last.has(SURRENDERED)) else []
         return next((c.id for c in standing + foes_of(fight, actor) if not bar(c)), None)
 
     return Target(key="target", fight=fight, bar=bar, likely=likely)

@@ -18,6 +18,7 @@ from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
 from tracker.rules.common.weapons import weapon_actions
 from tracker.rules.gurps import attack, defence, injury, manoeuvres, sheet, summary, tactics
+from tracker.rules.gurps.checks import CHECKS
 from tracker.rules.gurps.damage import TYPES, Injury
 from tracker.rules.gurps.glossary import GLOSSARY
 from tracker.rules.gurps.migrations import MIGRATIONS
@@ -53,6 +54,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     combatant_type = Character
     rulings_type = GurpsRulings
     counters = (Counter("fp", most="fp", now="fp_now"),)
+    checks = CHECKS
     glossary = GLOSSARY
     migrations = MIGRATIONS
     damage_types = tuple(TYPES)
@@ -65,7 +67,8 @@ class Gurps(Ruleset[GurpsFight, Character]):
     quick_fields = ("st", "dx", "iq", "ht", "hp", "dr", "weapon.level", "weapon.damage", "weapon.range")
     conditions: ClassVar = {
         **dict.fromkeys(("reeling", "shock"), Condition(Lasts.DERIVED)),
-        **dict.fromkeys(("prone", "stunned"), Condition(Lasts.FIGHT)),
+        "prone": Condition(Lasts.FIGHT),
+        "stunned": Condition(Lasts.FIGHT, stuns=True),
         **dict.fromkeys(("all-out", "defending"), Condition(Lasts.TURN)),
         **surprise.CONDITIONS,
         **dict.fromkeys(reversed(GRAVEST_FIRST), Condition(Lasts.LIFTED, grave=True)),
@@ -77,6 +80,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     round_starts = staticmethod(surprise.thaw)
     conditions_of = staticmethod(injury.conditions)
     untouchable = staticmethod(injury.untouchable)
+    skill_level = staticmethod(Character.level)
     derive = staticmethod(sheet.derive)
     review = staticmethod(sheet.review)
     weapon_summary = staticmethod(summary.weapon_summary)

@@ -19,9 +19,10 @@ from tracker.rules.common.table import table_actions
 from tracker.rules.common.weapons import weapon_actions
 from tracker.rules.personal import attack, fate, grapple, movement, recovery, summary, tactics, wounds
 from tracker.rules.personal.blows import less_defence
+from tracker.rules.personal.checks import CHECKS
 from tracker.rules.personal.glossary import GLOSSARY
 from tracker.rules.personal.migrations import MIGRATIONS
-from tracker.rules.personal.policy import next_command, next_steps
+from tracker.rules.personal.policy import area_attacks, next_command, next_steps
 from tracker.rules.personal.sheet import TYPES, Person, PersonalFight, PersonalRulings, PersonalWeapon
 
 
@@ -35,7 +36,8 @@ class Personal(Ruleset[PersonalFight, Person]):
     damage_types = tuple(TYPES)
     order_field = "reaction"
     quick_fields = ("hp", "reaction", "evade", "defence", "weapon.hit", "weapon.damage", "weapon.kind", "sp")
-    counters = (Counter("sp", spend_verb="spend"),)
+    counters = (Counter("sp", spend_verb="spend", refill_to="sp_max"),)
+    checks = CHECKS
     repeated_rolls = per_target_keys = ()
     conditions: ClassVar = {
         **dict.fromkeys(("light-wound", "serious-wound", "holding-on", "choked", "pinned"), Condition(Lasts.DERIVED)),
@@ -49,6 +51,7 @@ class Personal(Ruleset[PersonalFight, Person]):
     }
 
     policy = staticmethod(next_command)
+    area_attacks = staticmethod(area_attacks)
     next_steps = staticmethod(next_steps)
     skips_turn = staticmethod(surprise.skips_turn)
     round_starts = staticmethod(surprise.thaw)
@@ -88,6 +91,9 @@ class Personal(Ruleset[PersonalFight, Person]):
 
     def compulsory(self, fight: PersonalFight) -> str | None:
         return "recover" if turns.left(self, fight)[0] and surprise.is_surprised(fight.actor) else None
+
+    def has_area(self, combatant: Person) -> bool:
+        return combatant.weapon is not None and combatant.weapon.radius is not None
 
     def rank(self, combatant: Person) -> tuple[float, ...]:
         return (combatant.reaction,)

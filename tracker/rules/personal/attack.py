@@ -3,6 +3,8 @@
 from collections.abc import Generator
 from typing import Any
 
+from msgspec.structs import replace
+
 from tracker.engine.actions import Action, Cost
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, because, say
@@ -12,7 +14,7 @@ from tracker.rules.common.positions import need_reach
 from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import Bar, aimed_at, incapacitated, opponent
 from tracker.rules.common.weapons import PUNCH, named, using, weapon_choice, with_one_shot_less
-from tracker.rules.personal import movement, shooting
+from tracker.rules.personal import areas, movement, shooting
 from tracker.rules.personal.blows import (
     BLOW_ROLLS,
     HIT_ROLLS,
@@ -48,18 +50,22 @@ def attack(fight: PersonalFight) -> Resolution[PersonalFight]:
     if shot:
         shooting.need_ready(fight, weapon)
     fight = fight.put(with_one_shot_less(fight, fight.actor, weapon))
-    target = yield opponent(fight, untouchable)
+    area = weapon is not None and weapon.radius is not None
+    whom = opponent(fight, untouchable)
+    targets = (yield replace(whom, several=True)) if area else [(yield whom)]
+    target = targets[0]
 
-    no_subduing = tactics_off(fight) or (_ONLY_IN_MELEE if shot else None)
+    no_subduing = tactics_off(fight) or (_ONLY_IN_MELEE if shot or area else None)
     pull = yield Number(key="pull", least=1, optional=True, declared=True, barred=no_subduing)
     flat = yield Switch(key="flat", declared=True, barred=no_subduing or _no_flat(weapon))
     yield using(weapon)
     fight, moving = yield from movement.with_attack(fight, weapon)
     actor = fight.actor
-    need_reach(fight, actor, target, weapon.range if shot else weapon.reach if weapon else 1)
+    for each in targets:
+        need_reach(fight, actor, each, weapon.range if shot else weapon.reach if weapon else 1)
     modifiers = hit_value(actor, weapon)
     if shot:
-        modifiers += shooting.modifiers(actor, target, moving)
+        modifiers += [*([] if area else shooting.target_modifiers(target)), *shooting.shooter_modifiers(actor, moving)]
         actor = shooting.after_shot(fight, actor, weapon, moving)
         if weapon.kind == "thrown":
             yield remark("with", what=say("means.thrown"))
@@ -67,6 +73,8 @@ def attack(fight: PersonalFight) -> Resolution[PersonalFight]:
         yield remark("with", what=say("key.flat"))
 
     fight = fight.put(aimed_at(actor, target))
+    if area:
+        return (yield from areas.strike(fight, weapon, areas.caught(fight, targets, weapon.radius), modifiers))
     hit = yield from hit_roll(fight, target, modifiers, melee=not shot)
     if hit is Hit.MISS:
         return fight
@@ -115,6 +123,7 @@ ACTIONS = [
         rolls=BLOW_ROLLS,
         shortcuts=(PUNCH,),
         damaging=True,
+        per_target_keys=("evade", "bonus"),
     ),
     Action("defend", defend, Cost.MAIN, "d"),
     Action("stun", stun, Cost.MAIN, "k", ("target",), {"level": "l"}, (*HIT_ROLLS, "will")),

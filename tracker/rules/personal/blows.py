@@ -64,7 +64,7 @@ class HitRoll(Judge, frozen=True):
         word = "miss" if self.outcome(dice, bonuses) is Hit.MISS else "hit"
         return Verdict(word, dice[0] + bonuses[0], sum(dice[1:]) + sum(bonuses[1:]))
 
-    def passed(self, verdict: Verdict) -> tuple[bool, bool]:
+    def passed(self, verdict: Verdict) -> tuple[bool, ...]:
         return verdict.word == "hit", verdict.word == "miss"
 
 
@@ -121,6 +121,11 @@ def evade_value(fight: PersonalFight, person: Person, *, melee: bool) -> list[Mo
     return [*modifiers, skill(person, "dodge")] if melee and not pinned else modifiers
 
 
+def evade_rolls(fight: PersonalFight, target: Person, *, melee: bool) -> tuple[Roll, ...]:
+    evade = roll(fight, "evade", target, *evade_value(fight, target, melee=melee))
+    return (evade, Roll("bonus", target.id, d6(1))) if target.has("defending") else (evade,)
+
+
 def damage_value(person: Person, weapon: PersonalWeapon | None) -> Modifier:
     return value(person, "unarmed") if weapon is None else Modifier("modifier.weapon", weapon.damage, True)
 
@@ -132,13 +137,8 @@ def hit_roll(
     if target.incapacitated:
         yield remark("helpless")
         return Hit.HIT
-    rolls = [
-        roll(fight, "hit", fight.actor, *modifiers),
-        roll(fight, "evade", target, *evade_value(fight, target, melee=melee)),
-    ]
-    if target.has("defending"):
-        rolls.append(Roll("bonus", target.id, d6(1)))
-    hit: Hit = yield Trial("hit", tuple(rolls), HitRoll(fight.rulings.critical == "fumble"))
+    rolls = roll(fight, "hit", fight.actor, *modifiers), *evade_rolls(fight, target, melee=melee)
+    hit: Hit = yield Trial("hit", rolls, HitRoll(fight.rulings.critical == "fumble"))
     if hit is Hit.MISS:
         yield FAILED
     return hit

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from tracker.engine.dice import d6
+from tracker.engine.house.checks import Checks
 from tracker.engine.trials import Judge, Modifier, Roll, Trial, Verdict
 from tracker.rules.common.sheet import value
 from tracker.rules.personal.sheet import Person, PersonalFight
@@ -55,3 +56,15 @@ def strength_contest(fight: PersonalFight, actor: Person, other: Person) -> Tria
     might = roll(fight, "might", actor, value(actor, "body"), skill(actor, "might"))
     resist = roll(fight, "resist", other, value(other, "body"), skill(other, "might"))
     return Trial("contest", (might, resist), Beats())
+
+
+CHECKS = Checks(
+    numbers=("body", "will", "wits", "reaction", "hit", "evade", "guard", "move", "tough", "immortal"),
+    roll=lambda fight, key, person, modifiers: roll(fight, key, person, *modifiers),
+    judge=lambda fight, difficulty, target: AtLeast(
+        target_number(fight, difficulty or 1) if target is None else target
+    ),
+    contest=Beats(),
+    adds_up=True,
+    has_difficulty=True,
+)

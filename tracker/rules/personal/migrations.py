@@ -16,4 +16,8 @@ def write_out_the_rulings(session: Table) -> None:
     add_rulings(session, defaults)
 
 
-MIGRATIONS = (write_out_the_rulings,)
+def add_house_rules(session: Table) -> None:
+    """Version 3 only adds fields, whose defaults change nothing."""
+
+
+MIGRATIONS = (write_out_the_rulings, add_house_rules)

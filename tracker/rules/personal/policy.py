@@ -1,11 +1,15 @@
 """What to do next: the policy that plays a turn, and the steps that the aftermath offers."""
 
-from tracker.engine.actions import Command
+from collections.abc import Iterator
+
+from tracker.engine.actions import MOST_CAUGHT, AttackPlan, Command
 from tracker.engine.state import UNARMED
 from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
 from tracker.rules.common.positions import gap
 from tracker.rules.common.surprise import is_surprised, skips_turn
+from tracker.rules.common.targets import foes_of
 from tracker.rules.personal import fate, grapple, recovery
+from tracker.rules.personal.areas import caught
 from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 
 
@@ -49,8 +53,24 @@ def next_command(fight: PersonalFight) -> Command:
     return Command("dash" if dashing else "move", to(square))
 
 
+def area_attacks(fight: PersonalFight) -> Iterator[AttackPlan]:
+    """With each area weapon: at each foe on a map, or at a few foes together off it."""
+    actor = fight.actor
+    for weapon in actor.weapons:
+        if weapon.radius is None or weapon.broken or weapon.ammo == 0:
+            continue
+        ready = [Command("switch", {"weapon": weapon.name})] if weapon.name != actor.holding else []
+        ready += [Command("brace")] if weapon.kind == "heavy" and (ready or not actor.has("braced")) else []
+        foes = foes_of(fight, actor)
+        aims = [[foe] for foe in foes if foe.at] + [[foe for foe in foes if not foe.at][:MOST_CAUGHT]]
+        for aim in filter(None, aims):
+            attack = Command("attack", {"target": ",".join(foe.handle for foe in aim), "weapon": weapon.name})
+            yield AttackPlan((*ready, attack), tuple(person.id for person in caught(fight, aim, weapon.radius)))
+
+
 def _usable(fight: PersonalFight, actor: Person, weapon: PersonalWeapon) -> bool:
-    if weapon.broken or weapon.ammo == 0:
+    """For a blow at one foe. An area weapon is left to `area_attacks`, since it could catch friends."""
+    if weapon.broken or weapon.ammo == 0 or weapon.radius is not None:
         return False
     if weapon.kind == "melee":
         return True
@@ -82,7 +102,7 @@ def next_steps(fight: PersonalFight, person: Person) -> list[Command]:
     if person.has("near-death"):
         return [Command("aid", patient), Command("admit", patient)]
     steps = []
-    able = [c for c in fight.combatants.values() if c.pc and not c.incapacitated]
+    able = [c for c in fight.combatants.values() if c.pc and not (c.incapacitated or c.offstage)]
     medic, care = recovery.best_medic(fight, person), patient
     if able and not medic:  # Nobody on the patient's own side can help, so offer the party's best medic.
         care = patient | {"by": max(able, key=lambda c: c.level("medicine")).handle}

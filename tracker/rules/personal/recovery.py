@@ -35,7 +35,7 @@ def _patient(fight: PersonalFight, bar: Bar[Person]) -> Target:
 
 def best_medic(fight: PersonalFight, patient: Person) -> Person | None:
     """The best medic on the patient's side, counting wounds and including the patient. Ties go to the lower number."""
-    able = [c for c in fight.combatants.values() if c.side == patient.side and not c.incapacitated]
+    able = [c for c in fight.combatants.values() if c.side == patient.side and not (c.incapacitated or c.offstage)]
     return max(able, key=lambda c: c.level("medicine") + penalty(fight, c).value, default=None)
 
 

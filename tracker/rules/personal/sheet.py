@@ -40,6 +40,7 @@ class PersonalWeapon(Weapon, frozen=True, kw_only=True):
     type: Annotated[str | None, Word("種類", "武器の種類", among=TYPES)] = None
     critical: Annotated[int, Whole("クリティカル修正", "クリティカル")] = 0
     flat: Annotated[bool, Flag("刃を翻す")] = True
+    radius: Annotated[int | None, Whole("効果半径", "半径", least=0)] = None
 
     @property
     def damage_type(self) -> str:
@@ -65,6 +66,7 @@ class Person(Fighter[PersonalWeapon], frozen=True, kw_only=True):
     unarmed: Annotated[int, Whole("素手ダメージ修正")] = 0
     defence: Annotated[Defence, Group("防御値", struct=Defence, spread=True).headed("armor", "armour")] = Defence()
     sp: Annotated[int, Whole("スーパーポイント", least=0)] = 0
+    sp_max: Annotated[int | None, Whole("最大スーパーポイント", least=0)] = None
     tough: Annotated[int, Whole("タフ")] = 0
     immortal: Annotated[int, Whole("不死身")] = 0
     skills: Annotated[dict[str, int], Levels("技能", known=SKILLS)] = {}

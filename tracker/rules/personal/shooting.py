@@ -21,13 +21,14 @@ def need_ready(fight: PersonalFight, weapon: PersonalWeapon) -> None:
         fight.bar("threw-last-round", name=actor.name)
 
 
-def modifiers(shooter: Person, target: Person, moving: bool) -> list[Modifier]:
-    """The modifiers to a shot for cover and movement. All that apply are added together."""
+def target_modifiers(target: Person) -> list[Modifier]:
+    """For the target's cover and movement. All that apply are added together, the shooter's too."""
+    return [Modifier(f"modifier.target-{mark}", n) for mark, n in TARGET_IS.items() if mark in target.marks]
+
+
+def shooter_modifiers(shooter: Person, moving: bool) -> list[Modifier]:
     own = {*shooter.marks, "moving"} if moving else shooter.marks
-    return [
-        *(Modifier(f"modifier.target-{mark}", n) for mark, n in TARGET_IS.items() if mark in target.marks),
-        *(Modifier(f"modifier.shooter-{mark}", n) for mark, n in SHOOTER_IS.items() if mark in own),
-    ]
+    return [Modifier(f"modifier.shooter-{mark}", n) for mark, n in SHOOTER_IS.items() if mark in own]
 
 
 def after_shot(fight: PersonalFight, shooter: Person, weapon: PersonalWeapon, moving: bool) -> Person:

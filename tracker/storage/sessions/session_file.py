@@ -19,6 +19,7 @@ from tracker.engine import limits
 from tracker.engine.actions import Command
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.house_tables import KINDS, gathered, listed
 from tracker.engine.sheets.tables import Path as KeyPath
 from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.words import unknown
@@ -64,6 +65,9 @@ class _Layout(Struct, forbid_unknown_fields=True):
     totals: bool = False
     rules: dict[str, Any] = {}
     draft: Draft | None = None
+    effect: Annotated[list[dict[str, Any]], Meta(max_length=limits.HOUSE_RULES)] = []
+    ability: Annotated[list[dict[str, Any]], Meta(max_length=limits.HOUSE_RULES)] = []
+    reminder: Annotated[list[dict[str, Any]], Meta(max_length=limits.HOUSE_RULES)] = []
     combatant: Annotated[list[dict[str, Any]], Meta(max_length=limits.COMBATANTS)] = []
 
 
@@ -92,9 +96,12 @@ class Encoder:
         } | ({"notes": session.notes} if session.notes else {})
         fight = msgspec.to_builtins(replace(session.fight, combatants={}))
         fight.pop("rulings", None)
+        fight.pop("house", None)
         head = table_text(top) + table_text(plain(session.fight.rulings), "rules") + table_text(fight, "fight")
         if session.draft:
             head += table_text(msgspec.to_builtins(session.draft), "draft")
+        for kind, rules in listed(session.fight.house).items():
+            head += "".join(table_text(msgspec.to_builtins(rule), kind, listed=True) for rule in rules)
         self._combatants = {id: self._combatant(c) for id, c in session.fight.combatants.items()}
         sheets = (encoded for _, encoded in self._combatants.values())
         return b"".join([head.encode(), *sheets, log_lines.log_bytes(session.history, session.undone)])
@@ -126,7 +133,7 @@ def read_session(document: Document) -> Session:
     layout, rules = _layout(document)
     _check_count(document, layout, len(layout.log.done))
     if format < FORMAT or layout.ruleset_version < rules.version:
-        migrate_ruleset(document, rules)
+        migrate_ruleset(document, rules, format)
         layout, rules = _layout(document)
     session = _session(document, layout, rules)
     session.history, session.undone = log_lines.parsed_entries(document)
@@ -216,11 +223,14 @@ def _fight(document: Document, layout: _Layout, rules: AnyRuleset) -> AnyFight:
     if problems:
         raise BadFile(problems, rules.name)
     # These are stored in their own tables, so a copy in [fight] would be silently ignored.
-    for key in {"rulings", "combatants"} & layout.fight.keys():
+    for key in {"rulings", "combatants", "house"} & layout.fight.keys():
         raise bad_file(document.path, unknown("key", key, (), {}), document.line_of(("fight", key)))
     fight: AnyFight = _convert(document, ("fight",), layout.fight, rules.fight_type)
     rulings = _convert(document, ("rules",), layout.rules, rules.rulings_type)
-    fight = replace(fight, rulings=rulings, combatants={c.id: c for c in sorted(everyone, key=lambda c: c.number)})
+    tables = ((kind, index, table) for kind in KINDS for index, table in enumerate(getattr(layout, kind)))
+    house = gathered([_convert(document, (kind, index), table, KINDS[kind]) for kind, index, table in tables])
+    combatants = {c.id: c for c in sorted(everyone, key=lambda c: c.number)}
+    fight = replace(fight, rulings=rulings, house=house, combatants=combatants)
     for problem in validity.problems(rules, fight):
         id, *keys = ("weapons" if key == "weapon" else key for key in problem.path or ("",))
         line = document.line_of(("combatant", ids.index(str(id)), *keys) if problem.path else ("fight",))

@@ -5,10 +5,11 @@ from typing import Any
 
 import msgspec
 
-from tracker.engine.files.migrations import Table, add_rulings
+from tracker.engine.files.migrations import Table, add_rulings, change_field, keep_as_labels
 from tracker.engine.message import because
-from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.words import unknown
+from tracker.engine.ruleset import COMMON_CONDITIONS, AnyRuleset
+from tracker.engine.state import NEUTRAL, SIDES
+from tracker.engine.words import match, unknown
 from tracker.history.changes import plain
 from tracker.storage.errors import bad_file
 from tracker.storage.sessions.log_lines import damaged_entry, numbers, parsed_entries
@@ -85,10 +86,15 @@ def migrate_format(document: Document) -> None:
     document.data["format"] = FORMAT
 
 
-def migrate_ruleset(document: Document, rules: AnyRuleset) -> None:
-    """Changes the document's tables, which are in today's format. Raises `BadFile`."""
+def migrate_ruleset(document: Document, rules: AnyRuleset, format: int) -> None:
+    """Changes the document's tables, which were in `format` and are now in today's. Raises `BadFile`."""
     version = document.data["ruleset_version"]
     try:
+        if format == 1:  # It knew neither the conditions that every ruleset has, nor the neutral side.
+            keep_as_labels(
+                document.data, [name for name, c in COMMON_CONDITIONS.items() if rules.conditions[name] is c]
+            )
+            change_field(document.data, "side", lambda side: match(side, [NEUTRAL], SIDES) or side)
         for migration in rules.migrations[version - 1 :]:
             migration(document.data)
         # Format 1 omitted rulings at their defaults. If no migration has added one, its default has not changed.

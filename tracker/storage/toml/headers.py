@@ -10,10 +10,13 @@ KEYS = {
     "ruleset": ("ルールセット",),
     "rules": ("裁定",),
     "combatant": ("combatants", "キャラクター", "参加者"),
+    "effect": ("effects", "効果"),
+    "ability": ("abilities", "アビリティ"),
+    "reminder": ("reminders", "リマインダー"),
 }
 """An encounter's top-level keys."""
 
-LISTS = {"combatant": KEYS["combatant"], "weapon": ("weapons", "武器")}
+LISTS = {**{key: KEYS[key] for key in ("combatant", "effect", "ability", "reminder")}, "weapon": ("weapons", "武器")}
 
 _TABLES = KEYS | LISTS
 _HEADER = re.compile(r"^[ \t]*\[([^\n#=]{1,80})\]", re.MULTILINE)

@@ -10,7 +10,7 @@ from textual.content import Content
 
 from tracker.engine.fields import Group, Groups, Levels, fields_of
 from tracker.engine.message import Refusal, excerpt, say
-from tracker.engine.sheets.tables import sheet_fields
+from tracker.engine.sheets.tables import importable, sheet_fields
 from tracker.importers.choices import ImportChoices, ImportQuestions, MissingColumn
 from tracker.importers.job import ImportedEncounter
 from tracker.storage.encounters import Encounter
@@ -87,13 +87,13 @@ class ImportReview(ListScreen[str | None]):
         """Each place on a sheet, by the label that a heading would have for it."""
         words = self.words
         yield Choice("", words("review.notes"))
-        for key, field in sheet_fields(self.rules).items():
+        for key, field in importable(sheet_fields(self.rules)).items():
             name, kind = words(f"field.{key}"), field.kind
             if key != "name":
                 yield Choice(key, name, "", (key, *kind.also))
             if isinstance(kind, Levels):
                 yield Choice(f"{key}.{column}", words("review.one-of", field=name, label=excerpt(column)), "", (key,))
-            for inner in fields_of(kind.struct).values() if isinstance(kind, Group | Groups) else ():
+            for inner in importable(fields_of(kind.struct)).values() if isinstance(kind, Group | Groups) else ():
                 if inner.key != "name":
                     label = f"{name} · {words(f'field.{inner.key}')}"
                     yield Choice(f"{key}.{inner.key}", label, "", (f"{key}.{inner.key}", *inner.kind.also))

@@ -35,7 +35,7 @@ def hp_bar(now: int, most: int, cells: int) -> Content:
 def conditions(words: Words, rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> list[Content]:
     """The grave ones first."""
     grave, others = [], [text(words("event.hidden"), f"underline {DIM}")] if combatant.hidden else []
-    for name in rules.conditions_of(fight, combatant):
+    for name in rules.listed_conditions(fight, combatant):
         condition = rules.conditions.get(name)
         if condition and condition.grave:
             grave.append(text(condition_name(words, combatant, name), "bold $danger"))

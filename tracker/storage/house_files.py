@@ -1,0 +1,121 @@
+"""The `[[effect]]`, `[[ability]]` and `[[reminder]]` tables of an encounter or a library."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.engine import limits
+from tracker.engine.effects import SKILLS
+from tracker.engine.fields import Field, fields_of, find_field
+from tracker.engine.house.declared import Ability, Effect, HouseRules, Reminder
+from tracker.engine.message import Message, because, excerpt, say
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.house_tables import KINDS, HouseRule, gathered, in_code_words, listed
+from tracker.engine.sheets.house_words import HouseWords, open_names
+from tracker.engine.sheets.tables import BadSheet, Path, Problem, place_of, read_table, write_table
+from tracker.engine.state import AnyCombatant
+from tracker.engine.words import fold, match
+from tracker.storage.toml.formatting import table_text
+
+AddProblem = Callable[[Path, Message, str], None]
+"""Takes where a problem is in the file, its cause, and the name of the table that has it."""
+
+
+def as_spelt(fields: Mapping[str, Field], table: object, path: Path) -> Path:
+    """A path of code words, with its first key as the table spells it, so that its line can be found."""
+    if not path or not isinstance(table, dict) or path[0] not in fields:
+        return path
+    only = {str(path[0]): fields[str(path[0])]}
+    return next((key for key in table if find_field(only, key)), path[0]), *path[1:]
+
+
+class HouseReader:
+    """Reads in two steps, since the rules name the sheets' skills and counters, and the sheets name the rules."""
+
+    def __init__(self, tables: Mapping[str, tuple[str, Any]], add_problem: AddProblem) -> None:
+        """`tables` has, for each kind that is in the file, its key as spelt there and what is under it."""
+        self.add_problem = add_problem
+        self.found: list[tuple[Path, Any, HouseRule]] = []
+        self.unreadable: list[Effect | Ability] = []
+        """Stand-ins with only a name, so that a sheet that names one is not blamed as well."""
+        for kind, (key, raw) in tables.items():
+            rows = raw if isinstance(raw, list) else [raw]
+            if len(rows) > limits.HOUSE_RULES:
+                add_problem((key,), because("too-many-rules", what=say(f"what.{kind}"), most=limits.HOUSE_RULES), "")
+            names: set[str] = set()
+            for index, table in enumerate(rows[: limits.HOUSE_RULES]):
+                self._read(kind, (key, index), table, names)
+
+    def _read(self, kind: str, path: Path, table: Any, names: set[str]) -> None:
+        try:
+            rule = read_table(KINDS[kind], table)
+        except BadSheet as bad:
+            self._report(KINDS[kind], path, table, bad.problems)
+            if kind != "reminder" and (name := _name_in(table)):
+                self.unreadable.append(Effect(name=name) if kind == "effect" else Ability(name=name))
+            return
+        assert isinstance(rule, HouseRule)
+        if not isinstance(rule, Reminder):
+            if fold(rule.name) in names:
+                self._report(type(rule), path, table, [Problem(("name",), because("twice", key=rule.name))])
+            names.add(fold(rule.name))
+        self.found.append((path, table, rule))
+
+    def _report(self, struct: type[HouseRule], path: Path, table: Any, problems: Sequence[Problem]) -> None:
+        for problem in problems:
+            inner = as_spelt(fields_of(struct), table, problem.path)
+            cause = because("at", place=place_of(inner), cause=problem.message) if inner else problem.message
+            self.add_problem((*path, *inner), cause, _name_in(table) or f"[[{path[0]}]] {int(path[1]) + 1}")
+
+    def house(self, rules: AnyRuleset, sheets: Sequence[AnyCombatant] | None) -> HouseRules:
+        """With no `sheets`, a skill or a counter may have any name."""
+        words = HouseWords(rules, gathered([*self.unreadable, *(rule for _, _, rule in self.found)]), sheets)
+        checked: list[HouseRule] = [*self.unreadable]
+        for path, table, rule in self.found:
+            try:
+                checked.append(in_code_words(words, rule))
+            except BadSheet as bad:
+                self._report(type(rule), path, table, bad.problems)
+                checked.append(rule)
+        return gathered(checked)
+
+
+def _name_in(table: object) -> str:
+    name = next(iter(as_spelt(fields_of(Effect), table, ("name",))))
+    return excerpt(table[name], 40) if isinstance(table, dict) and name in table else ""
+
+
+def near_misses(rules: AnyRuleset, house: HouseRules) -> Iterator[Message]:
+    """An ability may mark a mere label, so a mistyped effect can only be warned of."""
+    marks = [*house.effects, *rules.conditions]
+    for ability in house.abilities.values():
+        label = ability.effect
+        if label and not match(label, marks, {}) and (near := get_close_matches(label, marks, n=1, cutoff=0.75)):
+            yield say("warning.only-a-label", ability=ability.name, label=label, near=near[0])
+
+
+def rule_text(kind: str, rule: HouseRule) -> str:
+    return table_text(write_table(rule), kind, listed=True)
+
+
+def house_text(house: HouseRules) -> str:
+    return "".join(rule_text(kind, rule) for kind, rules in listed(house).items() for rule in rules)
+
+
+def with_missing_names(rules: AnyRuleset, house: HouseRules, sheets: Sequence[AnyCombatant]) -> list[AnyCombatant]:
+    """The sheets, the first of them given each counter and skill that the rules name and no sheet has.
+
+    A file that named one would be refused. A counter of 0, or a skill at its default, changes nothing in play.
+    """
+    if not sheets:
+        return []
+    first, words = sheets[0], HouseWords(rules, house, sheets)
+    for rule in (*house.effects.values(), *house.abilities.values()):
+        skills, counters = open_names(rules, rule)
+        empty = {name: (0, 0) for name in counters if not match(name, words.counters, words.counters)}
+        first = replace(first, own_counters=first.own_counters | empty)
+        if levels := {name: rules.skill_level(first, name) for name in skills if not match(name, words.skills, {})}:
+            first = replace(first, **{SKILLS: getattr(first, SKILLS) | levels})
+    return [first, *sheets[1:]]
