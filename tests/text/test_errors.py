@@ -67,3 +67,19 @@ def test_wrong_arguments_are_refused_in_japanese(arguments, cause, capsys):
         parse(["--lang", "ja", *arguments.split()])
     text = capsys.readouterr().err
     assert stop.value.code == 2 and text.startswith("書式： ") and f"tracker sim: エラー: {cause}" in text
+
+
+@pytest.mark.parametrize(
+    ("command", "japanese", "english"),
+    [
+        ("attack 2 style=zzzz", "候補：通常（plain）、技能重視（determined）、", "Choose from plain, determined, "),
+        ("attack 2 style=d", "：技能重視（determined）、2回攻撃（double）", "any of determined, double."),
+    ],
+)
+def test_the_answers_to_choose_from_are_in_japanese_with_their_code_words(command, japanese, english):
+    fighter = '[[combatant]]\nname = "{}"\npc = {}\nst = 10\ndx = 10\nht = 10\n'
+    encounter = 'ruleset = "gurps"\n' + fighter.format("A", "true") + fighter.format("B", "false")
+    with pytest.raises(Refusal) as refused:
+        session_from(encounter, f"start\n{command}")
+    assert japanese in Words("ja", "gurps").say(refused.value.message)
+    assert english in Words("en", "gurps").say(refused.value.message)

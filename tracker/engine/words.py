@@ -104,17 +104,28 @@ def match(text: str, among: Iterable[str], glossary: Glossary) -> str | None:
     return next((word for word in words if any(fold(other) == wanted for other in glossary.get(word, ()))), None)
 
 
+def _listed(words: Iterable[str], glossary: Glossary) -> tuple[Message | str, ...]:
+    """In Japanese a code word is shown with the Japanese that can be typed for it."""
+
+    def shown(word: str) -> Message | str:
+        japanese = next((other for other in glossary.get(word, ()) if not other.isascii()), None)
+        return Message("place.spelt", {"key": word, "name": japanese}) if japanese and word.isascii() else word
+
+    return tuple(map(shown, words))
+
+
 def unknown(what: str, text: str, among: Iterable[str], glossary: Glossary) -> Message:
     """The refusal for an unknown word. It suggests the nearest valid word, or lists them all if there are few."""
     from difflib import get_close_matches
 
     words = list(among)
-    spellings = {fold(other): other for word in words for other in (word, *glossary.get(word, ()))}
+    spellings = {fold(other): other for word in words for other in (*glossary.get(word, ()), word)}
     kind, value = Message(f"what.{what}"), excerpt(text)
     if near := get_close_matches(fold(value), spellings, n=1):
         return because("unknown-near", what=kind, value=value, near=spellings[near[0]])
     if 0 < len(words) <= 16:
-        return because("unknown-among", what=kind, value=value, among=tuple(words))
+        # The catalogue has a name for each key, which suits its place better than the glossary's.
+        return because("unknown-among", what=kind, value=value, among=_listed(words, {} if what == "key" else glossary))
     return because("unknown", what=kind, value=value)
 
 
@@ -125,8 +136,9 @@ def pick(what: str, text: str, named: Sequence[tuple[Sequence[str], T]]) -> T:
         if any(fold(name) == wanted for name in names):
             return thing
     found = [(names, thing) for names, thing in named if wanted and any(fold(n).startswith(wanted) for n in names)]
+    glossary = {names[0]: names[1:] for names, _ in named}
     if not found:
-        raise Refusal(unknown(what, text, dict.fromkeys(names[0] for names, _ in named), {}))
+        raise Refusal(unknown(what, text, glossary, glossary))
     if len(labels := tuple(dict.fromkeys(names[0] for names, _ in found))) > 1:
-        raise Refusal("ambiguous", value=excerpt(text), among=labels[:6])
+        raise Refusal("ambiguous", value=excerpt(text), among=_listed(labels[:6], glossary))
     return found[0][1]
