@@ -11,6 +11,8 @@ def gm(tmp_path, monkeypatch):
     opened = []
 
     def open_app(*arguments, **options):
+        for screen in (screen for each in opened for screen in each.app_state.screens if hasattr(screen, "game")):
+            screen.game.flush()  # Or its file could appear just as the next app has picked the same name.
         opened.append(GM(*arguments, **options))
         return opened[-1]
 

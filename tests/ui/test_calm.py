@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tracker.ui.content import text, wrap
+
 TEN = ":add Thug hp=12 count=3<enter><enter>"
 
 
@@ -130,3 +132,9 @@ def test_being_hidden_reads_as_a_state_in_japanese(gm):
 
 def test_the_file_list_fits_the_window(gm):
     assert gm().press("o").lines()[3].endswith("╮")
+
+
+def test_japanese_is_not_broken_inside_a_total_a_short_remark_or_a_word_in_katakana():
+    for width in range(16, 40):
+        lines = [line.plain for line in wrap(text("防御側判定 [3 2 3] +2 = 10（目標値12）でクリティカルになる"), width)]
+        assert all(any(part in line for line in lines) for part in ("= 10", "（目標値12）", "クリティカル"))

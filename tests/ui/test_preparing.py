@@ -175,3 +175,15 @@ def test_any_keys_and_clicks_in_the_forms_raise_no_fault(gm, seed):
         user.screen(width, height)
         place = chance.randrange(width), chance.randrange(height - 3)
         user.mouse((events.MouseDown, place), (events.MouseUp, place))
+
+
+def test_a_screen_that_is_covered_is_not_drawn_for_each_key(gm, monkeypatch):
+    user, drawn = gm().press("n<enter>"), []
+    monkeypatch.setattr(user.app_state.screens[0], "show", lambda: drawn.append(True))
+    assert user.press("Rat<ctrl+u>").sees("New encounter") and not drawn
+    user.press("<escape>3")
+    assert len(user.app_state.screens) == 1 and drawn
+
+
+def test_a_list_with_nothing_in_it_says_so(gm):
+    assert gm("ambush").press("1E<ctrl+f>zzzz").sees("Nothing matches.")

@@ -102,3 +102,18 @@ class TestSettingsOlderThanAKey:
 
     def test_the_bar_offers_the_menu_by_a_key_that_still_opens_it(self, given):
         assert given('home-new = "."', None).sees("F2 ")
+
+
+class TestFight:
+    def test_pulling_a_blow_at_someone_out_of_reach_is_refused_and_does_not_swallow_the_next_key(self, gm):
+        user = gm("courtyard").press("<enter>ap")
+        assert "reach" in user.notice and user.top.context.overlay is None
+
+    def test_the_caret_is_where_it_was_after_a_visit_to_the_log(self, gm):
+        user = gm("warehouse").press("<enter>-15<left><pageup><escape>0<enter>2")
+        assert user["goro"].hp_now == 24 - 105
+
+    def test_a_selection_is_back_when_the_end_of_the_fight_is_undone(self, gm):
+        user = gm("warehouse").press("<enter>-3<enter>23F")
+        assert user.top.context.selected == "goro"
+        assert user.press("u").top.context.selected == "nell"

@@ -120,7 +120,7 @@ def test_remapped_keys_work_and_show_everywhere(gm, home):
     assert user.press("<enter>").sees("d Attack") and not user.sees("d Defend")
     assert user.press("dv5").session.history[-1].answers["moving"] == "yes"
     assert user.press("<f5>").verbs == ["start"]
-    assert user.press("?").sees("z Undo F5", 120, 40)
+    assert user.press("?").sees("z Undo (F5)", 120, 40)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from textual.filter import LineFilter
 from textual.geometry import Offset
 from textual.message import Message
 
-from tracker.ui.editing import TextWidget
 from tracker.ui.keys import key_from
 from tracker.ui.looks import AsciiGlyphs, textual_theme
 from tracker.ui.router import KeyRouter
@@ -19,6 +18,7 @@ from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
 from tracker.ui.terminal_input import keep_escape_apart
 from tracker.ui.terminal_output import outlive_the_terminal
+from tracker.ui.widgets.field import TextWidget
 from tracker.ui.widgets.lines import Lines
 
 _FRAME_LEAVES = 0.002
@@ -118,9 +118,11 @@ class TrackerApp(App[None], inherit_bindings=False):
             return
         self._put_off_work()
         self._follow_settings()
-        visible = [screen for screen in self.screen_stack if isinstance(screen, BaseScreen) and screen.is_current]
-        for screen in visible:
-            screen.repaint()
+        for screen in reversed(self.screen_stack):
+            if isinstance(screen, BaseScreen):
+                screen.repaint()
+            if not screen.is_modal:  # It hides the rest.
+                break
         self.screen.call_after_refresh(self._work_in, _FRAME_LEAVES)
 
     def _work_in(self, seconds: float) -> None:

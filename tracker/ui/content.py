@@ -24,7 +24,9 @@ BLANK = Content("")
 _CLOSING = ",:、。：）」"
 _NARROW, _WIDE = r"[\x00-\x1f!-\u2e7f]", r"[^\x00-\u2e7f]"
 """Either side of where CJK begins. Both name the smaller range, which compiles several times faster."""
-_WORD = re.compile(rf"{_NARROW}+[、。）」：]* *|[（「]?{_WIDE}[、。）」：ーっゃゅょッャュョ]* *| +")
+_KEPT_WHOLE = r"(?:= -?[0-9]+|（[^（）]{1,8}）|[ァ-ヶー]{2,9})[、。）」：]* *"
+"""A total with its sign, a short remark in brackets, and a word in katakana."""
+_WORD = re.compile(rf"{_KEPT_WHOLE}|{_NARROW}+[、。）」：]* *|[（「]?{_WIDE}[、。）」：ーっゃゅょッャュョ]* *| +")
 
 
 def text(plain: str, style: str = "") -> Content:
@@ -47,11 +49,6 @@ def join(*parts: Content | str, gap: str = "") -> Content:
     return Content(plain, spans, strip_control_codes=False)
 
 
-def under(content: Content, style: Style | str) -> Content:
-    """With a style beneath its own ones."""
-    return Content(content.plain, [Span(0, len(content), style), *content.spans], strip_control_codes=False)
-
-
 @lru_cache(maxsize=4096)
 def _link_style(kind: str, value: Any) -> Style:
     return Style.from_meta({"link": (kind, value)})
@@ -59,7 +56,7 @@ def _link_style(kind: str, value: Any) -> Style:
 
 def link(content: Content, kind: str, value: Any = None) -> Content:
     """In a `Lines` widget this lights up under the pointer, and a click reaches the screen's `clicked(kind, value)`."""
-    return under(content, _link_style(kind, value))
+    return content.stylize_before(_link_style(kind, value))
 
 
 def cell(plain: str, width: int, *, right: bool = False) -> str:
@@ -81,9 +78,12 @@ def name_cell(name: str, width: int) -> str:
 
 def fit(content: Content, width: int) -> Content:
     """Exactly that many cells: padded, or cut with an ellipsis."""
-    if (spare := width - content.cell_length) >= 0:
-        return Content(content.plain + " " * spare, list(content.spans), width, strip_control_codes=False)
-    return content.truncate(width, ellipsis=True) if width > 0 else BLANK
+    return content.truncate(width, ellipsis=True, pad=True) if width > 0 else BLANK
+
+
+def backed(content: Content, width: int, style: str = SELECTED) -> Content:
+    """On a background that runs the whole width."""
+    return fit(content, width).stylize_before(style)
 
 
 def apart(left: Content, right: Content, width: int) -> Content:
@@ -139,5 +139,4 @@ def flow(pieces: Iterable[Content], width: int, gap: str = "  ", indent: int = 0
 
 def row(content: Content, width: int, selected: bool) -> Content:
     """One of a list's rows. The selected one has a mark as well as a colour."""
-    line = fit(join(text("▸ " if selected else "  ", KEY), content), width)
-    return under(line, SELECTED) if selected else line
+    return backed(join(text("▸ " if selected else "  ", KEY), content), width, SELECTED if selected else "")

@@ -1,6 +1,5 @@
 """Feeding a key to one of Textual's own widgets at once, and not through its queue of messages."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from inspect import iscoroutinefunction
@@ -9,17 +8,19 @@ from textual import actions
 from textual.actions import SkipAction
 from textual.binding import Binding
 from textual.widget import Widget
-from textual.widgets import Input, TextArea
 
-from tracker.engine import limits
-from tracker.text.terminal import inert
 from tracker.ui.keys import Key
+from tracker.ui.widgets.field import TextWidget
 
-TextWidget = Input | TextArea
-
-OPTION_KEYS = {"alt+b": "ctrl+left", "alt+f": "ctrl+right", "alt+backspace": "ctrl+w"}
-"""What a Mac sends for Option with an arrow or Backspace, and the keys that edit by words in the same way."""
-_SAME_AS = OPTION_KEYS | {"alt+left": "ctrl+left", "alt+right": "ctrl+right", "ctrl+backspace": "ctrl+w"}
+OPTION_KEYS = ("alt+b", "alt+f", "alt+backspace")
+"""What a Mac sends for Option with an arrow or Backspace."""
+_SAME_AS = {
+    **dict.fromkeys(("alt+b", "alt+left"), "ctrl+left"),
+    **dict.fromkeys(("alt+f", "alt+right"), "ctrl+right"),
+    "ctrl+backspace": "alt+backspace",
+}
+_FROM_THE_END = {"backspace", "left", "shift+left", "ctrl+w", "alt+backspace"}
+"""These edit a value that is selected whole from its end. Only typing replaces it."""
 _BASIC_EDITING = {"backspace", "delete", "left", "right", "home", "end", "ctrl+w", "ctrl+u"}
 _ONLY_POST_A_MESSAGE = {"submit", "select", "select_cursor"}
 
@@ -42,16 +43,14 @@ def _actions(kind: type[Widget]) -> dict[str, tuple[str, Sequence[object]]]:
 
 
 def feed(widget: Widget, key: Key) -> bool:
-    """Whether the widget had a use for the key. Enter is the screen's to take, except in a `TextArea`."""
-    if isinstance(widget, TextWidget) and (key.character or (key.name == "enter" and isinstance(widget, TextArea))):
-        insert(widget, key.character or "\n")
-        return True
+    """Whether the widget had a use for the key."""
     name = _SAME_AS.get(key.name, key.name)
-    if isinstance(widget, TextArea) and name in ("backspace", "left", "ctrl+w") and widget.selected_text == widget.text:
-        widget.move_cursor(widget.document.end)  # As in a `Field`, only typing replaces text that is selected whole.
-    if isinstance(widget, TextWidget) and key.name in ("ctrl+w", "ctrl+u"):
-        _delete(widget, everything=key.name == "ctrl+u")
-        return True
+    if isinstance(widget, TextWidget):
+        if key.character:
+            widget.enter(key.character)
+            return True
+        if name in _FROM_THE_END and widget.all_selected:
+            widget.action_end()
     method, arguments = _actions(type(widget)).get(name, ("", ()))
     if not hasattr(widget, method):
         return False
@@ -60,42 +59,3 @@ def feed(widget: Widget, key: Key) -> bool:
     except SkipAction:
         return isinstance(widget, TextWidget)
     return True
-
-
-def _delete(widget: TextWidget, *, everything: bool) -> None:
-    """Everything, or back to a space as a shell does. Textual would stop within `2d6+1` or `1/2/1`."""
-    if isinstance(widget, TextArea):
-        row, column = end = widget.cursor_location
-        if everything:
-            widget.clear()
-        elif column and not widget.selected_text:
-            widget.delete((row, _word_start(widget.document[row][:column])), end)
-        else:
-            widget.action_delete_left()
-    elif everything:
-        widget.clear()
-    elif widget.selected_text in ("", widget.value):
-        caret = max(widget.selection)
-        widget.delete(_word_start(widget.value[:caret]), caret)
-    else:
-        widget.delete_selection()
-
-
-def _word_start(before: str) -> int:
-    return len(re.sub(r"\S+$", "", before.rstrip()))
-
-
-def inert_lines(text: str) -> str:
-    """Textual's fields would pass a control character on to the terminal."""
-    return "\n".join(map(inert, text.replace("\r\n", "\n").split("\n")))
-
-
-def insert(widget: TextWidget, text: str) -> None:
-    """In place of whatever is selected."""
-    if isinstance(widget, TextArea):
-        widget.move_cursor(
-            widget.replace(inert_lines(text), *widget.selection, maintain_selection_offset=False).end_location
-        )
-    else:
-        room = limits.LINE_LENGTH - len(widget.value) + len(widget.selected_text)
-        widget.replace(inert(text[: max(0, room)]), *widget.selection)

@@ -1,11 +1,12 @@
 """A session in play: every change goes through here, and is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal, say
+from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import AnyFight
 from tracker.history.session import DiceMode, Reply, Session
 from tracker.play.controller import Controller
@@ -29,7 +30,6 @@ class Game:
         self.autosave = Autosave(store, session, lambda: state.wake())
         self._unsent = False
         self._upcoming: tuple[AnyFight | None, list[str]] = None, []
-        self._words = state.words.of(self.rules.name)
         saved.remember(store.path)
 
     @property
@@ -38,9 +38,7 @@ class Game:
 
     @property
     def words(self) -> Words:
-        if self._words.language != self.state.words.language:
-            self._words = self.state.words.of(self.rules.name)
-        return self._words
+        return self.state.words_of(self.rules.name)
 
     @property
     def upcoming(self) -> list[str]:
@@ -99,6 +97,9 @@ class Game:
 
     def play(self, command: Command) -> None:
         self.do(lambda: self.controller.play(command))
+
+    def add_combatants(self, newcomers: Sequence[NewCombatant]) -> None:
+        self.do(lambda: self.controller.add_combatants(newcomers))
 
     def play_turn(self) -> None:
         self.do(self.controller.play_turn)

@@ -18,6 +18,7 @@ from tracker.ui import editing
 from tracker.ui.keys import Key, KeyCommand, dispatch, key_from, key_label
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState, Report
+from tracker.ui.widgets.field import TextWidget
 
 
 class KeyRouter:
@@ -38,7 +39,7 @@ class KeyRouter:
 
     async def press(self, key: Key) -> None:
         self._dialog_click = None
-        if key.name in editing.OPTION_KEYS and not isinstance(self.app.focused, editing.TextWidget):
+        if key.name in editing.OPTION_KEYS and not isinstance(self.app.focused, TextWidget):
             # Outside a field this is Escape, with the next key typed just behind it.
             await self.press(Key("escape"))
             key = key_from(key.name.removeprefix("alt+"))
@@ -101,7 +102,7 @@ class KeyRouter:
         if isinstance(refusal, BadFile) and len(refusal.problems) > 1:
             state.reports.append(Report("title.problems", refusal.problems, refusal.ruleset))
             return
-        text = state.words.of(getattr(refusal, "ruleset", None) or state.ruleset).say(refusal.message)
+        text = state.words_of(getattr(refusal, "ruleset", None) or state.ruleset).say(refusal.message)
         remedy = self._command(str(refusal.message.args.get("remedy")))
         state.say(f"{text}  [{remedy.shown_key} {remedy.label}]" if remedy and remedy.keys else text, "danger")
 
@@ -135,12 +136,12 @@ class KeyRouter:
         self.state.open(HelpScreen(self.state, screen.help, self._usable()))
 
     def _open_menu(self) -> None:
-        from tracker.ui.screens.command_lists import CommandMenu
+        from tracker.ui.screens.command_menu import CommandMenu
 
         self.state.open(CommandMenu(self.state, self._usable("menu"), self.screen.allows))
 
     def _open_palette(self) -> None:
-        from tracker.ui.screens.command_lists import CommandPalette
+        from tracker.ui.screens.search_menus import CommandPalette
 
         self.state.open(CommandPalette(self.state, self._usable("menu", "palette")))
 

@@ -42,6 +42,7 @@ class AppState:
     def __init__(self, language: str, theme: str | None = None, *, only_reads: bool = False) -> None:
         self.only_reads = only_reads
         self.words = Words(language)
+        self._worded: dict[tuple[str, str | None], Words] = {}
         self.settings = load_settings()
         self.keymap = Keymap(self.settings.keys)
         self.themes, theme_warnings = load_themes()
@@ -72,6 +73,11 @@ class AppState:
     def ruleset(self) -> str | None:
         """That of the screen on top."""
         return self.screens[-1].ruleset if self.screens else None
+
+    def words_of(self, ruleset: str | None) -> Words:
+        if (key := (self.words.language, ruleset)) not in self._worded:
+            self._worded[key] = self.words.of(ruleset)
+        return self._worded[key]
 
     def bind(
         self, name: str, run: Callable[[], object], label: str = "", default: str | None = None, group: str = "screen"
@@ -145,12 +151,12 @@ class AppState:
         self.notices.append(Notice(text, tone))
 
     def warn(self, *messages: Message) -> None:
-        words = self.words.of(self.ruleset)
+        words = self.words_of(self.ruleset)
         self.notices += [Notice(words.say(message), "warning") for message in messages]
 
     def tell_left_out(self, warnings: Sequence[Message], ruleset: str | None) -> None:
         """How a file was read, and what was not carried over. One or two things need no screen of their own."""
-        if len(warnings) > 2 or sum(len(self.words.of(ruleset).say(warning)) for warning in warnings) > 140:
+        if len(warnings) > 2 or sum(len(self.words_of(ruleset).say(warning)) for warning in warnings) > 140:
             self.reports.append(Report("import.title", warnings, ruleset))
         else:
             self.warn(*warnings)

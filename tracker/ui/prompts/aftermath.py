@@ -17,15 +17,13 @@ from tracker.ui.content import (
     BLANK,
     DIM,
     KEY,
-    SELECTED,
-    fit,
+    backed,
     flow,
     join,
     link,
     name_cell,
     row,
     text,
-    under,
 )
 from tracker.ui.keys import Key
 from tracker.ui.prompts.choosing import Choosing
@@ -162,7 +160,7 @@ class Aftermath(Choosing):
             who, steps = self._who(item, names), self._steps(item, step if at == index else None)
             first, *rest = flow([who, *steps], width - 3 if at == index else 999, " ", who.cell_length + 1)
             selected = len(patients) if at == index and item.patient else selected
-            more = [under(fit(join("  ", line), width - 1), SELECTED) for line in rest]
+            more = [backed(join("  ", line), width - 1) for line in rest]
             (patients if item.patient else for_everyone).extend([row(first, width - 1, at == index), *more])
         keys = (("enter", "do-step"), ("left right", "other-step"), ("up down", "select"))
         return BarView(

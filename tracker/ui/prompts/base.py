@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from textual.content import Content
+from textual.widgets.input import Selection
 
 from tracker.engine.actions import Action, Command, Cost
 from tracker.engine.squares import Square
@@ -12,7 +13,6 @@ from tracker.engine.state import AnyFight, Phase
 from tracker.forecast.odds import Odds
 from tracker.text.state import listed
 from tracker.text.wording import Words
-from tracker.ui import editing
 from tracker.ui.game import Game
 from tracker.ui.hints import command_hint, key_hint
 from tracker.ui.keys import Key, KeyCommand
@@ -55,6 +55,8 @@ class FightContext:
         """The app's own, by name."""
         self.overlay: Prompt | None = None
         """A prompt that the GM has stepped into, such as the command line."""
+        self.patient: str | None = None
+        """Whose row the aftermath is on."""
         self._selected: tuple[str | None, object] = None, None
 
     @property
@@ -65,6 +67,8 @@ class FightContext:
     def selected(self) -> str | None:
         """Whom the GM has picked out. It lasts until the turn passes."""
         fight, (id, turn) = self.game.fight, self._selected
+        if fight.phase is Phase.AFTERMATH:
+            return self.patient if self.patient in fight.combatants else None
         return id if id in fight.combatants and turn == (fight.phase, fight.round, fight.active) else None
 
     def select(self, id: str | None) -> None:
@@ -86,7 +90,8 @@ class Prompt:
     has_field = False
     """Whether text is typed here."""
     text = ""
-    """What has been typed. The field is given it back when this prompt's turn comes again."""
+    selection: Selection | None = None
+    """The field is given back what was typed, and the caret's place, when this prompt's turn comes again."""
     _digits = ""
 
     def __init__(self, context: FightContext) -> None:
@@ -151,7 +156,7 @@ class Prompt:
         field = self.context.field
         if not key.character or (key.name not in _STARTS_A_NUMBER and field.selected_text == field.value):
             return False
-        editing.insert(field, " " if key.name == "space" else key.name)
+        field.enter(" " if key.name == "space" else key.name)
         self.edited(field.value)
         return True
 

@@ -7,15 +7,7 @@ from textual.content import Content
 
 from tracker.engine.questions import Choice, Option, options
 from tracker.text.forecasts import chance_text
-from tracker.ui.content import (
-    DIM,
-    KEY,
-    cell,
-    join,
-    link,
-    row,
-    text,
-)
+from tracker.ui.content import DIM, KEY, cell, join, link, row, text
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import FightContext, moved
 from tracker.ui.prompts.toggles import Toggles, WithOptions

@@ -8,12 +8,7 @@ from tracker.engine.squares import DIRECTIONS, Square, distance, square_text
 from tracker.engine.state import AnyCombatant
 from tracker.play.dialogue import preview
 from tracker.text.forecasts import odds_figures
-from tracker.ui.content import (
-    KEY,
-    join,
-    text,
-    wrap,
-)
+from tracker.ui.content import KEY, join, text, wrap
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.base import FightContext, Prompt

@@ -9,7 +9,7 @@ from textual.content import Content
 from tracker.commands.driver import typed_roll_for
 from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine import limits
-from tracker.engine.message import Refusal
+from tracker.engine.message import Message, Refusal
 from tracker.engine.questions import Choice, Number, Question, Switch, Target
 from tracker.engine.trials import plain_key
 from tracker.play.completion import possible_answers
@@ -38,12 +38,15 @@ class Toggles:
     def __init__(self, prompt: Asking) -> None:
         self.prompt, self.words, self.answers = prompt, prompt.words, prompt.command.answers
         asked = prompt.asked
+        self._refusal: Message | None = None
+        """Why the selected answer would not do."""
         if not isinstance(asked, Question):
             declared = []
         elif prompt.after_dice:
             declared = [q for q in prompt.open.driver.declared if q.who and q.who == asked.who]
         else:
-            found = preview(prompt.game.session, prompt.answered(prompt.candidate())).declared
+            tried = preview(prompt.game.session, prompt.answered(prompt.candidate()))
+            found, self._refusal = tried.declared, tried.refusal
             declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
         usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(plain_key(q.key)))
         self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
@@ -84,6 +87,8 @@ class Toggles:
             self._declare(question.key, None)
             return
         if isinstance(question, Number):
+            if self._refusal and question.key not in self.answers:  # An entry would swallow a target's number.
+                raise Refusal(self._refusal)
             self.prompt.context.overlay = NumberEntry(self.prompt, question, partial(self._declare, question.key))
             return
         default = _text(question, question.default)

@@ -1,10 +1,8 @@
 """What every screen has: a title row, a hint row, and the methods that the router calls."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
-from textual import constants
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.message import Message
@@ -13,11 +11,12 @@ from textual.widget import Widget
 
 from tracker.text.wording import Words
 from tracker.ui import editing
-from tracker.ui.content import BLANK
+from tracker.ui.content import BLANK, text
 from tracker.ui.hints import command_hint, key_hint
 from tracker.ui.keys import Key, KeyCommand, key_from
-from tracker.ui.state import AppState
+from tracker.ui.state import AppState, Notice
 from tracker.ui.widgets.bars import HintBar, TitleBar
+from tracker.ui.widgets.field import TextWidget
 
 Section = tuple[str, list[str | tuple[str, str]]]
 """A heading in the help, over paragraphs and (key, meaning) pairs."""
@@ -26,6 +25,9 @@ Section = tuple[str, list[str | tuple[str, str]]]
 class BaseScreen(Screen[None], inherit_bindings=False):
     ruleset: str | None = None
     """Whose wording the screen uses."""
+
+    topic = guide = ""
+    """The catalogue's keys for its title, and for what the help says of it."""
 
     asks_before_leaving = False
     """Whether the screen is itself the question of what to do with something unsaved."""
@@ -38,11 +40,15 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
-        self._painted_at = 0.0
 
     @property
     def words(self) -> Words:
-        return self.state.words.of(self.ruleset)
+        return self.state.words_of(self.ruleset)
+
+    @property
+    def notices(self) -> list[Notice]:
+        """They are shown by the screen on top."""
+        return self.state.notices if self.state.screens[-1:] == [self] else []
 
     def close(self) -> None:
         self.state.close(self)
@@ -63,22 +69,11 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def repaint(self) -> None:
         for bar in self.query_children(TitleBar):
             bar.show_title(self.heading(), self.status())
-        on_top = self.state.screens[-1:] == [self]
-        self.query_one(HintBar).show_hints(self.state.notices if on_top else [], self.hints())
+        self.query_one(HintBar).show_hints(self.notices, self.hints())
         self.show()
 
     def show(self) -> None:
         """Give the widgets what they show, in the language now in force. It is called once after a run of keys."""
-
-    def on_idle(self) -> None:
-        """If a frame is due, paint it now. Textual would wait for the next beat of its timer."""
-        changed = self._dirty_widgets or self._layout_required
-        if changed and self.is_active and time.monotonic() - self._painted_at > 1 / constants.MAX_FPS:
-            for widget in self._compositor.visible_widgets:
-                if widget._repaint_required:  # Its own request is still on the way, and would cost a second frame.
-                    widget._repaint_required = False
-                    self._dirty_widgets.add(widget)
-            self._on_timer_update()
 
     def _compositor_refresh(self) -> None:
         """Where a repainted region ends within a widget, Textual blanks any wide character that straddles its edge."""
@@ -87,10 +82,9 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             if any(region.right not in cuts[y] for y in region.line_range if 0 <= y < height):
                 dirty.add(region._replace(width=width - region.x))
         super()._compositor_refresh()
-        self._painted_at = time.monotonic()
 
     def heading(self) -> Content:
-        return BLANK
+        return text(self.words(self.topic), "bold")
 
     def status(self) -> Content:
         """At the right of the title row."""
@@ -138,8 +132,8 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         """The router has just fed a key or a paste to the widget, whose text or cursor may have changed."""
 
     def paste(self, text: str) -> None:
-        if isinstance(widget := self.focused, editing.TextWidget):
-            editing.insert(widget, text.strip())
+        if isinstance(widget := self.focused, TextWidget):
+            widget.enter(text.strip())
             self.edited(widget)
         else:
             self.state.say(self.words("notice.no-paste"), "warning")
@@ -152,7 +146,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.app.post_message(self.Perform(self, act))
 
     def help(self) -> list[Section]:
-        return []
+        return [(self.words(self.topic), [self.words(self.guide)])] if self.guide else []
 
     # Its life
 

@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import OptionList
 
 from tracker.engine.message import Refusal
 from tracker.storage import home
@@ -19,6 +18,7 @@ from tracker.storage.disk.paths import real
 from tracker.ui.content import KEY, join, paragraphs, text
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
+from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets.bars import HintBar
 from tracker.ui.widgets.field import Field
@@ -44,9 +44,10 @@ class Dialog(BaseScreen, ModalScreen[None]):
             about.show(partial(paragraphs, self.about))
 
     def press(self, key: Key) -> bool:
-        if key.name == "escape":
-            self.close()
-        return key.name == "escape"
+        if key.name != "escape":
+            return super().press(key)
+        self.close()
+        return True
 
     def hints(self) -> list[Content]:
         return [self.hint("enter", "ok"), self.hint("escape", "cancel")]
@@ -59,7 +60,7 @@ class Dialog(BaseScreen, ModalScreen[None]):
         """A question stays until it is answered."""
 
 
-class Menu(Dialog):
+class Menu(Dialog, ListScreen[int]):
     def __init__(
         self, state: AppState, caption: str, options: Sequence[tuple[str, Callable[[], object]]], about: str = ""
     ) -> None:
@@ -69,28 +70,24 @@ class Menu(Dialog):
     def compose_body(self) -> ComposeResult:
         yield MarkedList()
 
-    def prepare(self) -> None:
-        options = self.query_one(MarkedList)
-        options.fill([join(text(f"{n} ", KEY), label) for n, (label, _) in enumerate(self.options, 1)])
-        self.set_focus(options)
+    def refill(self) -> None:
+        self.list_items(range(len(self.options)))
 
-    def _take(self, index: int) -> None:
+    def line(self, item: int, width: int) -> Content:
+        return join(text(f"{item + 1} ", KEY), self.options[item][0])
+
+    def take(self, item: int) -> None:
         self.close()
-        self.options[index][1]()
+        self.options[item][1]()
 
     def press(self, key: Key) -> bool:
-        if key.name == "enter":
-            self._take(self.query_one(MarkedList).highlighted or 0)
-        elif key.digit and 1 <= int(key.name) <= len(self.options):
-            self._take(int(key.name) - 1)
+        if key.digit and int(key.name) - 1 in self.items:
+            self.take(int(key.name) - 1)
         elif key.name == "backspace":
             self.close()
         else:
             return super().press(key)
         return True
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.perform(partial(self._take, event.option_index))
 
     def hints(self) -> list[Content]:
         return [self.hint("number", "choose"), *super().hints()]

@@ -14,7 +14,6 @@ from tracker.storage import home
 from tracker.storage.disk.paths import real
 from tracker.ui.content import DIM, text
 from tracker.ui.keys import Key
-from tracker.ui.screens.base import Section
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field
@@ -36,9 +35,11 @@ def _entries(folder: Path) -> list[Path]:
 
 
 class FileScreen(ListScreen[Path]):
-    def __init__(self, state: AppState, title: str, chosen: Callable[[Path], object], near: Path | None = None) -> None:
+    guide = "guide.files"
+
+    def __init__(self, state: AppState, topic: str, chosen: Callable[[Path], object], near: Path | None = None) -> None:
         super().__init__(state)
-        self.caption, self.chosen = title, chosen
+        self.topic, self.chosen = topic, chosen
         self.near = [
             real(folder) for folder in (near, home.shipped("saves")) if folder and folder != home.sessions_folder()
         ]
@@ -88,14 +89,8 @@ class FileScreen(ListScreen[Path]):
     def show(self) -> None:
         self.query_one(Field).placeholder = self.words("files.name")
 
-    def heading(self) -> Content:
-        return text(self.caption, "bold")
-
     def status(self) -> Content:
         return text(self.words("files.found", n=sum(item.name != ".." for item in self.items)), DIM)
 
     def hints(self) -> list[Content]:
         return [self.hint("enter", "open"), self.hint("tab", "complete"), self.hint("escape", "cancel")]
-
-    def help(self) -> list[Section]:
-        return [(self.caption, [self.words("guide.files")])]

@@ -36,13 +36,16 @@ def _side_by_side(sections: list[Section], width: int) -> list[Content]:
     return lines
 
 
+def _other_keys(command: KeyCommand) -> str:
+    return f"({' '.join(map(key_label, command.keys[1:]))})" if command.keys[1:] else ""
+
+
 class HelpScreen(ReadingScreen):
+    topic = "command.help"
+
     def __init__(self, state: AppState, sections: Callable[[], list[Section]], listed: Sequence[KeyCommand]) -> None:
         super().__init__(state)
         self.sections, self.listed, self.ruleset = sections, listed, state.ruleset
-
-    def heading(self) -> Content:
-        return text(self.words("command.help"), "bold")
 
     def lines(self, width: int) -> list[Content]:
         sections = self.sections()
@@ -53,7 +56,7 @@ class HelpScreen(ReadingScreen):
     def _keys(self, width: int) -> list[Content]:
         """Every key of each command, in even columns."""
         pieces = [
-            join(text(f"{c.shown_key:>6}", KEY), c.label, text(" ".join(map(key_label, c.keys[1:])), DIM), gap=" ")
+            join(text(f"{c.shown_key:>6}", KEY), c.label, text(_other_keys(c), DIM), gap=" ")
             for c in self.listed
             if c.keys
         ]

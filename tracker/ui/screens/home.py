@@ -109,7 +109,7 @@ class HomeScreen(ListScreen[Item]):
     def _open(self) -> None:
         from tracker.ui.screens.files import FileScreen
 
-        self.state.open(FileScreen(self.state, self.words("command.home-open"), self.open_file))
+        self.state.open(FileScreen(self.state, "command.home-open", self.open_file))
 
     def _session(self) -> saved.Summary:
         if self.current is None or self.current.played is None:

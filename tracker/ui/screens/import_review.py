@@ -17,9 +17,9 @@ from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.ui.content import BLANK, DIM, fit, join, text
 from tracker.ui.keys import Key
-from tracker.ui.screens.base import Section
-from tracker.ui.screens.listing import Choice, ListScreen, SearchMenu
+from tracker.ui.screens.listing import ListScreen
 from tracker.ui.screens.reading import report_lines
+from tracker.ui.screens.search_menus import Choice, SearchMenu
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
@@ -56,6 +56,8 @@ def review(state: AppState, encounter: Encounter, read: Read, take: Take, *, ask
 
 class ImportReview(ListScreen[str | None]):
     """Its items are the columns' labels, and None for the question of the party."""
+
+    topic, guide = "import.title", "guide.review"
 
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
 
@@ -173,7 +175,7 @@ class ImportReview(ListScreen[str | None]):
         words, result = self.words, self.result
         messages = result.problems if isinstance(result, BadFile) else result.warnings
         report = self.query_one("#reading", Lines)
-        report.border_title = text(words("review.problems" if isinstance(result, BadFile) else "review.report"))
+        report.set_titles(text(words("review.problems" if isinstance(result, BadFile) else "review.report")))
         report.show(
             partial(report_lines, words, messages) if messages else lambda _: [text(words("review.whole"), DIM)]
         )
@@ -182,7 +184,7 @@ class ImportReview(ListScreen[str | None]):
     def heading(self) -> Content:
         found = self.result.newcomers[:_MOST_PREVIEWED] if isinstance(self.result, Encounter) else []
         names = self.words.join(each.combatant.name for each in found)
-        return join(text(self.words("import.title"), "bold"), names, gap=" · ")
+        return join(super().heading(), names, gap=" · ")
 
     def hints(self) -> list[Content]:
         failed, report = isinstance(self.result, BadFile), self.query_one("#reading", Lines)
@@ -192,6 +194,3 @@ class ImportReview(ListScreen[str | None]):
             self.hint("right", "change"),
             *more,
         ]
-
-    def help(self) -> list[Section]:
-        return [(self.words("import.title"), [self.words("guide.review")])]

@@ -15,7 +15,7 @@ from tracker.engine.words import narrow, read_whole
 from tracker.storage.library import Library
 from tracker.ui.content import BADGE, BLANK, DIM, KEY, apart, join, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.screens.base import BaseScreen, Section
+from tracker.ui.screens.base import BaseScreen
 from tracker.ui.screens.forms.cells import matching
 from tracker.ui.screens.forms.grid import newcomers_grid
 from tracker.ui.screens.listing import ListScreen
@@ -27,6 +27,8 @@ from tracker.ui.widgets.preview import Preview
 
 class LibraryScreen(ListScreen[Table | None]):
     """None in the list is a new sheet."""
+
+    topic, guide = "command.add", "guide.library"
 
     def __init__(
         self,
@@ -115,15 +117,9 @@ class LibraryScreen(ListScreen[Table | None]):
         else:
             preview.show_sheet(words, self.rules, read_sheet(self.rules, self.current).combatant)
 
-    def heading(self) -> Content:
-        return text(self.words("command.add"), "bold")
-
     def status(self) -> Content:
         return text(f" {self.words('event.hidden')} ", f"{BADGE} $warning") if self.hidden else BLANK
 
     def hints(self) -> list[Content]:
         own = [self.hint("enter", "add"), self.hint("tab", "hidden"), *self.command_hints("form-file")]
         return [*own, self.hint("escape", "cancel")]
-
-    def help(self) -> list[Section]:
-        return [(self.words("topic.library"), [self.words("guide.library")])]

@@ -1,21 +1,17 @@
 """A list to pick from, which may have a field over it to narrow it down."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
-from textual.app import ComposeResult
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from tracker.engine.words import fold
 from tracker.ui import editing
-from tracker.ui.content import DIM, cell, join, text
+from tracker.ui.content import DIM, text
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
-from tracker.ui.screens.dialogs import Dialog
-from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field
 from tracker.ui.widgets.lists import ListRow, MarkedList
 
@@ -27,6 +23,8 @@ class ListScreen(BaseScreen, Generic[T]):
 
     items: Sequence[T] = ()
     index = 0
+    nothing = "form.nothing-found"
+    """The catalogue's key for what an empty list says."""
     _places: list[int]
     """The row of each item, since headings take rows too."""
     _listed_for: tuple[str, str]
@@ -66,10 +64,11 @@ class ListScreen(BaseScreen, Generic[T]):
                 rows, last = rows + above, group
             self._places.append(len(rows))
             rows.append(partial(self.line, item))
-        self.query_one(MarkedList).fill(rows, self._places[self.index] if items else 0, headings=headings)
+        if not items:
+            rows, headings = [text(f"  {self.words(self.nothing)}", DIM)], [0]
+        self.query_one(MarkedList).fill(rows, self._places[self.index] if items else None, headings)
 
     def prepare(self) -> None:
-        self.query_one(MarkedList).can_focus = False
         self.set_focus(next(iter(self.query(Field)), None))
         self.refill()
 
@@ -103,57 +102,7 @@ class ListScreen(BaseScreen, Generic[T]):
             self.perform(partial(self.click_item, self._places.index(event.option_index)))
 
     def click_item(self, index: int) -> None:
-        """The first click selects, so that the details can be read, and the second takes."""
+        """The first click selects, so that the details can be read, and the second takes. A dialog has no details."""
         again, self.index = index == self.index, min(index, len(self.items) - 1)
-        if again:
+        if again or self.is_modal:
             self.take(self.items[index])
-
-
-class Choice(Generic[T]):
-    def __init__(self, value: T, label: str, remark: str = "", also: Sequence[str] = ()) -> None:
-        """It is found by its label, by the remark beside that, and by the words in `also`."""
-        self.value, self.label, self.remark, self.names = value, label, remark, [*map(fold, (label, *also))]
-
-    def distance(self, typed: str) -> int | None:
-        """The lowest is the best match."""
-        wanted, whole = fold(typed), fold(f"{self.remark} {self.label}")
-        tests = (
-            wanted == self.names[0],
-            wanted in self.names,
-            any(name.startswith(wanted) for name in self.names),
-            all(any(part in name for name in (whole, *self.names)) for part in map(fold, typed.split())),
-        )
-        return tests.index(True) if any(tests) else None
-
-
-class SearchMenu(Dialog, ListScreen[Choice[T]]):
-    """A long menu, narrowed by typing a few letters."""
-
-    def __init__(self, state: AppState, caption: str, choices: list[Choice[T]], chosen: Callable[[T], object]) -> None:
-        super().__init__(state, caption)
-        self.choices, self.chosen = choices, chosen
-
-    def compose_body(self) -> ComposeResult:
-        yield Field()
-        yield MarkedList()
-
-    def press(self, key: Key) -> bool:
-        return super().press(key) or ListScreen.press(self, key)
-
-    def refill(self) -> None:
-        typed = self.typed
-        found = [choice for choice in self.choices if choice.distance(typed) is not None]
-        self.list_items(sorted(found, key=lambda choice: choice.distance(typed) or 0))
-
-    def line(self, item: Choice[T], width: int) -> Content:
-        return join(cell(item.label, min(width // 2, 28)), text(item.remark, DIM))
-
-    def take(self, item: Choice[T]) -> None:
-        self.close()
-        self.chosen(item.value)
-
-    def click_item(self, index: int) -> None:
-        self.take(self.items[index])
-
-    def show(self) -> None:
-        self.query_one(Field).placeholder = self.words("form.search")

@@ -17,7 +17,7 @@ _MOST_MESSAGES = 500
 
 
 class ReadingScreen(BaseScreen):
-    """Text that scrolls. A subclass gives `heading` and `lines`."""
+    """Text that scrolls. A subclass gives `topic` and `lines`."""
 
     def lines(self, width: int) -> Sequence[Content]:
         raise NotImplementedError
@@ -49,13 +49,10 @@ class ReportScreen(ReadingScreen):
 
     def __init__(self, state: AppState, report: Report) -> None:
         super().__init__(state)
-        self.report, self.ruleset = report, report.ruleset
-
-    def heading(self) -> Content:
-        return text(self.words(self.report.title), "bold")
+        self.topic, self.messages, self.ruleset = report
 
     def lines(self, width: int) -> list[Content]:
-        return report_lines(self.words, self.report.messages, width)
+        return report_lines(self.words, self.messages, width)
 
 
 def report_lines(words: Words, messages: Sequence[Message], width: int) -> list[Content]:

@@ -14,20 +14,25 @@ from tracker.history.session import Session
 from tracker.text import forecasts
 from tracker.ui.content import DIM, join, text
 from tracker.ui.keys import Key
-from tracker.ui.screens.base import BaseScreen, Section
+from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 
 FIGHTS, MOST_FIGHTS = 1000, 100_000
+_BLOCKS = "█▉▊▋▌▍▎▏"
+_AS_LINE = str.maketrans(_BLOCKS, "━━━╸╸╸╸╸")
 
 
 def _charted(lines: list[str]) -> list[Content]:
-    """Text whose bars are set in a colour of their own."""
-    bare = (line.rstrip("█▉▊▋▌▍▎▏") for line in lines)
-    return [join(start, text(line[len(start) :], "$party")) for start, line in zip(bare, lines, strict=True)]
+    """Text whose bars are drawn as lines, like those of HP. Blocks would run together from row to row."""
+    bars = (line[len(line.rstrip(_BLOCKS)) :] for line in lines)
+    pairs = zip(lines, bars, strict=True)
+    return [join(line.removesuffix(bar), text(bar.translate(_AS_LINE), "$party")) for line, bar in pairs]
 
 
 class SimulationScreen(BaseScreen):
+    topic, guide = "command.simulate", "guide.simulation"
+
     def __init__(self, state: AppState, session: Session) -> None:
         super().__init__(state)
         need_two_sides(session.fight)
@@ -73,9 +78,6 @@ class SimulationScreen(BaseScreen):
     def release(self) -> None:
         self.cancelled.set()
 
-    def help(self) -> list[Section]:
-        return [(self.words("command.simulate"), [self.words("guide.simulation")])]
-
     def compose_body(self) -> ComposeResult:
         yield Lines(id="outcome", classes="panel")
         with Horizontal():
@@ -87,22 +89,18 @@ class SimulationScreen(BaseScreen):
         if not tally.fights:
             return
         outcome, rounds, each = self.query(".panel").results(Lines)
-        outcome.border_title = text(words("sim.heading", n=tally.fights))
-        outcome.border_subtitle = text(words("sim.margin"))
+        outcome.set_titles(text(words("sim.heading", n=tally.fights)), text(words("sim.margin")))
         outcome.show(lambda width: _charted(forecasts.outcome_lines(words, fight, tally, max(4, width - 52))))
-        rounds.border_title = text(forecasts.rounds_lines(words, tally)[0])
+        rounds.set_titles(text(forecasts.rounds_lines(words, tally)[0]))
         rounds.show(
             lambda width: _charted(forecasts.rounds_lines(words, tally, rounds.size.height, max(2, width - 14))[1:])
         )
-        each.border_title = text(words("sim.each"))
+        each.set_titles(text(words("sim.each")))
         each.show(self._combatants)
 
     def _combatants(self, width: int) -> list[Content]:
         header, *rows = forecasts.combatant_lines(self.words, self.fight, self.tally, max(4, width - 40))
         return [text(header, DIM), *_charted(rows)]
-
-    def heading(self) -> Content:
-        return text(self.words("command.simulate"), "bold")
 
     def status(self) -> Content:
         done = round(20 * self.tally.fights / self.wanted)

@@ -17,8 +17,8 @@ from tracker.storage.disk.paths import stamp as stamp_of
 from tracker.storage.sessions import saved
 from tracker.text import players
 from tracker.text.state import counters_text
-from tracker.ui.content import BADGE, BLANK, DIM, KEY, SELECTED, fit, join, name_cell, text, under, wrap
-from tracker.ui.screens.base import BaseScreen, Section
+from tracker.ui.content import BADGE, BLANK, DIM, KEY, backed, join, name_cell, text, wrap
+from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures, log_lines
 from tracker.ui.widgets.lines import Lines
@@ -28,6 +28,8 @@ _LOOK_EVERY = 0.2
 
 
 class WatchScreen(BaseScreen):
+    topic, guide = "topic.watch", "guide.watch"
+
     def __init__(self, state: AppState, path: Path | None) -> None:
         """With no path it follows the latest session in which a fight has started."""
         super().__init__(state)
@@ -65,9 +67,6 @@ class WatchScreen(BaseScreen):
     def release(self) -> None:
         self._released.set()
 
-    def help(self) -> list[Section]:
-        return [(self.words("topic.watch"), [self.words("guide.watch")])]
-
     def compose_body(self) -> ComposeResult:
         with Horizontal(id="panels"):
             yield Lines(id="seen", classes="panel")
@@ -77,7 +76,7 @@ class WatchScreen(BaseScreen):
 
     def heading(self) -> Content:
         if self.shown is None:
-            return text(self.words("topic.watch"), "bold")
+            return super().heading()
         title, now, upcoming = players.heading(self.words, self.shown[1])
         return join(text(title, "bold"), text(f" {now} ", f"{BADGE} $accent"), upcoming, gap="  ")
 
@@ -127,7 +126,7 @@ class WatchScreen(BaseScreen):
             lines += wrap(join(" " * indent, state), width, indent) if state else []
         else:
             lines = wrap(join(head, state), width, indent)
-        return [under(fit(line, width), SELECTED) for line in lines] if seen.active else lines
+        return [backed(line, width) for line in lines] if seen.active else lines
 
     def _log(self, panel: Lines, rules: AnyRuleset, view: View, width: int) -> list[Content]:
         lines: list[Content] = []

@@ -54,7 +54,8 @@ class Lines(ScrollView, can_focus=False):
         self.wanted_top: int | None = None
         """The line to scroll to, as soon as the lines are drawn and the size is known."""
         self.awaits_layout = False
-        """Set when its size is about to change, so that the lines are not drawn twice."""
+        """Set when its size is about to change, so that it is neither drawn nor scrolled for the old one."""
+        self._rows_asked = 0
         self._drawn_size = Size(0, 0)
         self._in_view: list[Content] = []
         self._revealed: list[tuple[int, int]] = []
@@ -74,8 +75,9 @@ class Lines(ScrollView, can_focus=False):
     def set_height(self, rows: int) -> None:
         """With none it is not displayed."""
         self.display = rows > 0
-        if rows:
-            self.styles.height = rows
+        if rows and rows != self._rows_asked:
+            self.styles.height = self._rows_asked = rows
+            self.awaits_layout = True
 
     def set_titles(self, title: Content, subtitle: Content = BLANK) -> None:
         """Setting Textual's own repaints the whole widget, even to what they were."""
@@ -200,7 +202,7 @@ class Lines(ScrollView, can_focus=False):
         return strips if crop.width == outer else [strip.crop(crop.x, crop.right) for strip in strips]
 
     def _edge(self, y: int, width: int) -> Strip:
-        key = y > 0, width, self._border_subtitle if y else self._border_title, *self._titles[y > 0].spans
+        key = y > 0, width, self._titles[y > 0], *self._titles[y > 0].spans
         if key not in self._edges:
             (self._edges[key],) = super().render_lines(Region(0, y, width, 1))
         return self._edges[key]

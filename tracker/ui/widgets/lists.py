@@ -31,11 +31,11 @@ class _OneLine(Visual):
         return 1
 
 
-class MarkedList(OptionList):
+class MarkedList(OptionList, can_focus=False):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes, markup=False, compact=True)
 
-    def fill(self, rows: Sequence[ListRow], highlighted: int = 0, *, headings: Sequence[int] = ()) -> None:
+    def fill(self, rows: Sequence[ListRow], highlighted: int | None, headings: Sequence[int]) -> None:
         """The rows at `headings` cannot be highlighted."""
 
         def draw(index: int, width: int) -> Content:
@@ -44,7 +44,7 @@ class MarkedList(OptionList):
             return join(mark, row(width - len(mark)) if callable(row) else row)
 
         self.set_options(Option(_OneLine(partial(draw, n)), disabled=n in headings) for n in range(len(rows)))
-        self.highlighted = highlighted if rows else None
+        self.highlighted = highlighted
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.scroll_to_highlight)

@@ -13,7 +13,7 @@ from tracker.engine.events import Entry
 from tracker.engine.ruleset import AnyRuleset
 from tracker.text.log import tell
 from tracker.text.wording import Words
-from tracker.ui.content import DIM, KEY, SELECTED, fit, join, link, paragraphs, text, under
+from tracker.ui.content import DIM, KEY, backed, join, link, paragraphs, text
 from tracker.ui.log_index import LogIndex
 from tracker.ui.widgets import log_lines
 from tracker.ui.widgets.lines import Lines
@@ -111,7 +111,7 @@ class LogPanel(Lines):
                 margin = text(" " if index and mark == _CHOSEN else mark, KEY)
                 label = text(f"{'' if index else number:>{digits}} ", DIM)
                 line = join(margin, label, text(line.plain, f"strike {DIM}") if struck else line)
-                own.append(link(under(fit(line, width), SELECTED) if mark == _CHOSEN else line, "entry", number))
+                own.append(link(backed(line, width) if mark == _CHOSEN else line, "entry", number))
             after = [join(" " * (digits + 2), line) for line in log_lines.passing(told, room)]
             self._known[key] = entry, own, after
         return self._known[key][1:]

@@ -14,7 +14,7 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
 from tracker.text.state import listed
 from tracker.text.wording import Words, number
-from tracker.ui.content import DIM, KEY, SELECTED, fit, flow, join, link, name_cell, text, under
+from tracker.ui.content import DIM, KEY, SELECTED, backed, flow, join, link, name_cell, text
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
 
@@ -125,7 +125,7 @@ def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool) -> list
         gauge = gauge if columns.rank else figures.hp_bar(row.hp, row.most, max(0, room))
     lines = [join(head, " ", gauge), *(join(" " * _INDENT, line) for line in _beneath(conditions, columns.width))]
     backing = {"›": SELECTED, "▸": "on $surface"}.get(row.mark)
-    lines = [under(fit(line, columns.width), backing) for line in lines] if backing else lines
+    lines = [backed(line, columns.width, backing) for line in lines] if backing else lines
     return [link(line, "combatant", row.id) for line in lines]
 
 

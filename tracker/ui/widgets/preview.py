@@ -11,14 +11,17 @@ from tracker.ui.widgets.sheet import sheet_lines
 class Preview(Lines):
     def __init__(self) -> None:
         super().__init__(classes="panel")
+        self._sheet: object = None
 
     def show_titled(self, title: str, draw: Draw) -> None:
-        self.border_title = text(title)
+        self._sheet = None
+        self.set_titles(text(title))
         self.show(draw)
 
     def show_sheet(self, words: Words, rules: AnyRuleset, combatant: AnyCombatant | None) -> None:
         """As the fight will show it."""
         if combatant is None:
             self.show_titled("", lambda width: [])
-        else:
+        elif self._sheet != (words, combatant):
             self.show_titled(combatant.name, lambda w: sheet_lines(words, rules, rules.fight_type(), combatant, w))
+            self._sheet = words, combatant

@@ -5,7 +5,6 @@ from functools import partial
 
 from tracker.engine.actions import Command, Cost, Shortcut
 from tracker.engine.message import Refusal
-from tracker.engine.sheets.tables import Table, whole_sheet, write_table
 from tracker.engine.state import AnyCombatant
 from tracker.ui.keys import KeyCommand
 from tracker.ui.prompts.base import FightContext, Offer
@@ -94,25 +93,15 @@ def _hide(context: FightContext) -> None:
 
 
 def _edit(context: FightContext) -> None:
-    from tracker.ui.screens.forms.sheet_editor import SheetEditor
+    from tracker.ui.screens.forms.sheet_editor import sheet_editor_in
 
-    game, combatant = context.game, _subject(context)
-
-    def apply(table: Table) -> None:
-        game.do(lambda: game.controller.change_sheet(combatant.id, table))
-
-    game.state.open(SheetEditor(game.state, game.rules, whole_sheet(combatant), apply, joined=combatant))
+    context.state.open(sheet_editor_in(context.game, _subject(context)))
 
 
 def _rulings(context: FightContext) -> None:
-    from tracker.ui.screens.forms.editor import rulings_command, rulings_editor
+    from tracker.ui.screens.forms.editor import rulings_editor_in
 
-    game = context.game
-
-    def apply(table: Table) -> None:
-        game.play(rulings_command(game.rules, table))
-
-    game.state.open(rulings_editor(game.state, game.rules, write_table(game.fight.rulings, whole=True), apply))
+    context.state.open(rulings_editor_in(context.game))
 
 
 def _simulate(context: FightContext) -> None:

@@ -1,7 +1,7 @@
 """The fight screen's dealings with files: bringing people in, saving elsewhere, and the replay."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
-from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import PARTY, Phase
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
@@ -21,16 +20,10 @@ if TYPE_CHECKING:
     from tracker.ui.screens.import_review import Read
 
 
-def add_combatants(game: Game, newcomers: Sequence[NewCombatant]) -> None:
-    game.do(lambda: game.controller.add_combatants(newcomers))
-
-
 def add(game: Game) -> None:
     from tracker.ui.screens.library import LibraryScreen
 
-    game.state.open(
-        LibraryScreen(game.state, game.rules, game.library, partial(add_combatants, game), partial(add_file, game))
-    )
+    game.state.open(LibraryScreen(game.state, game.rules, game.library, game.add_combatants, partial(add_file, game)))
 
 
 def _bring_in(game: Game, read: "Read", add: Callable[[Encounter], object], *, foes: bool = False) -> None:
@@ -52,7 +45,7 @@ def add_pasted(game: Game, text: str) -> None:
     _bring_in(
         game,
         lambda choices: import_text(text, game.rules.name, choices).under(game.rules),
-        lambda encounter: add_combatants(game, encounter.newcomers),
+        lambda encounter: game.add_combatants(encounter.newcomers),
     )
 
 
@@ -75,7 +68,7 @@ def add_file(game: Game, *, clearing: bool = False) -> None:
     def chosen(path: Path) -> None:
         _bring_in(game, partial(game.library.read, game.rules, str(path)), partial(add, path), foes=clearing)
 
-    picker = FileScreen(game.state, game.words("title.add-file"), chosen, game.library.near)
+    picker = FileScreen(game.state, "title.add-file", chosen, game.library.near)
     game.state.open(picker)
 
 

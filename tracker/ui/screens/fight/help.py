@@ -43,7 +43,7 @@ def sections(context: FightContext, topic: str) -> list[Section]:
     rulings: list[str | tuple[str, str]] = []
     for key, field in fields_of(type(fight.rulings)).items():
         value = words(f"choice.{field.kind.text(getattr(fight.rulings, field.attribute))}")
-        rulings.append((f"{words(f'ruling.{key}')}{words('punctuation.colon')}{value}", words(f"ruling-help.{key}")))
+        rulings.append((f"{words(f'ruling.{key}')}{words('punctuation.colon')}{value} ·", words(f"ruling-help.{key}")))
     return [
         first,
         *([overview] if words.has("guide.rules") else []),

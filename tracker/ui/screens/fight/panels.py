@@ -3,15 +3,13 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from tracker.engine.state import AnyCombatant, Phase
-from tracker.history.session import DiceMode
-from tracker.ui.content import BLANK, name_cell
+from tracker.engine.state import AnyCombatant
+from tracker.ui.content import BLANK
 from tracker.ui.game import Game
 from tracker.ui.hints import command_hint
 from tracker.ui.log_index import LogIndex
 from tracker.ui.prompts.base import FightContext, Prompt
 from tracker.ui.prompts.log_browser import LogBrowser
-from tracker.ui.widgets.header import HeaderView
 from tracker.ui.widgets.log import LogPanel, LogView
 from tracker.ui.widgets.map import MapPanel, MapToken, MapView
 from tracker.ui.widgets.order import OrderPanel, OrderRow, order_rows
@@ -20,34 +18,6 @@ from tracker.ui.widgets.sheet import SheetPanel
 NARROW, WIDE = 64, 150
 """Under the first width the panels are in one column, and from the second in three."""
 _LEAST_LOG, _LEAST_SHEET = 6, 6
-
-
-def header_view(game: Game, width: int) -> HeaderView:
-    words, session, fight = game.words, game.session, game.fight
-
-    def short(name: str) -> str:
-        return name_cell(name, max(12, (width - 48) // 2)).rstrip()
-
-    round, now, later = "", words(f"phase.{fight.phase}"), ""
-    if fight.phase is Phase.FIGHT:
-        round, now = words("event.round", round=fight.round), words("state.nobody")
-        if fight.active:
-            now = words("header.interrupts" if fight.paused else "event.turn", name=short(fight.actor.name))
-        if upcoming := game.upcoming:
-            later = words("state.next", name=short(fight.combatants[upcoming[0]].name))
-    totals = words("dice.totals") if session.totals and session.dice is not DiceMode.AUTO else ""
-    failed = game.autosave.failure is not None
-    saving = words("header.unsaved" if failed else "header.saved" if game.saved else "header.saving")
-    return HeaderView(session.title, round, now, later, words(f"dice.{session.dice}") + totals, saving, failed)
-
-
-def failure_text(context: FightContext) -> str:
-    """The whole path could fill the banner before the cause is reached, so it has only the file's name."""
-    autosave, key = context.game.autosave, context.commands["save"].shown_key
-    if not (failure := autosave.failure):
-        return ""
-    wording = "header.failure-rescued" if autosave.rescued else "header.failure"
-    return context.game.words(wording, cause=failure.args.get("cause", failure), file=autosave.store.path.name, key=key)
 
 
 def _worth_a_sheet(context: FightContext, pointed: str | None) -> list[AnyCombatant]:

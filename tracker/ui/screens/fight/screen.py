@@ -7,8 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Region, Size
-from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.engine.message import Refusal
@@ -16,7 +14,6 @@ from tracker.engine.questions import Choice, Switch, Target, Where
 from tracker.engine.state import Phase
 from tracker.engine.trials import Roll
 from tracker.play.dialogue import preview
-from tracker.ui import editing
 from tracker.ui.content import paragraphs
 from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
@@ -34,11 +31,12 @@ from tracker.ui.screens.base import BaseScreen, Section
 from tracker.ui.screens.dialogs import UnsavedMenu
 from tracker.ui.screens.fight import file_commands
 from tracker.ui.screens.fight.commands import WHILE_ASKING, offers, own_commands
+from tracker.ui.screens.fight.header import failure_text, header
 from tracker.ui.screens.fight.help import sections
-from tracker.ui.screens.fight.panels import NARROW, WIDE, FightPanels, failure_text, header_view
+from tracker.ui.screens.fight.panels import NARROW, WIDE, FightPanels
 from tracker.ui.state import AppState
 from tracker.ui.widgets.action_bar import ROWS, ActionBar
-from tracker.ui.widgets.header import FightHeader
+from tracker.ui.widgets.bars import TitleBar
 from tracker.ui.widgets.lines import Lines
 
 _PROMPTS = {Roll: RollPrompt, Target: TargetPrompt, Where: SquarePrompt, Choice: ChoicePrompt, Switch: ChoicePrompt}
@@ -64,7 +62,7 @@ class FightScreen(BaseScreen):
         self._typing_for: Prompt | None = None
 
     def compose(self) -> ComposeResult:
-        self.header, self.banner, self.too_small = FightHeader(), Lines(id="banner"), Lines(id="too-small")
+        self.header, self.banner, self.too_small = TitleBar(), Lines(id="banner"), Lines(id="too-small")
         self.panels, self.bar = FightPanels(), ActionBar()
         yield from (self.header, self.banner, self.panels, self.bar, self.too_small)
 
@@ -101,14 +99,17 @@ class FightScreen(BaseScreen):
         prompt = self.prompt
         if prompt is self._aftermath:
             self._standing = None
-            context.select(prompt.pointing_at)
+            context.patient = prompt.pointing_at
         elif self.game.fight.phase is not Phase.AFTERMATH:
             self._aftermath.go_to(None)
         typing_for = prompt if prompt.has_field else None
         field.display = prompt.has_field
         if typing_for is not self._typing_for:
+            if self._typing_for:
+                self._typing_for.selection = field.selection
             self._typing_for = typing_for
             field.set(prompt.text)
+            field.selection = prompt.selection or field.selection
         self.set_focus(field if typing_for else None, scroll_visible=False)
 
     def _open_log(self, *, searching: bool = False) -> None:
@@ -163,7 +164,7 @@ class FightScreen(BaseScreen):
             super().paste(text)
         else:
             self.settle()
-            editing.insert(self.bar.field, typed)
+            self.bar.field.enter(typed)
             self.edited(self.bar.field)
 
     def clicked(self, kind: str, value: Any) -> None:
@@ -179,15 +180,6 @@ class FightScreen(BaseScreen):
         return sections(self.context, self.prompt.help_topic)
 
     # Painting
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """The widgets cover the screen whole. Textual would otherwise work out each row of it, and cut it to fit."""
-        return [Strip.blank(crop.width, self.rich_style)] * crop.height
-
-    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
-        """A widget that is about to appear is painted anyway. Left in this set, it costs a second layout."""
-        self._dirty_widgets &= self._compositor.visible_widgets.keys()
-        super()._refresh_layout(size, scroll)
 
     def on_resize(self) -> None:
         self.state.wake()
@@ -205,9 +197,8 @@ class FightScreen(BaseScreen):
             self.banner.show(lambda _: banner)
         height -= 1 + len(banner)
         rows = max(ROWS, min(height - _LEAST_FOR_PANELS, max(14, height // 2)))
-        notices = self.state.notices if self.state.screens[-1:] == [self] else []
-        height -= self.bar.show(prompt.view(width - 2, rows), notices, width - 2, rows)
-        self.header.show_header(header_view(self.game, width))
+        height -= self.bar.show(prompt.view(width - 2, rows), self.notices, width - 2, rows)
+        self.header.show_title(*header(self.game, width - 2))
         self.panels.show(context, prompt, width, height)
 
     # Its life

@@ -1,34 +1,31 @@
 """A form with a cell for each of a table's fields, and the rulings' editor, which is little more than that."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
+from textual.containers import Container
 from textual.content import Content
 from textual.geometry import NULL_REGION, Region
-from textual.widgets import TextArea
 
 from tracker.engine.actions import Command
 from tracker.engine.fields import Field, fields_of
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import (
-    Path,
-    Table,
-    read_table,
-    write_table,
-)
+from tracker.engine.sheets.tables import Path, Table, read_table, write_table
 from tracker.storage.unfinished import Unfinished
 from tracker.ui.content import BLANK, DIM, KEY, cell, join, link, paragraphs, text
+from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.screens.base import Section
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
 from tracker.ui.screens.forms.field_groups import NOTES
 from tracker.ui.screens.forms.form import Form, value_cell
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
+from tracker.ui.widgets.field import Notes, TextWidget
 from tracker.ui.widgets.in_place import InPlace
 from tracker.ui.widgets.lines import Lines
 
@@ -41,10 +38,12 @@ def rulings_editor(state: AppState, rules: AnyRuleset, table: Table, apply: Appl
     return RulingsEditor(state, rules, fields, table, apply)
 
 
-def rulings_command(rules: AnyRuleset, table: Table) -> Command:
-    rulings = read_table(rules.rulings_type, table)
-    fields = fields_of(rules.rulings_type).values()
-    return Command("rule", {each.key: each.kind.text(getattr(rulings, each.attribute)) for each in fields})
+def rulings_editor_in(game: Game) -> "Editor":
+    def apply(table: Table) -> None:
+        rulings, fields = read_table(game.rules.rulings_type, table), fields_of(game.rules.rulings_type).values()
+        game.play(Command("rule", {each.key: each.kind.text(getattr(rulings, each.attribute)) for each in fields}))
+
+    return rulings_editor(game.state, game.rules, write_table(game.fight.rulings, whole=True), apply)
 
 
 def _with_changes(now: Any, typed: Any, before: Any) -> Any:
@@ -57,6 +56,7 @@ def _with_changes(now: Any, typed: Any, before: Any) -> Any:
 
 
 class Editor(Form):
+    topic, guide = "topic.editor", "guide.editor"
     label_style = DIM
 
     def __init__(self, state: AppState, rules: AnyRuleset, fields: Mapping[str, Field], table: Table, apply: Apply):
@@ -65,6 +65,9 @@ class Editor(Form):
         self.cells = list(every_cell(fields, self.table))
         self.tab_order = fields
         self.original = deepcopy(self.table)
+        self._checked: Table | None = None
+        self._drawn: dict[int, tuple[object, Content]] = {}
+        """A key changes one or two of a sheet's many cells, so the others are remembered."""
         self.problems: dict[Path, Message] = {}
         self.implied: Table = {}
         """What the empty cells came to, the last time that the table was good."""
@@ -75,7 +78,7 @@ class Editor(Form):
         """The table with its defaults filled in. Raises `BadSheet`."""
         raise NotImplementedError
 
-    def lines(self, width: int) -> list[Content]:
+    def lines(self, width: int) -> Sequence[Content]:
         raise NotImplementedError
 
     def label(self, each: Cell) -> str:
@@ -86,8 +89,8 @@ class Editor(Form):
         return self.table, self.cells[self.index]
 
     @property
-    def input(self) -> field.Field | TextArea:
-        return self.query_one(TextArea) if self.here[1].path == NOTES else self.query_one(field.Field)
+    def input(self) -> TextWidget:
+        return self.query_one(Notes) if self.here[1].path == NOTES else self.query_one(field.Field)
 
     def restore(self, contents: Unfinished) -> None:
         self.table = _with_changes(self.original, contents.tables[0], contents.tables[-1])
@@ -141,25 +144,29 @@ class Editor(Form):
 
     def draw_cell(self, index: int, labels: int, width: int) -> Content:
         """A cell's label in `labels` columns, and its value in `width`."""
-        each, current = self.cells[index], index == self.index
-        bad, words = bool(problem_at(self.problems, each)), self.words
-        mark = text("! ", "bold $danger") if bad and current else text("▸ " if current else "  ", KEY)
-        value = value_cell(each.text(self.table, words), each.text(self.implied, words), width, bad=bad)
-        return link(
-            join(mark, text(cell(self.label(each), labels - 2), KEY if current else self.label_style), value),
-            "cell",
-            index,
-        )
+        each, current, words = self.cells[index], index == self.index, self.words
+        bad = bool(problem_at(self.problems, each))
+        look = each.path, repr((each.raw(self.table), each.raw(self.implied))), current, bad, labels, width, words
+        if index not in self._drawn or self._drawn[index][0] != look:
+            mark = text("! ", "bold $danger") if bad and current else text("▸ " if current else "  ", KEY)
+            label = text(cell(self.label(each), labels - 2), KEY if current else self.label_style)
+            value = value_cell(each.text(self.table, words), each.text(self.implied, words), width, bad=bad)
+            self._drawn[index] = look, link(join(mark, label, value), "cell", index)
+        return self._drawn[index][1]
 
     def repaint(self) -> None:
         self.cells = list(every_cell(self.fields, self.table))
-        self.problems = problems_of(self.read, self.table)
-        self.implied = self.implied if self.problems else self.read(self.table)
+        if self._checked != self.table:
+            self._checked, self.problems = deepcopy(self.table), problems_of(self._check, self.table)
         super().repaint()
+
+    def _check(self, table: Table) -> None:
+        self.implied = self.read(table)
 
     def show(self) -> None:
         here, problem = self.here[1], problem_at(self.problems, self.here[1])
-        self.query_one("#fields", Lines).show(self.lines)
+        (view := self.query_one("#fields", Lines)).show(self.lines)
+        self.shrink_to(len(view.lines) + (8 if self.has_class("-narrow") else 0))  # There the notes are beneath.
         self.show_cell(here.text(self.implied, self.words), problem)
         self.query_one(InPlace).follow()
         explain = partial(self.explain, self.label(here), self.about_cell("about-field"), problem)
@@ -175,17 +182,14 @@ class Editor(Form):
     def hints(self) -> list[Content]:
         return [self.hint("enter", "apply"), self.hint("tab", "next"), self.hint("escape", "cancel")]
 
-    def help(self) -> list[Section]:
-        return [(self.words("topic.editor"), [self.words("guide.editor")])]
-
 
 class RulingsEditor(Editor):
     """Rulings are few and seldom changed, so each is explained beneath it."""
 
-    label_style = "bold"
+    topic, label_style = "command.rulings", "bold"
 
     def compose_body(self) -> ComposeResult:
-        yield self.fields_view()
+        yield Container(self.fields_view(), id="body")
         yield Lines(id="explanation")
 
     def read(self, table: Table) -> Table:
@@ -201,7 +205,7 @@ class RulingsEditor(Editor):
         return super().about_cell()
 
     def lines(self, width: int) -> list[Content]:
-        labels = max(text(self.label(each)).cell_length for each in self.cells) + 4
+        labels = max(cell_len(self.label(each)) for each in self.cells) + 4
         lines, self.regions = list[Content](), []
         for index, each in enumerate(self.cells):
             self.regions.append(Region(labels, len(lines), 24, 1))
@@ -210,6 +214,3 @@ class RulingsEditor(Editor):
             lines += [join("    ", line) for line in paragraphs(about, width - 4, DIM)]
             lines += [BLANK] if width > 100 else []
         return lines
-
-    def heading(self) -> Content:
-        return text(self.words("command.rulings"), "bold")

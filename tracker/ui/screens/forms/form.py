@@ -6,7 +6,6 @@ from copy import deepcopy
 from msgspec.structs import replace
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import TextArea
 
 from tracker.engine.message import Message, Refusal, say
 from tracker.engine.ruleset import AnyRuleset
@@ -15,14 +14,13 @@ from tracker.storage.disk.paths import real
 from tracker.storage.unfinished import Unfinished, UnfinishedFile
 from tracker.text.terminal import inert
 from tracker.ui.content import BADGE, DIM, cell, fit, join, text, wrap
-from tracker.ui.editing import TextWidget, inert_lines
 from tracker.ui.game import game_in_play
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.screens.dialogs import UnsavedMenu
 from tracker.ui.screens.forms.cells import Cell, choice_label
 from tracker.ui.state import AppState
-from tracker.ui.widgets.field import Field
+from tracker.ui.widgets.field import Field, TextWidget
 
 _UNDOS = 200
 _LEAST_HEIGHT = 18
@@ -59,7 +57,7 @@ class Form(BaseScreen):
         raise NotImplementedError
 
     @property
-    def input(self) -> Field | TextArea:
+    def input(self) -> TextWidget:
         """The widget in which that cell is typed."""
         raise NotImplementedError
 
@@ -88,18 +86,9 @@ class Form(BaseScreen):
     def enter_cell(self) -> None:
         """Its text is selected, so that typing replaces it, unless a click has just put the caret there."""
         (table, here), widget = self.here, self.input
-        shown = here.text(table, self.words)
-        if isinstance(widget, Field):
-            widget.set(inert(shown), selected=True)
-        elif self.focused is not widget or widget.text != inert_lines(shown):
-            widget.load_text(inert_lines(shown))
-            widget.select_all()
-        self._text, self._touched = _text_of(widget), False
+        widget.set(here.text(table, self.words), selected=True)
+        self._text, self._touched = widget.value, False
         self.set_focus(widget, scroll_visible=False)
-
-    @property
-    def replacing(self) -> bool:
-        return bool(self.input.selected_text) and self.input.selected_text == _text_of(self.input)
 
     def on_descendant_focus(self) -> None:
         if self._clicked_elsewhere():
@@ -133,7 +122,7 @@ class Form(BaseScreen):
 
     def edited(self, widget: Widget) -> None:
         """Every key goes straight into the table, so there is never anything left to commit."""
-        if (typed := _text_of(self.input)) != self._text:
+        if (typed := self.input.value) != self._text:
             self._text = typed
             self.will_change()
             self.put(typed)
@@ -210,8 +199,7 @@ class Form(BaseScreen):
     def show_cell(self, implied: str, problem: Message | None) -> None:
         if isinstance(field := self.input, Field):
             field.placeholder = inert(implied)
-            if field.has_class("bad") != bool(problem and field.value):
-                field.toggle_class("bad")
+            field.set_class(bool(problem and field.value), "bad")
 
     def about_cell(self, *groups: str) -> str:
         """What the current cell is for, from the first of the catalogue's groups that says, and what it takes."""
@@ -227,7 +215,3 @@ class Form(BaseScreen):
         said = "" if any(said in notice.text for notice in self.state.notices) else said
         lines = wrap(text(f"! {said}", "bold $danger"), width, 2) if said else []
         return [*lines, *wrap(join(text(name, "$accent"), text(about, DIM), gap="  "), width)]
-
-
-def _text_of(widget: TextWidget) -> str:
-    return widget.text if isinstance(widget, TextArea) else widget.value

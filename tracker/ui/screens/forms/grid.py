@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,31 +14,23 @@ from textual.widget import Widget
 
 from tracker.engine import limits
 from tracker.engine.fields import Field, Name
-from tracker.engine.message import Refusal, because
+from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import (
-    NewCombatant,
-    Table,
-    is_blank,
-    read_sheet,
-    read_table,
-    write_table,
-)
+from tracker.engine.sheets.tables import NewCombatant, Table, is_blank, read_sheet, read_table, write_table
 from tracker.importers.pasted import is_importable
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
-from tracker.storage.library import Library
 from tracker.storage.unfinished import FormKind, Unfinished
 from tracker.text.terminal import inert
-from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
+from tracker.ui.content import DIM, KEY, join, link, text
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.screens.base import Section
 from tracker.ui.screens.dialogs import ask_where_to_save
-from tracker.ui.screens.forms.cells import Cell, matching, problem_at
+from tracker.ui.screens.forms.cells import Cell, problem_at
 from tracker.ui.screens.forms.editor import Editor, rulings_editor
 from tracker.ui.screens.forms.form import Form
-from tracker.ui.screens.forms.grid_paste import bare_cells, read_pasted, rows_of
+from tracker.ui.screens.forms.grid_names import Suggestions
+from tracker.ui.screens.forms.grid_paste import bare_cells, fill_in, read_pasted, rows_of
 from tracker.ui.screens.forms.grid_rows import GridRows, is_empty
 from tracker.ui.screens.forms.sheet_editor import SheetEditor
 from tracker.ui.screens.import_review import bring_in
@@ -66,6 +57,8 @@ def newcomers_grid(
 
 
 class GridScreen(Form):
+    topic, guide = "topic.grid", "guide.grid"
+
     def __init__(
         self, state: AppState, rules: AnyRuleset, rows: list[Table], done: Callable[[Encounter], object], *, whole: bool
     ) -> None:
@@ -77,10 +70,8 @@ class GridScreen(Form):
         self._tab_stops = len(dict.fromkeys(["name", "count", "pc", *rules.quick_fields]))
         self.head: Table = {}
         self.rulings = write_table(rules.rulings_type(), whole=True)
-        library = Library(state.words.language)
-        self.library = library.sheets(rules)
-        state.warn(*library.take_warnings())
-        self.row = self.column = self.suggestion = 0
+        self.suggestions = Suggestions(state, rules)
+        self.row = self.column = 0
 
     def compose_body(self) -> ComposeResult:
         if self.whole:
@@ -113,10 +104,10 @@ class GridScreen(Form):
         self.row = max(TITLE_ROW if self.whole else 0, min(contents.cursor[0], len(self.rows) - 1))
         self.column = contents.cursor[1] % len(self.columns)
 
-    @property
-    def suggestions(self) -> list[Table]:
-        typing_name = self.row != TITLE_ROW and self.column == 0 and not self.replacing
-        return matching(self.library, self.input.value) if typing_name and self.input.value.strip() else []
+    def _suggest(self) -> Table | None:
+        typing_name = self.row != TITLE_ROW and self.column == 0 and not self.input.all_selected
+        self.suggestions.look_for(self.input.value if typing_name else "")
+        return self.suggestions.chosen
 
     # Keys
 
@@ -127,24 +118,24 @@ class GridScreen(Form):
                 self.row -= 1
             else:
                 self.rows.append({})
-        self.column, self.suggestion = column, 0
+        self.column, self.suggestions.index = column, 0
         self.enter_cell()
 
     def navigate(self, key: Key) -> bool:
-        suggestions, at_end = self.suggestions, self.input.cursor_position == len(self.input.value)
-        if key.name in ("tab", "shift+tab") or (key.name == "right" and at_end and not suggestions):
+        suggested, at_end = self._suggest(), self.input.cursor_position == len(self.input.value)
+        if key.name in ("tab", "shift+tab") or (key.name == "right" and at_end and not suggested):
             # Tab passes the weapon's name by, or the next combatant's name would be typed into it out of habit.
             across = len(self.columns) if key.name == "right" else max(self._tab_stops, self.column + 1)
             place = self.row * across + self.column + (-1 if key.name == "shift+tab" else 1)
             self.go(*((0, 0) if self.row == TITLE_ROW else divmod(max(place, -self.whole), across)))
-        elif key.name == "left" and (self.replacing or not self.input.value):
+        elif key.name == "left" and (self.input.all_selected or not self.input.value):
             self.go(self.row, max(0, self.column - 1))
-        elif key.name == "right" and at_end:
-            self.complete(suggestions[self.suggestion % len(suggestions)])
+        elif key.name == "right" and at_end and suggested:
+            self.complete(suggested)
         elif key.name in ("up", "down"):
             step = 1 if key.name == "down" else -1
-            if len(suggestions) > 1:
-                self.suggestion = (self.suggestion + step) % len(suggestions)
+            if len(self.suggestions.found) > 1:
+                self.suggestions.index += step
             else:
                 self.go(self.row + step, self.column)
         elif key.name == "enter":
@@ -159,8 +150,8 @@ class GridScreen(Form):
     def clicked(self, kind: str, value: Any) -> None:
         if kind == "cell":
             self.go(*value)
-        elif value < len(self.suggestions):
-            self.complete(self.suggestions[value])
+        elif self._suggest() and value < len(self.suggestions.found):
+            self.complete(self.suggestions.found[value])
 
     def complete(self, sheet: Table) -> None:
         kept = {key: value for key, value in self.rows[self.row].items() if key in ("count", "hidden") and value}
@@ -177,10 +168,7 @@ class GridScreen(Form):
         else:
             lines = bare_cells(text, limits.COMBATANTS - self.row, len(self.columns) - self.column)
             self.will_change()
-            self.rows += [{} for _ in range(self.row + len(lines) - len(self.rows))]
-            for row, line in zip(self.rows[self.row :], lines, strict=False):
-                for each, value in zip(self.columns[self.column :], line, strict=False):
-                    each.put(row, value, self.words)
+            fill_in(self.rows, self.row, self.columns[self.column :], lines, self.words)
             self.go(self.row + len(lines), 0)
 
     def _take_in(self, encounter: Encounter, again: bool) -> None:
@@ -200,14 +188,9 @@ class GridScreen(Form):
     def encounter(self) -> Encounter:
         """Refuses, with the cursor on the first bad cell, unless every row is good."""
         for index, row in enumerate(self.rows):
-            if problems := self.reader.problems(row):
-                column = next((i for i, each in enumerate(self.columns) if problem_at(problems, each)), None)
-                self.go(index, column or 0)
-                raise Refusal(
-                    next(iter(problems.values()))
-                    if column is None
-                    else problem_at(problems, self.columns[column]) or "empty"
-                )
+            if found := self.reader.first_problem(row):
+                self.go(index, found[0])
+                raise Refusal(found[1])
         newcomers = [read_sheet(self.rules, self.reader.sheet(row)) for row in self.rows if not is_empty(row)]
         if not newcomers:
             raise Refusal("nobody-here")
@@ -283,7 +266,7 @@ class GridScreen(Form):
         return self.query_one(CellTable).region_of(self.row, self.column)
 
     def show(self) -> None:
-        words, here, suggestions = self.words, self.here[1], self.suggestions
+        words, here, suggested = self.words, self.here[1], self._suggest()
         if self.whole:
             self.query_one("#title-label", Lines).show(lambda width: [text(words("grid.title"), DIM)])
             title = self.query_one("#title", field.Field)
@@ -297,31 +280,18 @@ class GridScreen(Form):
             self.show_cell(self.reader.implied(row).get(here.path, ""), problem_at(self.reader.problems(row), here))
         self.shrink_to(len(self.rows) + 3)
         self.query_one(InPlace).follow()
-        sheet = suggestions[self.suggestion % len(suggestions)] if suggestions else row
-        self.query_one(Preview).show_sheet(words, self.rules, self.reader.combatant(sheet))
-        self.query_one("#explanation", Lines).show(self._suggestion_lines if suggestions else self._explanation)
-
-    def _suggestion_lines(self, width: int) -> list[Content]:
-        start = max(0, self.suggestion - 3)
-        names = (
-            link(text(f" {sheet['name']} ", f"{BADGE} $accent" if n == self.suggestion else DIM), "suggestion", n)
-            for n, sheet in enumerate(self.suggestions[start : start + 12], start)
-        )
-        return flow([join(text("→ ", KEY), self.words("grid.from-library")), *names], width, " ")
+        self.query_one(Preview).show_sheet(words, self.rules, self.reader.combatant(suggested or row))
+        beneath = partial(self.suggestions.lines, words) if suggested else self._explanation
+        self.query_one("#explanation", Lines).show(beneath)
 
     def _explanation(self, width: int) -> list[Content]:
-        """A problem in this cell comes first, then one in this row that has no column, then one in another row."""
         words, (table, here) = self.words, self.here
-        problems = self.reader.problems(table) if self.row != TITLE_ROW else {}
-        found = [problem_at(problems, here) if here.text(table, words) else None, *self.reader.unseen(problems)]
-        others = ((row, each) for row in self.rows if row is not table for each in self.reader.problems(row).values())
-        found += [because("at", place=str(row.get("name") or "?"), cause=each) for row, each in islice(others, 1)]
         name = words("grid.title") if self.row == TITLE_ROW else " ".join(words(f"field.{key}") for key in here.keys)
         if 0 < self.row == len(self.rows) - 1 and is_empty(table):
             name, about = "", words("grid.enter-again")
         else:
             about = self.about_cell("about-column", "about-field")
-        return self.explain(name, about, next(filter(None, found), None), width)
+        return self.explain(name, about, self.reader.nearest_problem(self.rows, table, here), width)
 
     def heading(self) -> Content:
         ruleset = text(f" · {self.words(f'ruleset.{self.ruleset}')}", DIM)
@@ -332,6 +302,3 @@ class GridScreen(Form):
         if self.row != TITLE_ROW and self.column + 1 == self._tab_stops < len(self.columns):
             moves[0] = link(join(text("→ ", KEY), self.words("grid-column.weapon-name")), "key", "right")
         return [*moves, *self.command_hints("form-done", "form-sheet", "menu")]
-
-    def help(self) -> list[Section]:
-        return [(self.words("topic.grid"), [self.words("guide.grid")])]

@@ -9,6 +9,8 @@ from tracker.importers.job import ImportedEncounter
 from tracker.importers.pasted import import_text, roster_tables, split_rows
 from tracker.storage.encounters import Encounter, newcomer_sheet
 from tracker.storage.errors import BadFile
+from tracker.text.wording import Words
+from tracker.ui.screens.forms.cells import Cell
 
 
 def read_pasted(text: str, rules: AnyRuleset, choices: ImportChoices) -> Encounter:
@@ -35,3 +37,10 @@ def bare_cells(text: str, rows_left: int, columns_left: int) -> list[list[str]]:
     if any(value.strip() for line in lines for value in line[columns_left:]):
         raise Refusal("paste-too-wide", most=columns_left)
     return lines
+
+
+def fill_in(rows: list[Table], first: int, columns: list[Cell], lines: list[list[str]], words: Words) -> None:
+    rows += [{} for _ in range(first + len(lines) - len(rows))]
+    for row, line in zip(rows[first:], lines, strict=False):
+        for each, value in zip(columns, line, strict=False):
+            each.put(row, value, words)

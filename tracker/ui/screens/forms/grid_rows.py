@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -9,7 +10,7 @@ from textual.content import Content
 
 from tracker.engine import limits
 from tracker.engine.fields import Group, Whole
-from tracker.engine.message import Message
+from tracker.engine.message import Message, because
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Path, Table, is_blank, read_sheet, sheet_fields
 from tracker.engine.state import AnyCombatant
@@ -69,6 +70,24 @@ class GridRows:
     def unseen(self, problems: Mapping[Path, Message]) -> list[Message]:
         """The problems in fields that have no column."""
         return [m for path, m in problems.items() if not any(problem_at({path: m}, each) for each in self.columns)]
+
+    def first_problem(self, row: Table) -> tuple[int, Message] | None:
+        """With the column to mend it in."""
+        problems = self.problems(row)
+        in_columns = ((n, found) for n, each in enumerate(self.columns) if (found := problem_at(problems, each)))
+        return next(chain(in_columns, ((0, found) for found in problems.values())), None)
+
+    def nearest_problem(self, rows: list[Table], row: Table, here: Cell) -> Message | None:
+        """One in this cell comes first, then one in this row that has no column, then one in another row."""
+        problems = self.problems(row) if here in self.columns else {}
+        own = [problem_at(problems, here) if here.text(row, self._words()) else None, *self.unseen(problems)]
+        others = (
+            because("at", place=str(other.get("name") or "?"), cause=problem)
+            for other in rows
+            if other is not row
+            for problem in self.problems(other).values()
+        )
+        return next(filter(None, chain(own, others)), None)
 
     def implied(self, row: Table) -> dict[Path, str]:
         """What a good row's derived fields and its weapon's name come to while their cells are empty."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from tracker import rules as rulesets
 from tracker.engine.message import Refusal, say
-from tracker.engine.sheets.tables import Table, whole_sheet, write_table
 from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
@@ -89,23 +88,17 @@ def _reopen(form: "Form", contents: Unfinished) -> "Form":
 
 
 def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> "Form | None":
-    from tracker.ui.screens.forms.editor import rulings_command, rulings_editor
+    from tracker.ui.screens.forms.editor import rulings_editor_in
     from tracker.ui.screens.forms.grid import newcomers_grid
-    from tracker.ui.screens.forms.sheet_editor import SheetEditor
+    from tracker.ui.screens.forms.sheet_editor import sheet_editor_in
 
-    controller, rules = game.controller, game.rules
     form: Form
     if contents.kind == "newcomers":
-        form = newcomers_grid(state, rules, {}, lambda new: game.do(partial(controller.add_combatants, new)))
+        form = newcomers_grid(state, game.rules, {}, game.add_combatants)
     elif contents.kind == "rulings":
-        table = write_table(game.fight.rulings, whole=True)
-        form = rulings_editor(state, rules, table, lambda typed: game.play(rulings_command(rules, typed)))
+        form = rulings_editor_in(game)
     elif who := game.fight.combatants.get(contents.combatant):
-
-        def apply(typed: Table) -> None:
-            game.do(partial(controller.change_sheet, who.id, typed))
-
-        form = SheetEditor(state, rules, whole_sheet(who), apply, who)
+        form = sheet_editor_in(game, who)
     else:
         return None
     state.open(form)

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import TextArea
 
 from tracker.engine.fields import Group, Groups
 from tracker.engine.message import Refusal
@@ -14,16 +14,24 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Table, read_sheet, rewrite, sheet_fields, whole_sheet
 from tracker.engine.state import UNARMED, AnyCombatant
 from tracker.storage.unfinished import Unfinished
-from tracker.ui import editing
 from tracker.ui.content import BLANK, KEY, fit, join, text
+from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at
 from tracker.ui.screens.forms.editor import Apply, Editor
 from tracker.ui.screens.forms.field_groups import NOTES, arrange, group_name, in_groups
-from tracker.ui.screens.listing import Choice, SearchMenu
+from tracker.ui.screens.search_menus import Choice, SearchMenu
 from tracker.ui.state import AppState
-from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.field import Notes
+from tracker.ui.widgets.lines import LazyLines, Lines
 from tracker.ui.widgets.preview import Preview
+
+
+def sheet_editor_in(game: Game, who: AnyCombatant) -> "SheetEditor":
+    def apply(table: Table) -> None:
+        game.do(partial(game.controller.change_sheet, who.id, table))
+
+    return SheetEditor(game.state, game.rules, whole_sheet(who), apply, joined=who)
 
 
 class SheetEditor(Editor):
@@ -33,7 +41,9 @@ class SheetEditor(Editor):
         """Someone who has `joined` a fight keeps their id, and is one person."""
         fields = {key: each for key, each in sheet_fields(rules).items() if not (joined and key in ("id", "count"))}
         super().__init__(state, rules, in_groups(fields), table, apply)
-        self.joined = joined
+        self.joined, self._notes_title = joined, BLANK
+        self._previewed: AnyCombatant | None = None
+        """Who the sheet came to, the last time that it was good."""
         # Tab is typed blind, so it keeps to the order of declaration however the fields are grouped on the screen.
         self.tab_order = dict(sorted(fields.items(), key=lambda item: isinstance(item[1].kind, Groups)))
 
@@ -41,25 +51,22 @@ class SheetEditor(Editor):
         with Container(id="body"):
             yield self.fields_view()
             with Vertical(id="beside"):
-                notes = TextArea(classes="panel", highlight_cursor_line=False)
-                notes.cursor_blink = False
-                yield notes
+                yield Notes()
                 yield Preview()
         yield Lines(id="explanation")
 
-    def _combatant(self, table: Table) -> AnyCombatant:
-        return rewrite(self.rules, self.joined, table) if self.joined else read_sheet(self.rules, table).combatant
-
     def read(self, table: Table) -> Table:
         absent = {key: False for key, each in self.fields.items() if isinstance(each.kind, Group)}
-        return absent | whole_sheet(self._combatant(table)) | {"count": 1}
+        rules, joined = self.rules, self.joined
+        self._previewed = who = rewrite(rules, joined, table) if joined else read_sheet(rules, table).combatant
+        return absent | whole_sheet(who) | {"count": 1}
 
     def contents(self) -> Unfinished:
         name, id = str(self.table.get("name") or ""), self.joined.id if self.joined else ""
         return Unfinished("sheet", self.rules.name, name, [self.table, self.original], (self.index, 0), combatant=id)
 
     def follow_focus(self, widget: Widget) -> None:
-        self.go(-1 if isinstance(widget, TextArea) else 0)
+        self.go(-1 if isinstance(widget, Notes) else 0)
 
     def put(self, typed: str) -> None:
         """The hand follows its weapon through a renaming."""
@@ -70,7 +77,7 @@ class SheetEditor(Editor):
 
     def navigate(self, key: Key) -> bool:
         """Once the caret is in the notes, the arrows move it as far as their first and last lines."""
-        if isinstance(notes := self.input, TextArea) and key.name in ("up", "down") and not self.replacing:
+        if isinstance(notes := self.input, Notes) and key.name in ("up", "down") and not notes.all_selected:
             at_edge = (
                 notes.navigator.is_first_wrapped_line if key.name == "up" else notes.navigator.is_last_wrapped_line
             )
@@ -82,10 +89,10 @@ class SheetEditor(Editor):
         """Enter applies the sheet, here as in every other field."""
         if self.here[1].path != NOTES:
             self.go(-1)
-        notes = self.query_one(TextArea)
-        if self.replacing:
-            notes.move_cursor(notes.document.end)
-        editing.insert(notes, "\n" if notes.text else "")
+        notes = self.query_one(Notes)
+        if notes.all_selected:
+            notes.action_end()
+        notes.enter("\n" if notes.text else "")
         self.edited(notes)
 
     def _jump(self) -> None:
@@ -125,32 +132,32 @@ class SheetEditor(Editor):
     def label(self, each: Cell) -> str:
         return self.words("field.weapon-hp" if each.keys == ["weapon", "hp"] else f"field.{each.field.key}")
 
-    def lines(self, width: int) -> list[Content]:
+    def lines(self, width: int) -> LazyLines:
         cells = self.cells[:-1]  # The notes have a panel of their own.
-        labels = min(20, max(text(self.label(each)).cell_length for each in cells) + 1) + 2
+        labels = min(20, max(cell_len(self.label(each)) for each in cells) + 1) + 2
         headings, self.regions = arrange(cells, labels, width)
-        lines = [BLANK] * (max(region.y for region in self.regions) + 1)
-        for y, first in headings.items():
-            name = text(f" {group_name(self.words, self.table, first)} ", "bold")
-            lines[y] = fit(join(name, text("─" * (width - name.cell_length), "$frame")), width)
-        for index, (x, y, room, _) in enumerate(self.regions):
-            lines[y] = join(fit(lines[y], x - labels), self.draw_cell(index, labels, room))
-        return lines
+
+        def draw(y: int) -> Content:
+            if y in headings:
+                name = text(f" {group_name(self.words, self.table, headings[y])} ", "bold")
+                return fit(join(name, text("─" * (width - name.cell_length), "$frame")), width)
+            in_line = ((index, region.width) for index, region in enumerate(self.regions) if region.y == y)
+            return join(*(self.draw_cell(index, labels, room) for index, room in in_line), gap=" ")
+
+        return LazyLines(max(region.y for region in self.regions) + 1, draw)
 
     def show(self) -> None:
         super().show()
-        self.shrink_to(len(self.query_one("#fields", Lines).lines) + (8 if self.has_class("-narrow") else 0))
-        notes, written = self.query_one(TextArea), editing.inert_lines(self.cells[-1].text(self.table, self.words))
-        in_notes, bad = self.input is notes, problem_at(self.problems, self.cells[-1])
-        notes.border_title = join(text("! " if bad else "▸ " if in_notes else "", KEY), self.words("field.notes"))
-        if not in_notes and (notes.text != written or notes.selected_text):
-            notes.load_text(written)
-        self.query_one(Preview).show_sheet(
-            self.words, self.rules, self._combatant(self.implied) if self.implied else None
-        )
+        notes, bad = self.query_one(Notes), problem_at(self.problems, self.cells[-1])
+        title = join(text("! " if bad else "▸ " if self.input is notes else "", KEY), self.words("field.notes"))
+        if title != self._notes_title:  # Setting it repaints the whole text area.
+            notes.border_title = self._notes_title = title
+        if self.input is not notes:
+            notes.set(self.cells[-1].text(self.table, self.words))
+        self.query_one(Preview).show_sheet(self.words, self.rules, self._previewed)
 
     def heading(self) -> Content:
-        return join(text(self.words("topic.editor"), "bold"), str(self.table.get("name") or ""), gap=" · ")
+        return join(super().heading(), str(self.table.get("name") or ""), gap=" · ")
 
     def hints(self) -> list[Content]:
         weapons = ["form-add"] if any(command.name == "form-add" for command in self.commands()) else []

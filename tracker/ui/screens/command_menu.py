@@ -1,28 +1,19 @@
-"""Every command that works just now: in the menu under its key, and in the palette by its name."""
+"""The menu: every command that works just now, under its key."""
 
 import itertools
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.fuzzy import FuzzySearch
-from textual.widget import Widget
-from textual.widgets import OptionList
 
-from tracker.engine.message import Refusal
-from tracker.engine.words import fold
 from tracker.text.wording import Words
-from tracker.ui import editing
-from tracker.ui.content import DIM, KEY, SELECTED, cell, fit, join, link, text, under
+from tracker.ui.content import DIM, KEY, backed, cell, fit, join, link, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.dialogs import Dialog
 from tracker.ui.state import AppState
-from tracker.ui.widgets.field import Field
 from tracker.ui.widgets.lines import Lines
-from tracker.ui.widgets.lists import MarkedList
 
 _GROUPS = ("options", "log", "screen", "actions", "gm", "view", "session", "app")
 _COLUMN = 19
@@ -83,7 +74,7 @@ def column_lines(
             return join(" ", text(cell(each or "", width - 1), f"bold {DIM}"))
         mark, style = text("▸" if each is selected else " ", KEY), DIM if each.name in dimmed else ""
         line = fit(join(mark, text(key(each).rjust(keys), style or KEY), " ", text(each.label, style)), width)
-        return link(under(line, SELECTED) if each is selected else line, "listed", each.name)
+        return link(backed(line, width) if each is selected else line, "listed", each.name)
 
     return [
         join(
@@ -156,61 +147,3 @@ class CommandMenu(Dialog):
     def hints(self) -> list[Content]:
         keys = (("left up down right", "select"), ("enter", "key-or-enter"), ("escape", "close"))
         return [*(self.hint(*pair) for pair in keys), text("^ = Ctrl", DIM)]
-
-
-class CommandPalette(Dialog):
-    def __init__(self, state: AppState, listed: Sequence[KeyCommand]) -> None:
-        super().__init__(state, state.words("command.palette"))
-        self.listed = self.found = listed
-        self._search = FuzzySearch()
-
-    def compose_body(self) -> ComposeResult:
-        yield Field()
-        yield MarkedList()
-
-    def prepare(self) -> None:
-        field = self.query_one(Field)
-        field.placeholder = self.words("title.palette")
-        self.query_one(MarkedList).can_focus = False
-        self.set_focus(field)
-        self.edited(field)
-
-    def _score(self, typed: str, command: KeyCommand) -> tuple[bool, bool, float]:
-        """Its code name counts as well as its label, so English finds a command in Japanese too."""
-        names = [fold(command.label), fold(command.name)]
-        fuzzy = max(self._search.match(typed, name)[0] for name in names)
-        return typed in names, any(name.startswith(typed) for name in names), fuzzy
-
-    def edited(self, widget: Widget) -> None:
-        self.found = self.listed
-        if typed := fold(self.query_one(Field).value):
-            score = partial(self._score, typed)
-            self.found = sorted((command for command in self.listed if any(score(command))), key=score, reverse=True)
-        labels = max(cell_len(command.label) for command in self.listed) + 2
-        rows = [join(cell(command.label, labels), text(command.shown_key, KEY)) for command in self.found]
-        nothing = [text(self.words("refuse.no-command"), DIM)]
-        self.query_one(MarkedList).fill(rows or nothing, headings=[] if rows else [0])
-
-    def _run(self, index: int | None) -> None:
-        if index is None or not self.found:
-            raise Refusal("no-command")
-        self.close()
-        self.found[index].run()
-
-    def press(self, key: Key) -> bool:
-        options = self.query_one(MarkedList)
-        if key.name == "enter":
-            self._run(options.highlighted)
-        elif key.name in ("up", "down", "pageup", "pagedown"):
-            editing.feed(options, key)
-        elif key.name in self.state.keymap.keys("palette") and not key.character:
-            self.close()
-        else:
-            return super().press(key)
-        return True
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.perform(partial(self._run, event.option_index))
-
-    def clicked_outside(self) -> None:
-        self.perform(self.close)

@@ -1,0 +1,56 @@
+"""The top of a fight: where it has got to, who is next, who rolls, and whether it is saved."""
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from tracker.engine.state import Phase
+from tracker.history.session import DiceMode
+from tracker.ui.content import BADGE, DIM, cell, fit, join, link, name_cell, text
+from tracker.ui.game import Game
+from tracker.ui.prompts.base import FightContext
+
+_DOT = text(" · ", DIM)
+
+
+def header(game: Game, width: int) -> tuple[Content, Content]:
+    """Its two ends. The title has whatever room is left."""
+    moment, status, title = _moment(game, width), _status(game, width), game.session.title
+    room = width - moment.cell_length - status.cell_length - _DOT.cell_length - 1
+    if title and room >= 8:
+        moment = join(fit(text(title, "bold"), min(room, cell_len(title))), _DOT, moment)
+    return moment, status
+
+
+def _moment(game: Game, width: int) -> Content:
+    words, fight = game.words, game.fight
+
+    def short(name: str) -> str:
+        return name_cell(name, max(12, (width - 46) // 2)).rstrip()
+
+    round, now, later = "", words(f"phase.{fight.phase}"), ""
+    if fight.phase is Phase.FIGHT:
+        round, now = words("event.round", round=fight.round), words("state.nobody")
+        if fight.active:
+            now = words("header.interrupts" if fight.paused else "event.turn", name=short(fight.actor.name))
+        if upcoming := game.upcoming:
+            later = words("state.next", name=short(fight.combatants[upcoming[0]].name))
+    return join(round, text(f" {now} ", f"{BADGE} $accent"), text(later, DIM), gap=" ")
+
+
+def _status(game: Game, width: int) -> Content:
+    words, session, failed = game.words, game.session, game.autosave.failure is not None
+    word = words("header.unsaved" if failed else "header.saved" if game.saved else "header.saving")
+    # "Saving" and "saved" take one width, so that nothing moves when one gives way to the other.
+    saving = text(cell(word, max(6, cell_len(word))), "bold $danger" if failed else DIM)
+    totals = words("dice.totals") if session.totals and session.dice is not DiceMode.AUTO else ""
+    dice = link(text(words(f"dice.{session.dice}") + totals, DIM), "command", "dice")
+    return join(" ", dice, _DOT, saving) if width >= 58 else saving
+
+
+def failure_text(context: FightContext) -> str:
+    """The whole path could fill the banner before the cause is reached, so it has only the file's name."""
+    autosave, key = context.game.autosave, context.commands["save"].shown_key
+    if not (failure := autosave.failure):
+        return ""
+    wording = "header.failure-rescued" if autosave.rescued else "header.failure"
+    return context.game.words(wording, cause=failure.args.get("cause", failure), file=autosave.store.path.name, key=key)

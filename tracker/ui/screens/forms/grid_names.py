@@ -1,0 +1,36 @@
+"""The library's sheets that match a name being typed in the grid."""
+
+from textual.content import Content
+
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import Table
+from tracker.storage.library import Library
+from tracker.text.wording import Words
+from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
+from tracker.ui.screens.forms.cells import matching
+from tracker.ui.state import AppState
+
+
+class Suggestions:
+    def __init__(self, state: AppState, rules: AnyRuleset) -> None:
+        library = Library(state.words.language)
+        self._sheets = library.sheets(rules)
+        state.warn(*library.take_warnings())
+        self.found: list[Table] = []
+        self.index = 0
+
+    def look_for(self, typed: str) -> None:
+        self.found = matching(self._sheets, typed) if typed.strip() else []
+        self.index %= max(1, len(self.found))
+
+    @property
+    def chosen(self) -> Table | None:
+        return self.found[self.index] if self.found else None
+
+    def lines(self, words: Words, width: int) -> list[Content]:
+        start = max(0, self.index - 3)
+        names = (
+            link(text(f" {sheet['name']} ", f"{BADGE} $accent" if n == self.index else DIM), "suggestion", n)
+            for n, sheet in enumerate(self.found[start : start + 12], start)
+        )
+        return flow([join(text("→ ", KEY), words("grid.from-library")), *names], width, " ")
