@@ -6,9 +6,9 @@ name = "bleeding"
 damage = "1d6/2"
 rolls = {{ hit = -1 }}
 ends = {{ check = "{stamina}" }}
-note = "SECRET-note"
+note = "zq0note"
 [[effect]]
-name = "SECRET-curse"
+name = "zq0curse"
 secret = true
 damage = "1"
 type = "{type}"
@@ -43,7 +43,7 @@ rounds = 2
 name = "Hex"
 everyone = true
 check = {{ check = "{stamina}" }}
-effect = "SECRET-curse"
+effect = "zq0curse"
 [[ability]]
 name = "Tonic"
 cost = "free"
@@ -54,7 +54,7 @@ effect = "focused"
 [[reminder]]
 round = 2
 every = 2
-note = "SECRET-reminder"
+note = "zq0reminder"
 [[reminder]]
 round = 1
 note = "A bell tolls."
@@ -66,11 +66,12 @@ WORDS = {
 }
 SHEETS = {
     "personal": """name = "Rat"\ncount = 3\nhp = 8\nreaction = 10\ncounters = { tonics = "2/3" }\nabilities = ["Tonic"]
-        weapon = [{ name = "Tooth", inflicts = "bleeding" }, { name = "Bomb", kind = "small-arm", radius = 1, ammo = 2 }]""",
+        weapon = [{ name = "Tooth", inflicts = "bleeding" },
+                  { name = "Bomb", kind = "small-arm", radius = 1, ammo = 2 }]""",
     "gurps": """name = "Rat"\ncount = 3\nst = 8\ncounters = { tonics = "2/3" }\nabilities = ["Tonic"]
         weapon = [{ name = "Tooth", level = 12, damage = "1d cut", inflicts = "asleep", rounds = 1 }]""",
 }
-LATE = 'name = "Latecomer"\nhp = 9\narrives = 2\neffects = ["quick"]'
+LATE = 'name = "zq0late"\nhp = 9\narrives = 2\neffects = ["quick"]'
 HOSTAGE = 'name = "Hostage"\nhp = 9\nside = "neutral"'
 
 HAND = [

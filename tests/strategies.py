@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from hypothesis import note
 from hypothesis import strategies as st
 
+from tests import house_strategies
 from tests.support import session_from
 from tracker.commands import grammar
 from tracker.engine.message import Refusal
@@ -150,7 +151,7 @@ def encounter_of(ruleset, positions, rulings="", size=4):
 
 
 def _last_rolls(session):
-    entry = next((entry for entry in reversed(session.history) if entry.verb not in ("end", "note")), None)
+    entry = next((entry for entry in reversed(session.history) if entry.verb not in ("end", "note", "say")), None)
     return [key for key in entry.answers if session.rules.actions[entry.verb].is_roll(key)] if entry else []
 
 
@@ -175,6 +176,8 @@ class _Blanks:
             "foe": lambda: [c.id for c in self.everyone if c is not self.actor],
             "some": lambda: [",".join(c.id for c in chance.choices(self.everyone, k=chance.randint(1, 3)))],
             "waiting": lambda: fight.waiting,
+            "effect": lambda: list(fight.house.effects),
+            "offstage": lambda: [c.id for c in self.everyone if c.offstage],
             "side": lambda: fight.sides,
             "weapon": lambda: [*(weapon.name for weapon in self.actor.weapons), "unarmed"],
             "its_weapon": lambda: [weapon.name for weapon in self.who.weapons],
@@ -216,6 +219,10 @@ def next_line(session, chance, positions=False):
     luck = chance.random()
     if session.undone and luck < 0.4:
         return "redo"
+    if fight.house and chance.random() < 0.35:
+        if luck < 0.5 and (waiting := [c.id for c in fight.combatants.values() if c.has("waiting")]):
+            return f"interrupt {chance.choice(waiting)}"
+        return fill(house_strategies.TURN if fight.main and luck < 0.6 else house_strategies.HAND)
     if _last_rolls(session) and luck < 0.15:
         return fill(AMENDS)
     if session.history and luck < 0.33:
@@ -266,12 +273,13 @@ def attempt(session, line):
 
 
 @st.composite
-def games(draw, ruleset=None, positions=None, length=60):
-    """A `Game`. Whatever is left as None is drawn."""
+def games(draw, ruleset=None, positions=None, length=60, house=False):
+    """A `Game`, with `house` one that has house rules. Whatever is left as None is drawn."""
     ruleset = ruleset or draw(st.sampled_from(list(SHEETS)))
     positions = draw(st.booleans()) if positions is None else positions
     seed = draw(st.randoms(use_true_random=True)).getrandbits(32)
     encounter = encounter_of(ruleset, positions, draw(st.sampled_from(RULINGS[ruleset])), 4 - draw(st.integers(0, 2)))
+    encounter += house_strategies.house_rules(ruleset) if house else ""
     return Game(encounter, seed, length - draw(st.integers(0, length // 2)), positions)
 
 

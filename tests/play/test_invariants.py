@@ -9,11 +9,13 @@ from tests.rules.wording import worded
 from tests.strategies import attempt, games
 from tracker.commands import grammar
 from tracker.commands.typed_rolls import read_typed_roll
-from tracker.engine import turns
+from tracker.engine import effects, turns
 from tracker.engine.actions import Command
+from tracker.engine.events import Remark
 from tracker.engine.message import Refusal
 from tracker.engine.state import Phase
 from tracker.engine.trials import Roll
+from tracker.forecast.policy import next_command
 from tracker.history import validity
 from tracker.history.session import DiceMode
 from tracker.play.dialogue import Dialogue
@@ -22,16 +24,18 @@ from tracker.storage.sessions.session_file import Encoder, read_session
 from tracker.storage.toml.documents import parse_document
 
 pytestmark = pytest.mark.parametrize("ruleset", ["personal", "gurps"])
-anywhere = pytest.mark.parametrize("positions", [False, True], ids=["no map", "map"])
+anywhere = pytest.mark.parametrize(
+    ("positions", "house"), [(False, False), (True, False), (None, True)], ids=["no map", "map", "house rules"]
+)
 
 
 def over_games(examples):
-    """Run a test that takes a game, in each ruleset, with and without a map."""
+    """Run a test that takes a game, in each ruleset, with and without a map, and with house rules."""
 
     def decorate(check):
         @anywhere
-        def test(ruleset, positions):
-            settings(max_examples=examples)(given(games(ruleset, positions))(check))()
+        def test(ruleset, positions, house):
+            settings(max_examples=examples)(given(games(ruleset, positions, house=house))(check))()
 
         return test
 
@@ -100,10 +104,19 @@ def test_however_the_roster_changes_nobody_gets_two_turns_and_nobody_able_loses_
         if verb in ("undo", "redo", "amend") or not attempt(session, line):
             continue
         after = session.fight
-        removed = before.active not in after.combatants
-        if before.active and (verb == "end" or (removed and not (before.main and before.sub))):
-            had.add(before.actor.number)
-        owed &= {c.number for c in after.combatants.values()}
+        owner, events = before.turn_owner, session.history[-1].events
+        removed = owner not in after.combatants
+        passed = (verb == "end" and after.turn_owner != owner) or (verb == "end" and before.round != after.round)
+        if owner and (passed or (owner not in after.order and not (removed and before.main and before.sub))):
+            had.add(before.combatants[owner].number)
+        attackers = [e.who for e in events if isinstance(e, Remark) and e.kind == "member"]
+        assert len(set(attackers)) == len(attackers) and had.isdisjoint(
+            before.combatants[id].number for id in attackers
+        )
+        had |= {before.combatants[id].number for id in attackers}
+        skipped = [e.who for e in events if isinstance(e, Remark) and e.kind == "skipped"]
+        owed -= {after.combatants[id].number for id in skipped if effects.borne(before, before.combatants[id])}
+        owed &= {c.number for c in after.combatants.values() if not c.offstage}
         if after.phase is not Phase.FIGHT:
             owed = set()
         elif (before.phase, before.round) != (after.phase, after.round):
@@ -111,7 +124,7 @@ def test_however_the_roster_changes_nobody_gets_two_turns_and_nobody_able_loses_
             had, owed = set(), able(after, after.order) & able(before, before.combatants)
         else:
             owed = (owed & able(after, after.order)) | able(after, after.waiting) - had
-        assert after.active is None or after.actor.number not in had
+        assert after.turn_owner is None or after.combatants[after.turn_owner].number not in had
 
 
 @over_games(15)
@@ -121,7 +134,7 @@ def test_from_any_state_the_policy_is_accepted_and_ends_the_turn(game):
         if attempt(session, line) and session.fight.active:
             trial = session.copy()
             for _ in range(turns.most_commands(session.rules)):
-                play(trial, command := trial.rules.policy(trial.fight))
+                play(trial, command := next_command(trial.rules, trial.fight))
                 if command.verb == "end":
                     break
             assert command == Command("end")

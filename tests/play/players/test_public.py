@@ -46,8 +46,9 @@ class Witness:
     def look(self, fight):
         for c in fight.combatants.values():
             self.hidden[c.id] = c.hidden
-            if not c.hidden:
-                self.seen |= {c.side, *c.marks, *(weapon.name for weapon in c.weapons)}
+            if not (c.hidden or c.offstage):
+                marks = (mark for mark in c.marks if not getattr(fight.house.effects.get(mark), "secret", False))
+                self.seen |= {c.side, *marks, *(weapon.name for weapon in c.weapons)}
                 self.names.setdefault(c.id, set()).add(c.name)
 
     def allowed(self):
@@ -67,10 +68,11 @@ def secret_line(session, chance, n):
 
 
 @pytest.mark.parametrize("ruleset", ["personal", "gurps"])
-@settings(max_examples=25)
+@pytest.mark.parametrize("house", [False, True], ids=["plain", "house rules"])
+@settings(max_examples=20)
 @given(data=st.data())
-def test_no_output_holds_a_secret(ruleset, data):
-    game = data.draw(games(ruleset))
+def test_no_output_holds_a_secret(ruleset, house, data):
+    game = data.draw(games(ruleset, house=house))
     session, witness, chance = game.begin(), Witness(), random.Random(game.seed + 1)
     witness.look(session.fight)
     for n, line in enumerate(game.lines(session), 1):

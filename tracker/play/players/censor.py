@@ -53,6 +53,8 @@ class _Censor:
             if Remark("revealed", id) not in self.events:
                 self.events.append(Remark("revealed", id))
         self.remarks = [event for event in self.events if isinstance(event, Remark)]
+        self.is_volley = any(r.kind == "member" for r in self.remarks)
+        """If so, its weapons and rolls are left out, since they could be a hidden member's."""
         self.targets = tuple(id for id in whole.targets if id in self.seen)
         self.unseen_actor = whole.actor is not None and whole.actor not in self.seen
         self.arriving = {r.who for r in self.remarks if r.kind in _ARRIVALS}
@@ -155,7 +157,7 @@ class _Censor:
     def outcome(self, rolled: Rolled) -> Iterator[Event]:
         """A roll's outcome without its dice or totals, which would reveal the modifiers on a foe's sheet."""
         word, actor = rolled.verdict.word, self.whole.actor
-        if rolled.name in _OF_A_TURN_CHANGE or any(r.kind == "member" for r in self.remarks):
+        if rolled.name in _OF_A_TURN_CHANGE or self.is_volley:
             return
         if any(target_in(throw.key) not in (None, *self.seen) for throw in rolled.throws):
             return
@@ -169,7 +171,7 @@ class _Censor:
         """Whether to show an action's weapon or style. A foe's is hidden if it includes a number, such as its ST."""
         role = self.seen.get(self.whole.actor or "")
         figures = any(isinstance(value, Message) and value.args for value in means.args.values())
-        return not self.unseen_actor and (not figures or (role is not None and role.pc))
+        return not (self.unseen_actor or self.is_volley) and (not figures or (role is not None and role.pc))
 
     def effect(self, effect: Remark, who: str) -> Iterator[Remark]:
         if who in self.arriving:
