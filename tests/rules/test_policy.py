@@ -45,7 +45,7 @@ APART = "set a at=0,0; set b at={},0"
         ("gurps", AXE, "", ["switch", "attack"]),
         ("gurps", BOW, "", ["attack", "reload", "attack"]),
         ("gurps", BOW, APART.format(23), ["move", "attack"]),
-        ("gurps", AXE + " holding=Axe ht=16", "damage a 11 knockdown=17", ["recover", "stand", "pickup", "attack"]),
+        ("gurps", AXE + " holding=Axe ht=16", "damage a 11 knockdown=17", ["recover", "stand", "stand pickup", "attack"]),
         ("gurps", "", APART.format(7), ["move", "step attack"]),
         ("gurps", "move=0", APART.format(3), ["step defend", "step attack"]),
         ("gurps", "hp_now=0 ht=16", "", ["endure attack"]),

@@ -96,6 +96,30 @@ def in_parts(fight: F, parts: Sequence[Callable[[F], Resolution[F]]], targets: t
     return fight
 
 
+def counting_down(
+    fight: F,
+    first: Callable[[F], Counted[F]],
+    each: Callable[[F], Resolution[F]],
+    *,
+    most: int,
+    stop: Callable[[F], bool],
+) -> Resolution[F]:
+    """Play `first`, such as a hit roll, and then `each` as many times as it says, up to `most` or until `stop`.
+
+    The odds merge equal states that have as many parts still to come, however they got there.
+    """
+    series, parts = object(), most + 1
+    yield Checkpoint(series, 0, parts, fight)
+    fight, count = yield from first(fight)
+    for left in range(min(count, most), 0, -1):
+        if stop(fight):
+            break
+        yield Checkpoint(series, parts - left, parts, fight)
+        fight = yield from each(fight)
+    yield Checkpoint(series, parts, parts, fight)
+    return fight
+
+
 def for_each_target(fight: F, targets: Sequence[C], rule: Callable[[F, C], Resolution[F]]) -> Resolution[F]:
     """Play a rule on each target in turn, with their latest state. With only one target, keys get no `@ID`."""
     ids = tuple(target.id for target in targets)

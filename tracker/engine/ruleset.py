@@ -348,6 +348,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     def weapon_summary(self, combatant: C, weapon: Any, /) -> Message:
         """A weapon's figures. None is bare hands."""
 
+    def trait_name(self, trait: str, /) -> Message:
+        """A trait as the sheet panel shows it."""
+        return Message(f"trait.{trait}")
+
     def weapon_summary_in(self, fight: F, combatant: C, weapon: Any, /) -> Message:
         """Override this instead of `weapon_summary` if the fight's rulings change a weapon's figures."""
         return self.weapon_summary(combatant, weapon)

@@ -69,7 +69,8 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     steps: tuple[Message, ...] = ()
 
 
-_PASSED = dict.fromkeys(("hit", "critical-hit", "success"), True) | dict.fromkeys(("miss", "fumble", "failure"), False)
+_PASSED = dict.fromkeys(("hit", "critical-hit", "success", "critical-success"), True)
+_PASSED |= dict.fromkeys(("miss", "fumble", "failure", "critical-failure"), False)
 
 
 class Judge(Struct, frozen=True):

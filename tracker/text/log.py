@@ -9,7 +9,7 @@ from tracker.engine.actions import Cost
 from tracker.engine.events import UNRECOGNISED, Entry, Event, Remark, Rolled, Throw
 from tracker.engine.message import Message, say
 from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.trials import Modifier, plain_key, total
+from tracker.engine.trials import Modifier, plain_key, target_in, total
 from tracker.history.session import Reply
 from tracker.text.wording import Words, number
 
@@ -29,6 +29,8 @@ _TONES = {
     "hit": "hit",
     "critical": "critical",
     "critical-hit": "critical",
+    "critical-success": "critical",
+    "critical-failure": "critical",
     "miss": "miss",
     "fumble": "critical",
     "damage": "strong",
@@ -139,7 +141,7 @@ class _EntryWording:
             unknown = [[(self.remark(r), "")] for r in self.remarks if r.kind == UNRECOGNISED or not self.worded(r)]
             return LogLine(self.joined([*unknown, *effects]), [], then)
         outcomes = [*self.outcomes(), *effects]
-        if rolled and rolled[-1].verdict.word == "success" and not effects:
+        if rolled and rolled[-1].verdict.word in ("success", "critical-success") and not effects:
             # The hit was defended or resisted, so do not highlight it as if it had landed.
             outcomes = [[(text, "" if tone == "hit" else tone) for text, tone in part] for part in outcomes]
         details = [*self.workings()]
@@ -293,8 +295,9 @@ class _EntryWording:
     def throw(self, throw: Throw) -> str:
         words = self.words
         name = key_name(words, throw.key)
-        if throw.who not in (None, self.entry.actor, self.main) or (throw.who and self.entry.verb == "end"):
-            name = f"{self.name(throw.who)} {name}"
+        who = throw.who or target_in(throw.key)
+        if who not in (None, self.entry.actor, self.main) or (who and self.entry.verb == "end"):
+            name = f"{self.name(who)} {name}"
         dice = f"[{' '.join(map(str, throw.faces))}]" if throw.faces else f"[{throw.dice}={throw.shown}]"
         modifiers = modifiers_text(words, throw.modifiers)
         if throw.under:

@@ -14,7 +14,7 @@ SOMEONE = ""
 
 # The kinds of remark that the players may see. A new kind stays secret until it is added to one of these sets.
 _OF_ANYONE_SEEN = {"gained", "lost", "expired", "holds", "empty-handed", "broke", "moved", "left", "by", "on"}
-_OF_ANYONE_SEEN |= {"interrupts", "ticked", "ticked-healing", "opposed"}
+_OF_ANYONE_SEEN |= {"interrupts", "ticked", "ticked-healing", "opposed", "result", "befalls", "injured"}
 """Shown if the remark's `who` is visible."""
 _OF_PLAYERS = {"hp", "counter"}
 """Shown if its `who` is a player character."""

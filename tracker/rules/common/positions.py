@@ -37,8 +37,8 @@ def occupied(fight: AnyFight, mover: AnyCombatant) -> dict[Square, AnyCombatant]
     return {c.at: c for c in others if c.at and not (c.incapacitated or c.offstage)}
 
 
-def go(fight: AnyFight, actor: C, metres: int) -> Generator[Step, Any, C]:
-    """Ask where the actor goes, and put it there, facing the way it went."""
+def go(fight: AnyFight, actor: C, metres: int, *, declared: bool = False) -> Generator[Step, Any, C]:
+    """Ask where the actor goes, and put it there, facing the way it went. With `declared`, the app does not ask."""
     taken = occupied(fight, actor)
 
     def bar(square: Square) -> Message | None:
@@ -51,7 +51,7 @@ def go(fight: AnyFight, actor: C, metres: int) -> Generator[Step, Any, C]:
         return None
 
     off_map = actor.at is None
-    square = yield Where(key="to", start=actor.at, bar=bar, optional=True, declared=off_map)
+    square = yield Where(key="to", start=actor.at, bar=bar, optional=True, declared=declared or off_map)
     way = direction(actor.at, square) if actor.at and square else None
     facing = yield Choice(key="face", options=FACINGS, default=way or actor.facing, declared=True)
     return replace(actor, at=square or actor.at, facing=facing)

@@ -14,7 +14,7 @@ from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Resolution, Step, Target, options
 from tracker.engine.ruleset import AnyRuleset, Condition, Lasts
 from tracker.engine.state import PARTY
-from tracker.engine.trials import Modifier, amount, total
+from tracker.engine.trials import Modifier, Trial, amount, total
 from tracker.engine.words import slug
 from tracker.rules.common.sheet import COMBAT_REFLEXES, AnyFighter, AnyScene, S, Surprise
 
@@ -23,9 +23,14 @@ KINDS = options("surprise", ("total", "partial", "none"))
 
 Speed = Callable[[Any], Modifier]
 Barred = Callable[[Any], Message | None]
+OwnLead = Callable[[Any], Generator[Step, Any, list[str]] | None]
+"""A ruleset's own way to find the sides that win a partial surprise, or None to use the one here.
+
+Under it, combat reflexes do not spare the losers.
+"""
 
 
-def start(rules: AnyRuleset, speed: Speed, barred: Barred, fight: S) -> Resolution[S]:
+def start(rules: AnyRuleset, speed: Speed, barred: Barred, own_lead: OwnLead, fight: S) -> Resolution[S]:
     if not fight.combatants:
         raise Refusal("nobody-here", remedy="add")
     kind = yield Choice(key="surprise", options=KINDS, default="none", declared=True, barred=barred(fight))
@@ -38,17 +43,18 @@ def start(rules: AnyRuleset, speed: Speed, barred: Barred, fight: S) -> Resoluti
         sides = fight.standing_sides
         jump = [(yield Choice(key="by", options=options("side", sides), default=PARTY if PARTY in sides else sides[0]))]
     spared = {c.id for c in (yield Target(key="except", fight=fight, several=True, optional=True, minor=True)) or ()}
+    own = own_lead(fight) if kind == "partial" else None
     if kind == "total":
         freeze = max(0, int((yield amount("freeze", None, d6(1)))))
     else:
-        freeze, jump = 0, (yield from _leaders_roll(speed, fight))
+        freeze, jump = 0, (yield from own or _leaders_roll(speed, fight))
     if len(jump) == len(fight.standing_sides):
         yield remark("no-surprise")
         return (yield from turns.start(rules, fight))
 
     yield remark("jump", sides=tuple(say(f"side.{side}") for side in jump))
     caught = [c for c in fight.combatants.values() if c.fighting and not (c.side in jump or c.id in spared)]
-    fight = fight.put(*(_surprised(combatant, kind) for combatant in caught))
+    fight = fight.put(*(c.mark("dazed") if own else _surprised(c, kind) for c in caught))
     return (yield from turns.start(rules, replace(fight, surprise=Surprise(kind=kind, freeze=freeze)), first=jump))
 
 
@@ -58,27 +64,45 @@ def _surprised(combatant: AnyFighter, kind: str) -> AnyFighter:
     return combatant.mark("frozen" if kind == "total" else "dazed")
 
 
-def _initiative(speed: Speed, combatant: AnyFighter) -> list[Modifier]:
+def tactics_bonus(combatant: AnyFighter) -> Modifier:
     tactics = combatant.skill("tactics")
-    return [
-        speed(combatant),
-        Modifier(f"trait.{COMBAT_REFLEXES}", 6 if COMBAT_REFLEXES in combatant.traits else 0, True),
-        Modifier("skill.tactics", 0 if tactics is None else 2 if tactics >= 20 else 1, True),
-    ]
+    return Modifier("skill.tactics", 0 if tactics is None else 2 if tactics >= 20 else 1, True)
+
+
+def _initiative(speed: Speed, combatant: AnyFighter) -> list[Modifier]:
+    reflexes = Modifier(f"trait.{COMBAT_REFLEXES}", 6 if COMBAT_REFLEXES in combatant.traits else 0, True)
+    return [speed(combatant), reflexes, tactics_bonus(combatant)]
+
+
+def able_on(fight: AnyScene, side: str) -> list[Any]:
+    return [c for c in fight.combatants.values() if c.side == side and c.fighting]
+
+
+def leader_of(fight: AnyScene, side: str, merit: Callable[[Any], Any]) -> Generator[Step, Any, tuple[Any, Modifier]]:
+    """Who rolls for a side: its best leader, or else a stand-in, with the penalty for that."""
+    able = able_on(fight, side)
+    leaders = [c for c in able if c.leader]
+    best = max(leaders or able, key=merit)
+    roller = best if leaders else (yield _stand_in(fight, side, best))
+    return roller, Modifier("modifier.stand-in", 0 if leaders else -2)
+
+
+def lead_roll(side: str, roller: AnyFighter, *modifiers: Modifier) -> Trial:
+    return amount(f"lead.{slug(side)}", roller.id, d6(1), *modifiers)
+
+
+def winners(totals: dict[str, float]) -> list[str]:
+    """Ruling: all that tie for highest win."""
+    return [side for side, score in totals.items() if score == max(totals.values())]
 
 
 def _leaders_roll(speed: Speed, fight: AnyScene) -> Generator[Step, Any, list[str]]:
-    """The sides that win the initiative and so are not surprised. Ruling: all that tie for highest win."""
+    """The sides that win the initiative and so are not surprised."""
     totals = {}
     for side in fight.standing_sides:
-        able = [c for c in fight.combatants.values() if c.side == side and c.fighting]
-        leaders = [c for c in able if c.leader]
-        roller = max(leaders or able, key=lambda c: total(_initiative(speed, c)))
-        if not leaders:
-            roller = yield _stand_in(fight, side, roller)
-        modifiers = [*_initiative(speed, roller), Modifier("modifier.stand-in", 0 if leaders else -2)]
-        totals[side] = yield amount(f"lead.{slug(side)}", roller.id, d6(1), *modifiers)
-    return [side for side, score in totals.items() if score == max(totals.values())]
+        roller, stand_in = yield from leader_of(fight, side, lambda c: total(_initiative(speed, c)))
+        totals[side] = yield lead_roll(side, roller, *_initiative(speed, roller), stand_in)
+    return winners(totals)
 
 
 def _stand_in(fight: AnyScene, side: str, best: AnyFighter) -> Target:
@@ -146,10 +170,12 @@ def bar_until_recovered(fight: AnyScene, verb: str, marks: tuple[str, ...] = ("d
             fight.bar("turn-lost", name=actor.name, remedy="end")
 
 
-def start_action(rules: AnyRuleset, speed: Speed, barred: Barred = lambda _: None) -> Action:
+def start_action(
+    rules: AnyRuleset, speed: Speed, barred: Barred = lambda _: None, own_lead: OwnLead = lambda _: None
+) -> Action:
     return Action(
         "start",
-        partial(start, rules, speed, barred),
+        partial(start, rules, speed, barred, own_lead),
         key="enter",
         options={"surprise": "", "by": "", "except": ""},
         rolls=("freeze", "lead"),

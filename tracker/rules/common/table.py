@@ -1,5 +1,6 @@
 """The GM's own commands, which cost no action and work in any phase, and the commands that move the turn on."""
 
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from tracker.engine.actions import ANY_TIME, BETWEEN_FIGHTS, Action, Cost
 from tracker.engine.events import FAILED, remark
 from tracker.engine.house.formulas import read_free_roll
 from tracker.engine.message import Message, Refusal, because, say
-from tracker.engine.questions import Amount, Choice, Number, Option, Resolution, Target, Text, options
+from tracker.engine.questions import Amount, Choice, Number, Option, Resolution, Step, Target, Text, options
 from tracker.engine.rolls import for_each_target
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.sheets import joining
@@ -20,27 +21,35 @@ from tracker.rules.common.house import abilities, checks, counters, stage, volle
 UNTYPED = "none"
 
 
-def damage(rules: AnyRuleset, fight: F) -> Resolution[F]:
+Hurt = Callable[[Any, Any, int, str | None], Resolution[Any]]
+"""Like `Ruleset.hurt`."""
+AskMore = Callable[[list[Any], str | None], Generator[Step, Any, Hurt]]
+"""Given the targets and the type, it asks a ruleset's own options of `damage`, and says how each target is hurt."""
+
+
+def damage(rules: AnyRuleset, fight: F, ask_more: AskMore | None = None) -> Resolution[F]:
     amount = yield Amount(key="amount")
     targets = yield Target(key="targets", fight=fight, bar=rules.untouchable, several=True)
     types = options("type", (UNTYPED, *rules.damage_types))
     type = yield Choice(key="type", options=types, default=UNTYPED, declared=True)
+    deal = (yield from ask_more(targets, None if type == UNTYPED else type)) if ask_more else rules.hurt
     points = yield from effects.rolled("damage", None, amount)
     yield remark("amount", n=points) if type == UNTYPED else remark("typed-amount", n=points, type=say(f"type.{type}"))
 
     def hurt(fight: F, target: AnyCombatant) -> Resolution[F]:
-        return rules.hurt(fight, target, points, None if type == UNTYPED else type)
+        return deal(fight, target, points, None if type == UNTYPED else type)
 
     return (yield from for_each_target(fight, targets, hurt))
 
 
-def heal(rules: AnyRuleset, fight: F) -> Resolution[F]:
+def heal(rules: AnyRuleset, fight: F, restore: Callable[[F, Any, int], F] | None = None) -> Resolution[F]:
+    """`restore` gives back something other than HP."""
     amount = yield Amount(key="amount")
     targets = yield Target(key="targets", fight=fight, bar=rules.untouchable, several=True)
     points = yield from effects.rolled("heal", None, amount)
     yield remark("amount", n=points)
     for target in targets:
-        fight = rules.heal(fight, fight.combatants[target.id], points)
+        fight = (restore or rules.heal)(fight, fight.combatants[target.id], points)
     return fight
 
 

@@ -1,8 +1,6 @@
-"""Damage: how it is written, what ST makes of it, and what gets through armour."""
+"""Damage: how it is written, and what ST makes of it."""
 
-import math
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -10,11 +8,9 @@ from msgspec.structs import replace
 
 from tracker.engine.dice import read_dice
 from tracker.engine.fields import Kind, items, scalar
-from tracker.engine.message import Message, Refusal, excerpt, say
-from tracker.engine.trials import Judge, Verdict
+from tracker.engine.message import Refusal, excerpt
 from tracker.engine.words import arithmetic, match, read_whole
 
-MULTIPLIERS = {"cr": 1, "cut": 1.5, "imp": 2, "pi-": 0.5, "pi": 1, "pi+": 1.5, "pi++": 2, "burn": 1, "tox": 1, "cor": 1}
 TYPES = {
     "cr": ("crushing", "叩き", "打撃"),
     "cut": ("cutting", "切り"),
@@ -162,34 +158,3 @@ class DamageFormulas(Kind):
 
     def write(self, value: tuple[str, ...]) -> str | list[str]:
         return value[0] if len(value) == 1 else list(value)
-
-
-class Injury(Judge, frozen=True):
-    """Turns a damage roll into injury: apply the minimum, subtract armour, then multiply by the type's factor."""
-
-    type: str
-    dr: int
-    divisor: float = 1
-    multiplied: bool = True
-
-    @property
-    def armour(self) -> int:
-        return 100 * self.dr // round(100 * self.divisor)  # In hundredths, as 7 / 0.07 falls just short of 100.
-
-    @property
-    def multiplier(self) -> float:
-        return MULTIPLIERS.get(self.type, 1) if self.multiplied else 1
-
-    def through(self, damage: int) -> int:
-        return max(1, math.floor((damage - self.armour) * self.multiplier)) if damage > self.armour else 0
-
-    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> int:
-        return self.through(max(int(sum(dice) + sum(bonuses)), 0 if self.type == "cr" else 1))
-
-    def steps(self) -> tuple[Message, ...]:
-        armour = [say("step.dr", n=-self.armour)] if self.armour else []
-        by_type = [say("step.type", n=self.multiplier, type=say(f"type.{self.type}"))] if self.multiplier != 1 else []
-        return *armour, *by_type
-
-    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
-        return Verdict("damage", self.outcome(dice, bonuses), steps=self.steps())

@@ -4,12 +4,10 @@ from collections.abc import Hashable, Sequence
 from enum import StrEnum
 
 from tracker.engine.dice import d6
-from tracker.engine.message import Message, because, say
 from tracker.engine.trials import Judge, Modifier, Roll, Trial, Verdict
 from tracker.rules.gurps.sheet import Character
 
 THREE_DICE = d6(3)
-LOWEST_ATTACK = 3
 
 
 def succeeds(dice: int, level: float) -> bool:
@@ -24,12 +22,41 @@ def is_critical_failure(dice: int, level: float) -> bool:
     return not succeeds(dice, level) and (dice == 18 or (dice == 17 and level <= 15) or dice - level >= 10)
 
 
+class Grade(StrEnum):
+    CRITICAL_SUCCESS = "critical-success"
+    SUCCESS = "success"
+    FAILURE = "failure"
+    CRITICAL_FAILURE = "critical-failure"
+
+    @property
+    def passed(self) -> bool:
+        return self in (Grade.SUCCESS, Grade.CRITICAL_SUCCESS)
+
+
+def grade(dice: int, level: float) -> Grade:
+    if succeeds(dice, level):
+        return Grade.CRITICAL_SUCCESS if is_critical_success(dice, level) else Grade.SUCCESS
+    return Grade.CRITICAL_FAILURE if is_critical_failure(dice, level) else Grade.FAILURE
+
+
+def margin(dice: int, level: float) -> int:
+    """The margin of a success. A 3 or a 4 succeeds at any level, so it is never below 0."""
+    return max(0, int(level - dice))
+
+
 class Under(Judge, frozen=True):
+    """The outcome is whether it passed. The log names a critical roll, whether or not the rule makes use of it."""
+
     def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Hashable:
         return succeeds(dice[0], bonuses[0])
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
-        return Verdict("success" if succeeds(dice[0], bonuses[0]) else "failure", dice[0], bonuses[0])
+        return Verdict(grade(dice[0], bonuses[0]).value, dice[0], bonuses[0])
+
+
+class WithCriticals(Under, frozen=True):
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Grade:
+        return grade(dice[0], bonuses[0])
 
 
 class Result(StrEnum):
@@ -51,48 +78,43 @@ class Graded(Under, frozen=True):
         return Result.BAD_FAILURE if bad else Result.FAILURE
 
 
-class Hit(StrEnum):
-    FUMBLE = "fumble"
-    MISS = "miss"
-    HIT = "hit"
-    CRITICAL = "critical-hit"
-    GREATEST = "greatest"
-    """A 3, which does the most damage."""
-
-
-class HitRoll(Judge, frozen=True):
-    highest: int | None = None
-    """The most that the level may be, whatever the modifiers."""
-    any_level: bool = False
-
-    def level(self, bonuses: Sequence[float]) -> float:
-        return bonuses[0] if self.highest is None else min(bonuses[0], self.highest)
-
-    def refusal(self, bonuses: Sequence[float]) -> Message | None:
-        too_low = bonuses[0] < LOWEST_ATTACK and not self.any_level
-        return because("level-too-low", level=bonuses[0], least=LOWEST_ATTACK) if too_low else None
-
-    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Hit:
-        shown, level = dice[0], self.level(bonuses)
-        if not succeeds(shown, level):
-            return Hit.FUMBLE if is_critical_failure(shown, level) else Hit.MISS
-        return Hit.GREATEST if shown == 3 else Hit.CRITICAL if is_critical_success(shown, level) else Hit.HIT
-
-    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
-        hit, level = self.outcome(dice, bonuses), self.level(bonuses)
-        steps = (say("step.highest", n=level),) if level < bonuses[0] else ()
-        return Verdict((Hit.CRITICAL if hit is Hit.GREATEST else hit).value, dice[0], level, steps)
+def lead(dice: Sequence[int], bonuses: Sequence[float]) -> int:
+    """By how much the first roller's margin is the greater."""
+    return int(bonuses[0] - dice[0] - (bonuses[1] - dice[1]))
 
 
 class QuickContest(Judge, frozen=True):
     """The greater margin wins. A tie is no win."""
 
-    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> bool:
-        return bonuses[0] - dice[0] > bonuses[1] - dice[1]
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Hashable:
+        return lead(dice, bonuses) > 0
 
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
-        word = "success" if self.outcome(dice, bonuses) else "failure"
+        word = "success" if lead(dice, bonuses) > 0 else "failure"
         return Verdict(word, bonuses[0] - dice[0], bonuses[1] - dice[1])
+
+
+class OnTable(Judge, frozen=True):
+    """The outcome is the row that the dice show. A modifier cannot take them off the table."""
+
+    rows: tuple[Hashable, ...]
+    first: int = 3
+
+    def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Hashable:
+        return self.rows[max(0, min(len(self.rows) - 1, int(dice[0] + bonuses[0]) - self.first))]
+
+    def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
+        return Verdict(score=dice[0] + bonuses[0])
+
+
+def table_roll(key: str, who: str | None, rows: tuple[Hashable, ...]) -> Trial:
+    """3d on a table whose rows are for 3 to 18."""
+    return Trial(key, (Roll(key, who, THREE_DICE),), OnTable(rows))
+
+
+def either(who: str | None, low: Hashable, high: Hashable) -> Trial:
+    """The roll `side`: `low` on 1 to 3, and `high` on 4 to 6."""
+    return Trial("side", (Roll("side", who, d6(1)),), OnTable((low,) * 3 + (high,) * 3, first=1))
 
 
 def roll(key: str, character: Character, *modifiers: Modifier) -> Roll:

@@ -1,7 +1,7 @@
 """The sheet. Each annotated field is one key of an encounter file."""
 
-from tracker.rules.gurps.sheet.character import GRAVEST_FIRST, Aim, Character, GurpsShield, Spell, derive, review
-from tracker.rules.gurps.sheet.fight import GurpsFight, GurpsRulings
+from tracker.rules.gurps.sheet.character import GRAVEST_FIRST, Aim, Character, Focus, GurpsShield, Spell, derive, review
+from tracker.rules.gurps.sheet.fight import GurpsFight, GurpsRulings, Hold
 from tracker.rules.gurps.sheet.talents import HIGH_PAIN_THRESHOLD, SKILLS, TRAITS
 from tracker.rules.gurps.sheet.weapons import NO_PARRY, GurpsWeapon
 
@@ -13,10 +13,12 @@ __all__ = [
     "TRAITS",
     "Aim",
     "Character",
+    "Focus",
     "GurpsFight",
     "GurpsRulings",
     "GurpsShield",
     "GurpsWeapon",
+    "Hold",
     "Spell",
     "derive",
     "review",

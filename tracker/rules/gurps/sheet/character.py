@@ -1,6 +1,6 @@
 """A combatant's fields, and the figures that follow from the sheet alone."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from tracker.engine import limits
 from tracker.engine.dice import read_dice
@@ -12,6 +12,7 @@ from tracker.rules.common.sheet import Fighter, Shield
 from tracker.rules.gurps.damage import HIGHEST_ST, TYPES, read_damage
 from tracker.rules.gurps.sheet.anatomy import PLACES, TORSO, BodyPart, Location, aimable, fault_in
 from tracker.rules.gurps.sheet.armour import DR, ByWord, Resistance, multipliers, read_dr
+from tracker.rules.gurps.sheet.postures import LOW_POSTURES, POSTURES, STANDING
 from tracker.rules.gurps.sheet.talents import BODIES, SKILLS, TRAITS, Score, Scores, Traits, trait_levels
 from tracker.rules.gurps.sheet.weapons import GurpsWeapon
 
@@ -55,6 +56,16 @@ class Aim(Record, frozen=True, kw_only=True):
     turns: int = 1
 
 
+class Focus(Record, frozen=True, kw_only=True):
+    """Something that lasts until the end of the next turn: an evaluation, a feint or a spell under way."""
+
+    on: str
+    """The target's id, or the spell's name."""
+    count: int
+    fresh: bool = False
+    """Whether it was done in the turn that is under way, whose end it outlasts."""
+
+
 class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
     st: Annotated[int, Whole("筋力", "体力", least=1).headed("strength")] = 10
     dx: Annotated[int, Score("敏捷力").headed("dexterity", "敏捷")] = 10
@@ -86,15 +97,43 @@ class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
     parries: int = 0
     blocked: bool = False
     retreated: bool = False
+    retreated_from: str | None = None
+    tumbled: bool = False
+    """Whether they have tried an acrobatic dodge."""
     attacked_on_the_move: bool = False
+    unbalanced: str | None = None
+    """The unbalanced weapon that they have attacked with."""
     defending_with: str | None = None
+    shaken: bool = False
+    """Whether they have only just recovered from stun."""
     hp_lost: int = 0
+    extra_shock: int = 0
+    staggered: bool = False
+    """Whether a critical hit has cost them their next turn."""
 
     # In this turn.
     shock: int = 0
     endured: bool = False
+    turn_lost: bool = False
+    all_out_style: str | None = None
+    rapid_blows: int = 0
+    """How many of a rapid strike's two blows have been struck."""
+    changed_posture: bool = False
 
+    # Over several turns.
     aim: Aim | None = None
+    evaluating: Focus | None = None
+    feint: Focus | None = None
+    casting: Focus | None = None
+    disturbed: bool = False
+    """Whether a caster owes a roll to keep concentrating. It is rolled before the command ends."""
+    reloading: dict[str, int] = {}
+    """For each weapon that is partly reloaded, the turns spent on it."""
+    owes_endure: bool = False
+    """Whether they ended their last turn at 0 HP or less without rolling to stay conscious."""
+    collapsed: bool = False
+    """Whether it is fatigue that keeps them unconscious."""
+    aided: bool = False
 
     @property
     def incapacitated(self) -> bool:
@@ -111,6 +150,28 @@ class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
 
     def halved_if_reeling(self, value: int) -> int:
         return -(-value // 2) if self.reeling else value
+
+    def slowed(self, value: int) -> int:
+        """Move or dodge, halved for reeling and again for being tired, rounding up."""
+        value = self.halved_if_reeling(value)
+        return -(-value // 2) if self.tired else value
+
+    @property
+    def posture(self) -> str:
+        for mark in self.marks:
+            if mark in LOW_POSTURES:
+                return mark
+        return STANDING
+
+    def in_posture(self, posture: str) -> Self:
+        if posture == self.posture:
+            return self
+        return self.unmark(*LOW_POSTURES) if posture == STANDING else self.unmark(*LOW_POSTURES).mark(posture)
+
+    @property
+    def metres(self) -> int:
+        """How far a move takes them now."""
+        return self.slowed(self.move) * POSTURES[self.posture].thirds_of_move // 3
 
     def trait(self, name: str) -> int:
         """The level of a trait that the rules read, or 0."""

@@ -1,0 +1,1 @@
+"""Every kind of attack, from the hit roll to the defence."""
