@@ -34,14 +34,21 @@ SHEETS = {
     ],
     "gurps": [
         """name = "Aya"\npc = true\nst = 12\ndx = 13\nleader = true\nskills = { sword = 14, shield = 13, tactics = 12 }
-        shield = { db = 1, spikes = 1 }
-        weapon = [{ name = "Sword", skill = "sword", damage = ["sw+1 cut", "thr+2 imp"] },
-                  { name = "Pistol", level = 13, damage = "2d pi", range = 20, acc = 2, ammo = 2 }]""",
-        """name = "Thug"\ncount = 2\nht = 11\nskills = { brawling = 12 }
-        weapon = [{ name = "Club", level = 12, damage = "sw+1 cr", hp = 3, dr = 1, weight = 1 }]""",
+        shield = { db = 1, spikes = 1 }\nfp = 4\narmour = { torso = "4/2*", skull = 5 }
+        spell = [{ name = "Spark", level = 13, cost = 2, damage = "1d6", type = "burn" },
+                 { name = "Lull", level = 15, cost = 4, time = 2, resist = { check = "will" }, effect = "sitting" }]
+        weapon = [{ name = "Sword", skill = "sword", damage = ["sw+1 cut", "thr+2 imp"], parry = "0F" },
+                  { name = "Pistol", level = 13, damage = "2d pi", range = "3/20", acc = 2, ammo = 4, rof = 3 },
+                  { name = "Bomb", level = 13, damage = "2d cr ex [1d]", range = 9, thrown = true }]""",
+        """name = "Thug"\ncount = 2\nht = 11\nskills = { brawling = 12, acrobatics = 11, wrestling = 12 }
+        weapon = [{ name = "Club", level = 12, damage = "sw+1 cr", hp = 3, dr = 1, weight = 1, parry = "0U" },
+                  { name = "Dart", level = 12, damage = "1d fat", range = 6, thrown = true, ammo = 2 }]""",
         """name = "Goro"\npc = true\nhp = 22\ndr = 2\ntraits = ["combat-reflexes", "high-pain-threshold"]
-        weapon = [{ name = "Bow", level = 7, damage = "thr+1(2) imp", range = 8, acc = 1, ammo = 1 }]""",
-        """name = "狐"\nside = "Beasts"\nst = 6\ndx = 14\nhidden = true
+        body = "unliving"\nfp = 0\nvulnerable = { cr = 1.5 }
+        weapon = [{ name = "Bow", level = 7, damage = "thr+1(2) imp", range = 8, acc = 1, ammo = 1, reload_time = 2 }]""",
+        """name = "狐"\nside = "Beasts"\nst = 6\ndx = 14\nhidden = true\nsm = -2\ntraits = ["extra-attack"]
+        locations = [{ name = "Head", rolls = "3-6", penalty = -5, like = "skull" }, { name = "Body", rolls = "7-12" },
+                     { name = "Paw", rolls = "13-15", like = "foot" }, { name = "Tail", rolls = "16-18", like = "limb" }]
         weapon = [{ name = "牙", level = 14, damage = "1d cut", reach = 0, natural = true }]""",
     ],
 }
@@ -54,7 +61,11 @@ RULINGS = {
         'critical = "always"\nbrace = "until-moved"',
         'wounds = "always"\nattack_move = "included"',
     ],
-    "gurps": [""],
+    "gurps": [
+        "",
+        "criticals = true\nknockback = true\narcs = true",
+        'criticals = true\nknockback = true\nlocation = "random"\nsurprise = "book"\ntl = 3',
+    ],
 }
 SQUARES = [(0, 0), (1, 0), (1, 1), (5, 3)]
 
@@ -136,10 +147,51 @@ OWN_TURN = {
         "aim {foe}",
         "aim {foe}",
         "step {step}",
+        "attack {foe} where={location} hit=+9 defence=none",
+        "attack {foe} where={location} hit=4 critical={three_dice}",
+        "attack {foe} hit=18 fumble={three_dice}",
+        "attack {foe} hit=10+5 defend={extreme} from={arc}",
+        "attack {foe} deceptive={few} feverish=yes",
+        "attack {foe} telegraphic=yes effort=mighty acrobatic=yes",
+        "attack {foe} rapid=yes effort=flurry",
+        "attack {foe} weapon=kick",
+        "attack {foe} style=determined {to}",
+        "attack {foe} weapon=pistol shots=3 hit=+6 drop={switch}",
+        "attack {foe} weapon=bomb hit=+6 near={who}:{few}",
+        "attack {foe} weapon=dart",
+        "defend double",
+        "evaluate {foe}",
+        "feint {foe} might=+6",
+        "feint {foe} style=double",
+        "posture {posture}",
+        "cover deep",
+        "ready",
+        "grapple {foe} hit=+9 defence=none",
+        "grapple {foe} where=neck hit=+9 defence=none",
+        "takedown might=+6",
+        "pin might=+6",
+        "choke might=+6",
+        "escape might={modifier}",
+        "release",
+        "slam {foe} hit=+6 {step}",
+        "cast spark {some} energy={n}",
+        "cast lull {foe}",
     ],
 }
-OWN_HAND = {"personal": ["give {who} {foe} 1", "spend {who} 1", "revive {who} cost=0", "adjourn"], "gurps": []}
-BETWEEN = {"personal": ["reload {some}", "renumber", "day", "day", "aid {who}"], "gurps": ["reload {some}", "renumber"]}
+OWN_HAND = {
+    "personal": ["give {who} {foe} 1", "spend {who} 1", "revive {who} cost=0", "adjourn"],
+    "gurps": [
+        'blast "3d cr ex [1d]" {who}:{zero_or_few}',
+        'blast "2d burn" {at}',
+        "damage {some} {n} type={type} where={location}",
+        "damage {who} {n} type=fat",
+        "heal {some} {n} type=fat",
+    ],
+}
+BETWEEN = {
+    "personal": ["reload {some}", "renumber", "day", "day", "aid {who}"],
+    "gurps": ["reload {some}", "renumber", "day", "aid {who}"],
+}
 
 
 def encounter_of(ruleset, positions, rulings="", size=4):
@@ -187,6 +239,11 @@ class _Blanks:
             "type": lambda: rules.damage_types,
             "order_field": lambda: [rules.order_field],
             "facing": lambda: DIRECTIONS,
+            "location": lambda: ["random", "random", "skull", "face", "eye", "neck", "arm", "left-hand", "leg"],
+            "posture": lambda: ["standing", "crouching", "kneeling", "sitting", "prone"],
+            "arc": lambda: ["front", "front", "left", "side", "rear"],
+            "three_dice": lambda: range(3, 19),
+            "extreme": lambda: [3, 18],
             "switch": lambda: ["yes", "no"],
             "few": lambda: range(1, 3),
             "zero_or_few": lambda: range(3),

@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from tracker.importers.any_file import open_text
-from tracker.rules.gurps import defence
+from tracker.rules.gurps.attacks import defence
+from tracker.rules.gurps.sheet import GurpsFight
 from tracker.storage.encounters import encounter_text, newcomer_sheet
 from tracker.storage.errors import BadFile
 from tracker.text.wording import Words
@@ -29,10 +30,7 @@ def reread(encounter):
 def scores(character, weapon=None):
     """Dodge, parry and block in play, with the weapon of that name or else the one in hand. None if not allowed."""
     character = replace(character, holding=weapon or character.holding)
-    return tuple(
-        None if defence.bar(character, name, defence.PLAIN_BLOW) else defence.level(character, name)
-        for name in ("dodge", "parry", "block")
-    )
+    return tuple(defence.levels(GurpsFight(), character).get(name) for name in ("dodge", "parry", "block"))
 
 
 def warnings(encounter):

@@ -45,7 +45,12 @@ APART = "set a at=0,0; set b at={},0"
         ("gurps", AXE, "", ["switch", "attack"]),
         ("gurps", BOW, "", ["attack", "reload", "attack"]),
         ("gurps", BOW, APART.format(23), ["move", "attack"]),
-        ("gurps", AXE + " holding=Axe ht=16", "damage a 11 knockdown=17", ["recover", "stand", "stand pickup", "attack"]),
+        (
+            "gurps",
+            AXE + " holding=Axe ht=16",
+            "damage a 11 knockdown=17",
+            ["recover", "stand", "stand pickup", "attack"],
+        ),
         ("gurps", "", APART.format(7), ["move", "step attack"]),
         ("gurps", "move=0", APART.format(3), ["step defend", "step attack"]),
         ("gurps", "hp_now=0 ht=16", "", ["endure attack"]),
@@ -85,3 +90,48 @@ def test_the_nearest_foe_is_taken_and_then_the_most_hurt():
         grammar.written(session.rules.actions["attack"], session.rules.policy(session.fight))
         == "attack d weapon=unarmed"
     )
+
+
+def gurps_answers(sheet, script=""):
+    session = fight("gurps", f"speed=9 {sheet}", script)
+    answers = session.rules.policy(session.fight).answers
+    return {key: text for key, text in answers.items() if key not in ("target", "weapon")}
+
+
+SPEAR = 'weapon=Spear weapon.spear.damage="1d+1 imp" holding=Spear weapon.spear.level='
+GUN = 'weapon=Gun weapon.gun.damage="2d cr" weapon.gun.range=50 weapon.gun.level=12 holding=Gun weapon.gun.rof='
+
+
+@pytest.mark.parametrize(
+    ("sheet", "script", "answers"),
+    [
+        (SPEAR + "10", "", {"retreat": "yes"}),
+        (SPEAR + "16", "mark b all-out", {"where": "vitals"}),
+        (SPEAR + "16", "set b body=homogenous dodge=10", {"retreat": "yes", "deceptive": "1"}),
+        (SPEAR + "12", "set b dr=9 armour.leg=0; mark b all-out", {"where": "right-leg"}),
+        (GUN + "3", "", {"shots": "3"}),
+        (GUN + "3 weapon.gun.ammo=2", "", {"shots": "2"}),
+    ],
+)
+def test_a_gurps_attack_takes_the_options_that_pay(sheet, script, answers):
+    assert gurps_answers(sheet, script) == answers
+
+
+@pytest.mark.parametrize(
+    ("sheet", "script", "turn"),
+    [
+        (AXE + " holding=Axe", "mark a unready", "ready"),
+        ("", "mark a crippled-left-leg", "posture"),
+        ("", "mark a crippled-left-leg; mark a sitting", "attack"),
+        ("", "mark a off-balance", ""),
+        ("traits=extra-attack", "", "attack attack"),
+        ("", "end; grapple a hit=4; end", "escape"),
+        ("", "!grapple b hit=4", "takedown"),
+        ("", "!grapple b hit=4; mark b prone", "pin"),
+        ("", "!grapple b where=neck hit=4", "choke"),
+        (AXE + " holding=Axe weapon.axe.reach=2,3", APART.format(1), "step attack"),
+        (BOW + " weapon.bow.reload_time=2 weapon.bow.ammo=0 weapon.bow.capacity=1", "reload; end; end", "reload"),
+    ],
+)
+def test_the_gurps_policy_deals_with_each_state(sheet, script, turn):
+    assert verbs(fight("gurps", sheet, script)) == turn

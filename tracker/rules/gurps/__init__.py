@@ -15,16 +15,16 @@ from tracker.rules.common import surprise
 from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
-from tracker.rules.gurps import recovery, sheet, summary, turn
+from tracker.rules.gurps import recovery, sheet, spells, summary, turn
 from tracker.rules.gurps.attacks import attack, explosions, grappling, slam, tactics
 from tracker.rules.gurps.book_surprise import by_the_book
-from tracker.rules.gurps.damage import TYPES
 from tracker.rules.gurps.checks import CHECKS
+from tracker.rules.gurps.damage import TYPES
 from tracker.rules.gurps.glossary import GLOSSARY
 from tracker.rules.gurps.manoeuvres import movement, preparing, readying
 from tracker.rules.gurps.migrations import MIGRATIONS
-from tracker.rules.gurps.policy import next_command
-from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight, GurpsRulings
+from tracker.rules.gurps.policy import next_command, spell_attacks
+from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight, GurpsRulings, Spell
 from tracker.rules.gurps.sheet.postures import COVERS, LOW_POSTURES
 from tracker.rules.gurps.wounds import by_hand, consciousness, injury
 from tracker.rules.gurps.wounds.crippling import CRIPPLED
@@ -61,6 +61,8 @@ class Gurps(Ruleset[GurpsFight, Character]):
     }
 
     policy = staticmethod(next_command)
+    area_attacks = staticmethod(spell_attacks)
+    has_area = staticmethod(explosions.holds_an_explosive)
     next_steps = staticmethod(recovery.next_steps)
     skips_turn = staticmethod(turn.is_skipped)
     round_starts = staticmethod(turn.round_starts)
@@ -87,6 +89,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
         return [
             *attack.ACTIONS,
             *preparing.ACTIONS,
+            spells.action(self),
             *movement.ACTIONS,
             *tactics.ACTIONS,
             *grappling.ACTIONS,
@@ -100,6 +103,9 @@ class Gurps(Ruleset[GurpsFight, Character]):
             *(by_hand.extended(self, action) for action in table_actions(self)),
         ]
 
+    def powers_of(self, combatant: Character) -> Iterable[Spell]:
+        return combatant.spells
+
     def gate(self, fight: GurpsFight, action: Action) -> None:
         if not self.skips_turn(fight, fight.actor):
             turn.gate(fight, action.verb)
@@ -110,7 +116,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
             fight = fight.put(turn.interrupted_by(actor, action))
         if action.verb in movement.PAY_FOR_THEMSELVES:
             return fight
-        if action.cost is Cost.WHOLE and fight.paused:  # An interruption has no step, and may still be a move.
+        if action.verb == "move" and fight.paused:  # An interruption has no step, and may still be a move.
             action = replace(action, cost=Cost.MAIN)
         return super().pay(fight, action)
 

@@ -3,11 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tracker.engine.files.migrations import Table, add_rulings, changes, entries, sheets, values
+from tracker.engine.files.migrations import Table, add_rulings, changes, entries, keep_as_labels, sheets, values
 from tracker.engine.words import match
 from tracker.rules.gurps.sheet.talents import SKILLS, plain_trait
 
 _SECOND = "second_attack"
+_NEW_IN_VERSION_3 = (
+    *("crouching", "kneeling", "sitting", "partial-cover", "deep-cover", "grappled", "pinned", "holding-on"),
+    *("off-balance", "unready", "shield-unready", "staggered", "tired", "concentrating"),
+    *("crippled-eye", "crippled-limb"),
+)
 
 
 def move_the_second_blow_to_the_turn(session: Table) -> None:
@@ -50,6 +55,8 @@ def add_the_full_rules(session: Table) -> None:
     add_rulings(session, off | {"location": "torso", "surprise": "house", "tl": 8})
     _add_secondary_attributes(session)
     _respell_talents(session)
+    crippled = [f"crippled-{side}-{part}" for side in ("right", "left") for part in ("arm", "leg", "hand", "foot")]
+    keep_as_labels(session, {*_NEW_IN_VERSION_3, *crippled})
 
 
 def _secondary(attribute: str, value: int) -> dict[str, int]:

@@ -34,7 +34,7 @@ def first_aid(medic: Character) -> int:
 
 
 def _best_medic(fight: GurpsFight, patient: Character) -> Character | None:
-    able = [c for c in fight.combatants.values() if c.side == patient.side and not incapacitated(c)]
+    able = [c for c in fight.combatants.values() if c.side == patient.side and not (c.incapacitated or c.offstage)]
     return max(able, key=first_aid, default=None)
 
 
@@ -112,5 +112,5 @@ _care = partial(Action, phases=BETWEEN_FIGHTS, seen_between_fights=True)
 
 ACTIONS = [
     _care("aid", aid, args=("patient",), options={"by": "b"}, rolls=("check", "heal", *INJURY_ROLLS)),
-    _care("day", day, key="Z", rolls=("check",), shown=_anyone_needs_rest),
+    _care("day", day, key="Z", rolls=("check",), per_target_keys=("check",), shown=_anyone_needs_rest),
 ]

@@ -107,18 +107,18 @@ class OnTable(Judge, frozen=True):
         return Verdict(score=dice[0] + bonuses[0])
 
 
-def table_roll(key: str, who: str | None, rows: tuple[Hashable, ...]) -> Trial:
-    """3d on a table whose rows are for 3 to 18."""
-    return Trial(key, (Roll(key, who, THREE_DICE),), OnTable(rows))
+def table_roll(key: str, who: str | None, rows: tuple[Hashable, ...], about: str | None = None) -> Trial:
+    """3d on a table whose rows are for 3 to 18. `KEY@ID` answers it too, for whom it is `about`."""
+    return Trial(key, (Roll(key, who, THREE_DICE, lone_target=about),), OnTable(rows))
 
 
-def either(who: str | None, low: Hashable, high: Hashable) -> Trial:
+def either(who: str | None, low: Hashable, high: Hashable, about: str) -> Trial:
     """The roll `side`: `low` on 1 to 3, and `high` on 4 to 6."""
-    return Trial("side", (Roll("side", who, d6(1)),), OnTable((low,) * 3 + (high,) * 3, first=1))
+    return Trial("side", (Roll("side", who, d6(1), lone_target=about),), OnTable((low,) * 3 + (high,) * 3, first=1))
 
 
 def roll(key: str, character: Character, *modifiers: Modifier) -> Roll:
-    return Roll(key, character.id, THREE_DICE, modifiers, under=True)
+    return Roll(key, character.id, THREE_DICE, modifiers, under=True, lone_target=character.id)
 
 
 def success_roll(key: str, character: Character, *modifiers: Modifier, judge: Under | None = None) -> Trial:

@@ -12,6 +12,7 @@ from tracker.rules.gurps.sheet.anatomy import PAIRED
 from tracker.rules.gurps.sheet.armour import read_dr
 from tracker.rules.gurps.sheet.character import SKULL_DR
 from tracker.rules.gurps.sheet.talents import trait_and_level
+from tracker.rules.gurps.spells import cost_of
 
 
 def figure(name: str, value: float | str) -> Message:
@@ -34,7 +35,7 @@ def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
         [*_armour(character), *_body(character)],
         [figure(f"field.{field}", getattr(character, field)) for field in ("st", "dx", "iq", "ht", *own)],
         [figure("field.speed", character.speed), *([] if spent else fp)],
-        [say("sheet.spell", name=spell.name, level=spell.level, cost=spell.cost) for spell in character.spells],
+        [say("sheet.spell", name=spell.name, level=spell.level, cost=cost_of(spell)) for spell in character.spells],
     ]
 
 

@@ -74,6 +74,7 @@ def forgetting(fight: GurpsFight, id: str) -> GurpsFight:
     for c in fight.combatants.values():
         stale = [name for name in ("evaluating", "feint") if (focus := getattr(c, name)) and focus.on == id]
         stale += ["aim"] if c.aim and c.aim.target == id else []
+        stale += ["casting"] if c.id == id and c.casting else []
         stale += ["retreated_from"] if c.retreated_from == id else []
         fight = fight.put(replace(c, **dict.fromkeys(stale))) if stale else fight
     return fight

@@ -165,5 +165,6 @@ ACTIONS = [
         rolls=(*STRIKE_ROLLS, "fragments", "shrapnel"),
         shortcuts=(PUNCH,),
         damaging=True,
+        per_target_keys=explosions.PER_TARGET,
     )
 ]

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.engine import limits
+from tracker.engine import limits, turns
 from tracker.engine.actions import ANY_TIME, Action
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, Refusal, because, excerpt, say
@@ -22,19 +22,24 @@ from tracker.rules.gurps.attacks.strike import Effect, Landed, critical_of
 from tracker.rules.gurps.damage import DamageFormula, read_damage
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.success_rolls import THREE_DICE, Under, margin, succeeds
-from tracker.rules.gurps.wounds.blows import Blow, land, roll_damage, take
+from tracker.rules.gurps.wounds.blows import Blow, land, roll_damage, take, under_effects
 from tracker.rules.gurps.wounds.criticals import NOTHING_MORE, Critical
 from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, keep_concentration, untouchable
 from tracker.rules.gurps.wounds.locations import random_location
 
 FRAGMENT_LEVEL = 15
 FRAGMENT_ROLLS = ("fragments", "location", "side", "shrapnel")
+PER_TARGET = (*FRAGMENT_ROLLS, *INJURY_ROLLS)
 _AT_METRES = re.compile(r"\s*(.+?)\s*:\s*([0-9]{1,4})\s*m?\s*(?:[,、;]|$)")
 _FIXED_DAMAGE = Number(key="energy", default=1, least=1, declared=True, barred=because("no-energy"))
 NOTHING_NEAR = Text(key="near", optional=True, declared=True, barred=because("not-explosive"))
 
 Distances = dict[str, int]
 """By id, the metres from the centre."""
+
+
+def holds_an_explosive(character: Character) -> bool:
+    return character.weapon is not None and read_damage(character.weapon.damage[0]).explosive
 
 
 def blast_reach(formula: DamageFormula) -> int:
@@ -75,7 +80,8 @@ def with_energy(formula: DamageFormula, points: int) -> DamageFormula:
 
 def on_the_map(fight: GurpsFight, formula: DamageFormula, centre: Square) -> Distances:
     reach = max(blast_reach(formula), fragment_reach(formula))
-    placed = ((c.id, distance(c.at, centre)) for c in fight.combatants.values() if c.at and not untouchable(c))
+    there = (c for c in fight.combatants.values() if not (c.offstage or untouchable(c)))
+    placed = ((c.id, distance(c.at, centre)) for c in there if c.at)
     return {id: metres for id, metres in placed if metres <= reach}
 
 
@@ -143,11 +149,15 @@ def explosive_blow(fight: GurpsFight, blow: Blow, target: Character) -> Generato
     near: Distances = (yield Near(key="near", fight=fight, optional=True, declared=True)) or {}
     if target.id in near:
         raise Refusal("twice", key=target.name)
+    if reason := next(filter(None, (turns.offstage(fight.combatants[id]) for id in near)), None):
+        raise Refusal(reason)
     centre = target.at
 
     def effect(fight: GurpsFight, target: Character, landed: Landed) -> Resolution[GurpsFight]:
         critical, _ = yield from critical_of(fight, target, target.torso, landed)
-        damage = yield from roll_damage(blow, blow.basic(), greatest=critical.greatest)
+        damage = yield from roll_damage(
+            under_effects(fight, blow, target, critical), blow.basic(), greatest=critical.greatest
+        )
         around = on_the_map(fight, blow.formula, centre) if centre else {}
         distances = {target.id: 0} | {id: metres for id, metres in around.items() if id != target.id} | near
         return (yield from _explode(fight, Explosion(blow.formula, damage, True, target.id, critical), distances))
@@ -187,6 +197,7 @@ ACTIONS = [
         rolls=("damage", *FRAGMENT_ROLLS, *INJURY_ROLLS),
         phases=ANY_TIME,
         optional_args=("near",),
-        damaging=True,
+        may_harm=True,
+        per_target_keys=PER_TARGET,
     )
 ]

@@ -52,7 +52,7 @@ def fumble(
     assert weapon
     if result in ("hits-self", "grazes-self"):
         formula = damage or read_damage(weapon.damage[0]).at(min(fumbler.st, HIGHEST_ST))
-        limb = like(fumbler.locations, (yield either(id, "arm", "leg"))) or fumbler.torso
+        limb = like(fumbler.locations, (yield either(id, "arm", "leg", id))) or fumbler.torso
         yield remark("result", id, what=limb.label)
         return (yield from land(fight, Blow(id, formula, halved=result == "grazes-self"), fumbler, limb))
     if result == "breaks":

@@ -175,6 +175,7 @@ ACTIONS = [
         "J",
         rolls=(*_CONTEST, *INJURY_ROLLS),
         shown=lambda fight: (hold := _holding(fight)) and hold.neck,
+        may_harm=True,
     ),
     Action("release", release, Cost.FREE, "l", shown=_holding),
 ]

@@ -70,6 +70,6 @@ ACTIONS = [
         options={"speed": "s"} | defending.OPTIONS | dict.fromkeys(MOVE_OPTIONS, ""),
         rolls=STRIKE_ROLLS,
         shown=only_in_the_menu,
-        damaging=True,
+        may_harm=True,
     )
 ]

@@ -7,6 +7,7 @@ from tracker.engine.events import remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Resolution
 from tracker.rules.common.positions import MOVE_OPTIONS, go
+from tracker.rules.common.targets import foes_of
 from tracker.rules.gurps.manoeuvres import only_in_the_menu
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.postures import COVERS, POSTURES, STANDING
@@ -107,7 +108,7 @@ def stand(fight: GurpsFight) -> GurpsFight:
 
 
 def _under_fire(fight: GurpsFight) -> bool:
-    foes = (c for c in fight.combatants.values() if c.side != fight.actor.side and not c.incapacitated)
+    foes = foes_of(fight, fight.actor)
     return fight.actor.has(*COVERS) or any(foe.weapon and foe.weapon.ranged for foe in foes)
 
 

@@ -1,11 +1,15 @@
 """The policy that plays a turn, for the simulation and for autoplay."""
 
-from tracker.engine.actions import Command
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tracker.engine.actions import AttackPlan, Command
 from tracker.engine.squares import distance
 from tracker.engine.trials import total
 from tracker.rules.common.approach import END, choose_foe, in_reach, square_towards, to
 from tracker.rules.common.positions import gap
-from tracker.rules.gurps import turn
+from tracker.rules.gurps import spells, turn
 from tracker.rules.gurps.attacks.hit_roll import LOWEST_ATTACK, RANGE_STEPS, in_melee
 from tracker.rules.gurps.attacks.means import Means
 from tracker.rules.gurps.attacks.shots import modifiers as shot_modifiers
@@ -36,9 +40,21 @@ def next_command(fight: GurpsFight) -> Command:
         return END
     if fight.holds and (wrestling := _in_a_hold(fight, actor)):
         return wrestling
+    if fight.main and (spell := spells.spell_under_way(actor)) and not fight.hold_on(actor):
+        target = spells.likely_target(fight, spell)
+        return Command("cast", {"spell": spell.name, "targets": target.handle}) if target else END
     if fight.main and (readying := _get_up(fight, actor) or _ready_a_weapon(fight, actor)):
         return readying
     return _fight_on(fight, actor)
+
+
+def spell_attacks(fight: GurpsFight) -> Iterator[AttackPlan]:
+    """Each spell that does damage in one turn and would not leave the caster tired, to be weighed against a blow."""
+    caster = fight.actor
+    for spell in () if caster.casting else caster.spells:
+        affordable = not (cost := spells.cost_of(spell)) or not replace(caster, fp_now=caster.fp_now - cost).tired
+        if spell.damage and spell.time == 1 and affordable and (foe := spells.likely_target(fight, spell)):
+            yield AttackPlan((Command("cast", {"spell": spell.name, "targets": foe.handle}),), (foe.id,))
 
 
 def _fight_on(fight: GurpsFight, actor: Character) -> Command:
@@ -115,7 +131,7 @@ def _in_a_hold(fight: GurpsFight, actor: Character) -> Command | None:
     if (hold := fight.hold_by(actor)) is None:
         return None
     held = fight.combatants[hold.held]
-    if held.incapacitated or held.side == actor.side:
+    if not held.fighting or held.side == actor.side:
         return Command("release")
     if fight.main and (hold.neck or not hold.pinned):
         return Command("choke" if hold.neck else "pin" if held.has("prone") else "takedown")

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from tracker.engine.actions import Command
 from tracker.engine.dice import d6, ways
-from tracker.engine.state import UNARMED
+from tracker.engine.state import NEUTRAL, UNARMED
 from tracker.rules.gurps.attacks import defence, explosions, shots
 from tracker.rules.gurps.attacks.defence import Threat
 from tracker.rules.gurps.attacks.hit_roll import LOWEST_ATTACK, Hit, HitRoll
@@ -36,7 +36,7 @@ def catches_a_friend(fight: GurpsFight, weapon: GurpsWeapon, foe: Character) -> 
         return False
     caught = explosions.on_the_map(fight, formula, foe.at)
     near = (id for id, metres in caught.items() if metres <= formula.dice * formula.times // 2)
-    return any(fight.combatants[id].side == fight.actor.side for id in near)
+    return any(fight.combatants[id].side in (fight.actor.side, NEUTRAL) for id in near)
 
 
 def attack_command(fight: GurpsFight, means: Means, foe: Character, level: int) -> Command:

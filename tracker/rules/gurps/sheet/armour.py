@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from tracker.engine import limits
 from tracker.engine.fields import Decimal, Flag, Kind, Whole, items, scalar
 from tracker.engine.message import Refusal, excerpt
 from tracker.engine.words import Glossary, arithmetic, is_nothing, match, narrow, unknown
@@ -29,7 +30,10 @@ class DR(Struct, frozen=True):
         return own.get(type, own.get("pi", self.all) if type.startswith("pi") else self.all)
 
     def plus(self, more: int) -> "DR":
-        return DR(self.all + more, tuple((type, n + more) for type, n in self.by_type), self.flexible)
+        def changed(n: int) -> int:
+            return max(0, min(n + more, limits.NUMBER))
+
+        return DR(changed(self.all), tuple((type, changed(n)) for type, n in self.by_type), self.flexible)
 
     def __str__(self) -> str:
         only_crushing = [type for type, _ in self.by_type] == ["cr"]
@@ -78,6 +82,9 @@ class Resistance(Whole):
             return Whole(least=0).read(raw)
         return str(dr) if dr.by_type or dr.flexible else dr.all
 
+    def plus(self, value: Any, n: int) -> Any:
+        return self.read(str(read_dr(value).plus(n)))
+
     def with_part(self, raw: object, part: str, text: str) -> Any:
         dr = read_dr(self.read(raw or 0))
         parts = {"all": dr.all, **dict(dr.by_type), "flexible": dr.flexible, _code_word(part, _PARTS): text}
@@ -98,6 +105,9 @@ class ByWord(Kind):
                 raise Refusal("twice", key=word)
             found[word] = self.each.read(value)
         return found
+
+    def plus(self, value: dict[str, Any], n: int) -> dict[str, Any]:
+        return {word: self.each.plus(each, n) for word, each in value.items()}
 
     def _pair(self, item: object) -> tuple[str, str]:
         text = narrow(scalar(item)).strip()

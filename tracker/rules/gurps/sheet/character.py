@@ -3,13 +3,14 @@
 from typing import Annotated, Any, Self
 
 from tracker.engine import limits
-from tracker.engine.dice import read_dice
-from tracker.engine.fields import Decimal, Flag, Group, Groups, Kind, Name, Whole, Word, scalar
+from tracker.engine.fields import Decimal, Group, Groups, Whole, Word
+from tracker.engine.house.declared import Consequences
 from tracker.engine.message import Message, because
 from tracker.engine.sheets.tables import BadSheet, Problem
 from tracker.engine.state import Record
+from tracker.engine.words import fold
 from tracker.rules.common.sheet import Fighter, Shield
-from tracker.rules.gurps.damage import HIGHEST_ST, TYPES, read_damage
+from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
 from tracker.rules.gurps.sheet.anatomy import PLACES, TORSO, BodyPart, Location, aimable, fault_in
 from tracker.rules.gurps.sheet.armour import DR, ByWord, Resistance, multipliers, read_dr
 from tracker.rules.gurps.sheet.postures import LOW_POSTURES, POSTURES, STANDING
@@ -26,28 +27,10 @@ class GurpsShield(Shield, frozen=True, kw_only=True):
     db: Annotated[int, Whole("防御ボーナス", least=0)] = 1
 
 
-class DiceText(Kind):
-    def read(self, raw: object) -> str:
-        read_dice(scalar(raw))
-        return scalar(raw).strip()
-
-
-class Resist(Record, frozen=True, kw_only=True):
-    check: Annotated[str, Name("判定")]
-
-
-class Spell(Record, frozen=True, kw_only=True):
-    name: Annotated[str, Name("名前", "名称")]
+class Spell(Consequences, frozen=True, kw_only=True):
     level: Annotated[int, Score("技能レベル", "レベル")]
     cost: Annotated[int, Whole("消費", least=0)] = 0
     time: Annotated[int, Whole("準備時間", least=1)] = 1
-    damage: Annotated[str | None, DiceText("ダメージ")] = None
-    type: Annotated[str | None, Word("種類", among=TYPES)] = None
-    heal: Annotated[str | None, DiceText("回復")] = None
-    resist: Annotated[Resist | None, Group("抵抗", struct=Resist)] = None
-    half: Annotated[bool, Flag("半減")] = False
-    effect: Annotated[str | None, Name("効果")] = None
-    rounds: Annotated[int | None, Whole("ラウンド", least=1)] = None
 
 
 class Aim(Record, frozen=True, kw_only=True):
@@ -217,6 +200,10 @@ class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
 def derive(values: dict[str, Any]) -> dict[str, Any]:
     if fault := fault_in(values.get("locations", ())):
         raise BadSheet([Problem(("locations",), fault)])
+    names = [fold(spell.name) for spell in values.get("spells", ())]
+    if len(set(names)) < len(names):
+        twice = next(spell.name for spell in values["spells"] if names.count(fold(spell.name)) > 1)
+        raise BadSheet([Problem(("spell",), because("twice", key=twice))])
     iq, ht = values.get("iq", 10), values.get("ht", 10)
     speed = values.get("speed", max(0, values.get("dx", 10) + ht) / 4)
     dodge = min(int(speed) + 3, limits.NUMBER)

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tracker.engine import effects
 from tracker.engine.dice import d6
 from tracker.engine.events import remark
 from tracker.engine.message import say
@@ -62,6 +63,17 @@ def roll_damage(
     return judge.outcome(dice, bonuses)
 
 
+def under_effects(fight: GurpsFight, blow: Blow, target: Character, critical: Critical) -> Blow:
+    """The engine adds the GM's effects to a roll. Damage that takes no roll needs them added here."""
+    if (blow.formula.dice and not critical.greatest) or blow.by is None:
+        return blow
+    own = [
+        Modifier(f"condition.{e.name}", e.rolls.get(blow.key, 0))
+        for e in effects.borne(fight, fight.combatants[blow.by])
+    ]
+    return replace(blow, modifiers=(*blow.modifiers, *own, *effects.against(fight, target, blow.key)))
+
+
 def locate(target: Character, aimed: Location | None, roller: str | None) -> Generator[Step, Any, Location]:
     if aimed:
         return aimed
@@ -80,7 +92,7 @@ def land(
     pushes: bool = False,
 ) -> Resolution[GurpsFight]:
     """Roll the damage and deal it. With `pushes` it can knock the target back, if the encounter has knockback."""
-    formula = blow.formula
+    formula, blow = blow.formula, under_effects(fight, blow, target, critical)
     wounds = _after_critical(wounding(target, location, formula.type, formula.divisor), critical)
     if pushes and fight.rulings.knockback:
         wounds = replace(wounds, knockback_per=damage_per_metre(target))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Resolution
-from tracker.engine.state import Phase
+from tracker.engine.state import SURRENDERED, Phase
 from tracker.engine.trials import Modifier
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import at_hp
@@ -110,10 +110,12 @@ def settle(fight: GurpsFight, before: Character, after: Character) -> GurpsFight
         after = after.unmark(*CRIPPLED)
     if after.holding != before.holding:
         after = after.unmark(*UNREADY)
-    if after.casting and (after.incapacitated or after.has("stunned")):
+    if after.casting and (after.incapacitated or after.has("stunned", SURRENDERED)):
         after = replace(after, casting=None, disturbed=False)
     if after.incapacitated:
-        fight, after = fight.without(fight.hold_by(after)), _helpless(after)
+        after = _helpless(after)
+    if after.incapacitated or after.has(SURRENDERED):
+        fight = fight.without(fight.hold_by(after))
     falls = after.incapacitated and not before.incapacitated
     if falls or _gained(before, after, LAMED):
         after = after.in_posture("prone")

@@ -73,5 +73,5 @@ def rows(parts: tuple[BodyPart, ...]) -> tuple[Location, ...]:
 
 
 def random_location(target: Character, roller: str | None) -> Generator[Step, Any, Location]:
-    location: Location = yield table_roll("location", roller, rows(target.locations))
-    return location.on((yield either(roller, "right", "left"))) if location.either_side else location
+    location: Location = yield table_roll("location", roller, rows(target.locations), target.id)
+    return location.on((yield either(roller, "right", "left", target.id))) if location.either_side else location
