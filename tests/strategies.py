@@ -47,8 +47,9 @@ SHEETS = {
         body = "unliving"\nfp = 0\nvulnerable = { cr = 1.5 }
         weapon = [{ name = "Bow", level = 7, damage = "thr+1(2) imp", range = 8, acc = 1, ammo = 1, reload_time = 2 }]""",
         """name = "狐"\nside = "Beasts"\nst = 6\ndx = 14\nhidden = true\nsm = -2\ntraits = ["extra-attack"]
-        locations = [{ name = "Head", rolls = "3-6", penalty = -5, like = "skull" }, { name = "Body", rolls = "7-12" },
-                     { name = "Paw", rolls = "13-15", like = "foot" }, { name = "Tail", rolls = "16-18", like = "limb" }]
+        locations = [{ name = "Head", rolls = "3-6", penalty = -5, like = "skull" },
+                     { name = "Body", rolls = "7-12" }, { name = "Paw", rolls = "13-15", like = "foot" },
+                     { name = "Tail", rolls = "16-18", like = "limb" }]
         weapon = [{ name = "牙", level = 14, damage = "1d cut", reach = 0, natural = true }]""",
     ],
 }

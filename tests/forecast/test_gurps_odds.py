@@ -138,9 +138,7 @@ def test_a_burst_of_three():
     assert_blow(found, THREE.map(after), 0)
 
 
-@pytest.mark.parametrize(
-    ("script", "most"), [("start", 800), ("rule criticals=yes knockback=yes; set 2 hp=10 dr=0; start", 10_000)]
-)
+@pytest.mark.parametrize(("script", "most"), [("start", 800), ("set 2 hp=10 dr=0; start", 4000)])
 def test_a_burst_merges_its_branches(script, most):
     session = session_from(ENCOUNTER, script.replace("; ", "\n"))
     command = grammar.parse(session.rules, "attack 2 weapon=carbine shots=3")

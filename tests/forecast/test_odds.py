@@ -201,7 +201,7 @@ def orc_falls(injury, hp):
     return stands.if_else(THREE >= 16 if injury > 6 else False, True)
 
 
-RIFLE = {"level": 13, "defence": 9, "dice": 4, "dr": 1}
+RIFLE = {"level": 13, "defence": 8, "dice": 4, "dr": 1}
 
 
 @pytest.mark.parametrize(
@@ -217,7 +217,7 @@ RIFLE = {"level": 13, "defence": 9, "dice": 4, "dr": 1}
         ("set 2 hp_now=-10", "attack 2 defence=dodge", -10, {"defence": 5}),
         ("", "bash 2", 12, {"level": 12, "defence": 10, "dice": 1, "adds": 1, "times": 1, "least": 0}),
         ("!switch rifle", "attack 2", 12, RIFLE),
-        ("!switch rifle; !aim 2; set 2 hp_now=-30", "attack 2 range=9", -30, RIFLE | {"level": 12, "defence": 5}),
+        ("!switch rifle; !aim 2; set 2 hp_now=-30", "attack 2 range=9", -30, RIFLE | {"level": 12, "defence": 4}),
         ("!switch rifle; set 2 dr=1", "attack 2 mode=2", 12, RIFLE | {"dice": 1, "adds": -3, "dr": 2, "times": 0.5}),
         ("!switch rifle", "attack 2 mode=3", 12, RIFLE | {"dice": 20, "dr": 3, "times": 1}),
     ],

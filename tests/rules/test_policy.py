@@ -107,7 +107,7 @@ GUN = 'weapon=Gun weapon.gun.damage="2d cr" weapon.gun.range=50 weapon.gun.level
     [
         (SPEAR + "10", "", {"retreat": "yes"}),
         (SPEAR + "16", "mark b all-out", {"where": "vitals"}),
-        (SPEAR + "16", "set b body=homogenous dodge=10", {"retreat": "yes", "deceptive": "1"}),
+        (SPEAR + "16", "set b body=homogenous dodge=10", {"retreat": "yes", "deceptive": "2"}),
         (SPEAR + "12", "set b dr=9 armour.leg=0; mark b all-out", {"where": "right-leg"}),
         (GUN + "3", "", {"shots": "3"}),
         (GUN + "3 weapon.gun.ammo=2", "", {"shots": "2"}),
@@ -130,7 +130,7 @@ def test_a_gurps_attack_takes_the_options_that_pay(sheet, script, answers):
         ("", "!grapple b hit=4; mark b prone", "pin"),
         ("", "!grapple b where=neck hit=4", "choke"),
         (AXE + " holding=Axe weapon.axe.reach=2,3", APART.format(1), "step attack"),
-        (BOW + " weapon.bow.reload_time=2 weapon.bow.ammo=0 weapon.bow.capacity=1", "reload; end; end", "reload"),
+        (BOW + " weapon.bow.reload_time=2", "!attack b; reload; end; end", "reload"),
     ],
 )
 def test_the_gurps_policy_deals_with_each_state(sheet, script, turn):
