@@ -45,7 +45,7 @@ SHEETS = {
                   { name = "Dart", level = 12, damage = "1d fat", range = 6, thrown = true, ammo = 2 }]""",
         """name = "Goro"\npc = true\nhp = 22\ndr = 2\ntraits = ["combat-reflexes", "high-pain-threshold"]
         body = "unliving"\nfp = 0\nvulnerable = { cr = 1.5 }
-        weapon = [{ name = "Bow", level = 7, damage = "thr+1(2) imp", range = 8, acc = 1, ammo = 1, reload_time = 2 }]""",
+        weapon = [{ name = "Bow", level = 7, damage = "thr+1(2) imp", range = 8, ammo = 1, reload_time = 2 }]""",
         """name = "狐"\nside = "Beasts"\nst = 6\ndx = 14\nhidden = true\nsm = -2\ntraits = ["extra-attack"]
         locations = [{ name = "Head", rolls = "3-6", penalty = -5, like = "skull" },
                      { name = "Body", rolls = "7-12" }, { name = "Paw", rolls = "13-15", like = "foot" },

@@ -33,6 +33,11 @@ class Cost(StrEnum):
     """The released name for `GM`."""
 
 
+def only_in_the_menu(_: object) -> bool:
+    """The `shown` of an action that is too rare for a place in the action bar."""
+    return False
+
+
 class Shortcut(Struct, frozen=True):
     """A second key for an action, with some answers given."""
 

@@ -15,13 +15,13 @@ from tracker.rules.common import surprise
 from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
-from tracker.rules.gurps import recovery, sheet, spells, summary, turn
+from tracker.rules.gurps import movement, recovery, sheet, spells, summary, turn
 from tracker.rules.gurps.attacks import attack, explosions, grappling, slam, tactics
 from tracker.rules.gurps.book_surprise import by_the_book
 from tracker.rules.gurps.checks import CHECKS
 from tracker.rules.gurps.damage import TYPES
 from tracker.rules.gurps.glossary import GLOSSARY
-from tracker.rules.gurps.manoeuvres import movement, preparing, readying
+from tracker.rules.gurps.manoeuvres import preparing, readying
 from tracker.rules.gurps.migrations import MIGRATIONS
 from tracker.rules.gurps.policy import next_command, spell_attacks
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight, GurpsRulings, Spell

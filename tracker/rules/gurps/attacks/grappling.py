@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Cost
+from tracker.engine.actions import Action, Cost, only_in_the_menu
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Resolution
@@ -15,7 +15,6 @@ from tracker.rules.common.targets import aimed_at, opponent
 from tracker.rules.gurps.attacks import defending
 from tracker.rules.gurps.attacks.hit_roll import in_melee
 from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Landed, Strike, strike, with_further_attacks
-from tracker.rules.gurps.manoeuvres import only_in_the_menu
 from tracker.rules.gurps.sheet import Character, GurpsFight, Hold
 from tracker.rules.gurps.success_rolls import QuickContest, lead, roll
 from tracker.rules.gurps.wounds.blows import take

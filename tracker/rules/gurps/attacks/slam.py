@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.engine import limits
-from tracker.engine.actions import Action, Cost
+from tracker.engine.actions import Action, Cost, only_in_the_menu
 from tracker.engine.events import remark
 from tracker.engine.message import Refusal, say
 from tracker.engine.questions import Number, Resolution
@@ -15,8 +15,7 @@ from tracker.rules.gurps.attacks import defending
 from tracker.rules.gurps.attacks.hit_roll import in_melee
 from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Landed, Strike, strike
 from tracker.rules.gurps.damage import DamageFormula
-from tracker.rules.gurps.manoeuvres import only_in_the_menu
-from tracker.rules.gurps.manoeuvres.movement import moved, need_to_move
+from tracker.rules.gurps.movement import moved, need_to_move
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.wounds.blows import Blow, roll_damage, take
 from tracker.rules.gurps.wounds.injury import untouchable

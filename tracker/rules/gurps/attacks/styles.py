@@ -13,7 +13,7 @@ from tracker.engine.trials import Modifier
 from tracker.rules.common.positions import go
 from tracker.rules.gurps.attacks.means import ONLY_IN_MELEE, Means
 from tracker.rules.gurps.attacks.strike import with_further_attacks
-from tracker.rules.gurps.manoeuvres.movement import move_bar, moved
+from tracker.rules.gurps.movement import move_bar, moved
 from tracker.rules.gurps.sheet import GurpsFight
 
 PLAIN, MOVING = "plain", "moving"

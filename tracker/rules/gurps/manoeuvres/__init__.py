@@ -1,6 +1,1 @@
-"""The manoeuvres that are not attacks."""
-
-
-def only_in_the_menu(_: object) -> bool:
-    """The `shown` of an action that is too rare for a place in the action bar."""
-    return False
+"""The manoeuvres that neither attack nor move."""

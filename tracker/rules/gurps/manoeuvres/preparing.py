@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Cost
+from tracker.engine.actions import Action, Cost, only_in_the_menu
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Refusal, say
 from tracker.engine.questions import Choice, Option, Resolution
@@ -14,7 +14,6 @@ from tracker.rules.gurps.attacks import defence, styles
 from tracker.rules.gurps.attacks.defending import DOUBLE, defence_options
 from tracker.rules.gurps.attacks.hit_roll import evaluation, shock
 from tracker.rules.gurps.attacks.means import choose_melee_means
-from tracker.rules.gurps.manoeuvres import only_in_the_menu
 from tracker.rules.gurps.sheet import Aim, Character, GurpsFight
 from tracker.rules.gurps.success_rolls import margin, roll, succeeds
 from tracker.rules.gurps.wounds.injury import untouchable

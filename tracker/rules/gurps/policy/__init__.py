@@ -14,7 +14,7 @@ from tracker.rules.gurps.attacks.hit_roll import LOWEST_ATTACK, RANGE_STEPS, in_
 from tracker.rules.gurps.attacks.means import Means
 from tracker.rules.gurps.attacks.shots import modifiers as shot_modifiers
 from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
-from tracker.rules.gurps.manoeuvres.movement import move_bar, next_posture_up, posture_bar
+from tracker.rules.gurps.movement import move_bar, next_posture_up, posture_bar
 from tracker.rules.gurps.policy.attacks import attack_command, catches_a_friend
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 from tracker.rules.gurps.sheet.postures import STANDING

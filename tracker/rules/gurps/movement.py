@@ -2,13 +2,12 @@
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Cost
+from tracker.engine.actions import Action, Cost, only_in_the_menu
 from tracker.engine.events import remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Resolution
 from tracker.rules.common.positions import MOVE_OPTIONS, go
 from tracker.rules.common.targets import foes_of
-from tracker.rules.gurps.manoeuvres import only_in_the_menu
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.postures import COVERS, POSTURES, STANDING
 from tracker.rules.gurps.wounds.crippling import LAMED
