@@ -24,6 +24,7 @@ from tracker.storage.sessions.upgrading import FORMAT
 from tracker.storage.settings import load_settings
 from tracker.storage.themes import load_themes
 from tracker.storage.toml.documents import parse_document
+from tracker.text.log import summary
 from tracker.text.wording import Words
 
 FROZEN = Path(__file__).with_name("frozen")
@@ -69,6 +70,16 @@ def test_every_entry_is_understood_and_comes_back_the_same_when_written_anew(gam
     assert UNRECOGNISED not in kinds
     session.history[:] = [*session.history]
     assert read_session(parse_document(game, Encoder().encode(session).decode())) == session
+
+
+@pytest.mark.parametrize("format", ["format-1", "format-2"])
+def test_a_throw_that_was_stored_as_an_empty_hand_reads_as_a_throw(format):
+    sessions = [saved.load(path) for path in (FROZEN / format).glob("games/personal-*.toml")]
+    attacks = [(s.rules, entry) for s in sessions for entry in s.history if entry.verb == "attack"]
+    told = [summary(Words("ja", "personal"), rules, entry) for rules, entry in attacks]
+    throws = [line for line in told if "、手裏剣" in line]
+    assert throws and all("手裏剣、投擲" in line and "素手になる" not in line for line in throws)
+    assert not any("投擲" in line for line in told if "Spear" in line or "、素手：" in line)
 
 
 def test_a_session_opens_on_its_state_and_its_question(frozen):
