@@ -26,6 +26,9 @@ from tracker.ui.widgets.field import Notes
 from tracker.ui.widgets.lines import LazyLines, Lines
 from tracker.ui.widgets.preview import Preview
 
+_TABBED_LATE = ("group", "arrives", "counters", "abilities", "effects")
+"""Fields of every sheet that the first release lacked. Tab takes them after a ruleset's own, so that habits hold."""
+
 
 def sheet_editor_in(game: Game, who: AnyCombatant) -> "SheetEditor":
     def apply(table: Table) -> None:
@@ -45,7 +48,8 @@ class SheetEditor(Editor):
         self._previewed: AnyCombatant | None = None
         """Who the sheet came to, the last time that it was good."""
         # Tab is typed blind, so it keeps to the order of declaration however the fields are grouped on the screen.
-        self.tab_order = dict(sorted(fields.items(), key=lambda item: isinstance(item[1].kind, Groups)))
+        keys = sorted(fields, key=lambda key: (isinstance(fields[key].kind, Groups), key in _TABBED_LATE))
+        self.tab_order = {key: fields[key] for key in keys}
 
     def compose_body(self) -> ComposeResult:
         with Container(id="body"):
