@@ -66,9 +66,9 @@ class Person(Fighter[PersonalWeapon], frozen=True, kw_only=True):
     unarmed: Annotated[int, Whole("素手ダメージ修正")] = 0
     defence: Annotated[Defence, Group("防御値", struct=Defence, spread=True).headed("armor", "armour")] = Defence()
     sp: Annotated[int, Whole("スーパーポイント", least=0)] = 0
-    sp_max: Annotated[int | None, Whole("最大スーパーポイント", least=0)] = None
     tough: Annotated[int, Whole("タフ")] = 0
     immortal: Annotated[int, Whole("不死身")] = 0
+    sp_max: Annotated[int | None, Whole("最大スーパーポイント", least=0)] = None
     skills: Annotated[dict[str, int], Levels("技能", known=SKILLS)] = {}
     traits: Annotated[tuple[str, ...], Names("特徴", known=TRAITS)] = ()
     shield: Annotated[Shield | None, Group("盾", struct=Shield)] = None
