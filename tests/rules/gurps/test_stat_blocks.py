@@ -135,6 +135,7 @@ def test_its_defences_are_final(rest, in_play):
 @pytest.mark.parametrize(
     ("line", "fields"),
     [
+        ("Punch (Brawling-12): 1d cr", {"name": "Punch", "level": 12, "natural": True}),
         ("Cosh-12, 1d cr", {"name": "Cosh", "level": 12, "damage": "1d cr"}),
         ("Knife 13 (1d-2 imp)", {"name": "Knife", "level": 13, "damage": "1d-2 imp"}),
         ("Axe (11) – sw + 2 cutting", {"name": "Axe", "damage": "sw+2 cut"}),
@@ -149,6 +150,16 @@ def test_its_defences_are_final(rest, in_play):
 def test_ways_of_writing_an_attack(line, fields):
     (sheet,) = sheets(pasted(HEAD + line))
     assert ({key: sheet["weapon"][0][key] for key in fields}, sheet.get("notes")) == (fields, None)
+
+
+def test_a_block_with_no_attacks_may_have_them_among_its_equipment():
+    c = one(HEAD + "Skills\nBroadsword-15.\nEquipment\nThrusting Broadsword (1d+3 cut, 1d+1 imp), rope (10 yards).")
+    assert [(w.name, w.level, w.damage) for w in c.weapons] == [("Thrusting Broadsword", 15, ("1d+3 cut", "1d+1 imp"))]
+
+
+def test_wounds_and_a_dr_in_words():
+    c = one(HEAD + "HP 10/16, FP 3/12, DR 6 (4 vs. crushing)")
+    assert (c.hp_now, c.hp, c.fp_now, c.fp, c.dr, c.notes) == (10, 16, 3, 12, "6/4", "")
 
 
 def test_a_choice_of_weapons():

@@ -10,7 +10,7 @@ from tracker.rules.gurps.stat_blocks.layout import blocks, heads
 from tracker.rules.gurps.stat_blocks.tidying import tidied
 
 LONGEST = 500_000
-_LOOKED_AT = 20_000
+_LOOKED_AT = 100_000
 
 
 class StatBlockImporter(Importer):

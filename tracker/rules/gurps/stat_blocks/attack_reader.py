@@ -112,6 +112,13 @@ class AttackReader:
             self._add(Attack(attack.name, attack.level, text))
             self._tell_of_level(attack)
 
+    def add_equipment(self, text: str) -> None:
+        """The weapons in `Equipment: Broadsword (1d+3 cut), rope`."""
+        if heading := re.match("(?:Equipment|Gear):? ", text, re.IGNORECASE):
+            for choice in _CHOICE.finditer(text, heading.end()):
+                if columns.DAMAGE.match(choice[2]):
+                    self._add(Attack(choice[1].strip(), None, choice[2]))
+
     def _tell_of_level(self, attack: Attack) -> None:
         if attack.other_level:
             self.draft.leave_to_gm(f"{attack.name} ({attack.level} {attack.other_level})")

@@ -10,7 +10,7 @@ from tracker.engine.sheets.tables import Table
 from tracker.engine.words import fold
 from tracker.rules.gurps.converting.defences import Defences
 from tracker.rules.gurps.converting.draft import Draft, named, without_pages
-from tracker.rules.gurps.converting.traits import Trait, add_traits, read_trait, split_outside_brackets
+from tracker.rules.gurps.converting.traits import Trait, add_traits, damage_kinds, read_trait, split_outside_brackets
 from tracker.rules.gurps.converting.weapons import add_weapons, leading_number, parry_letter
 from tracker.rules.gurps.damage import read_damage
 from tracker.rules.gurps.sheet.armour import read_dr
@@ -71,6 +71,8 @@ class BlockReader:
         attacks = AttackReader(draft, handless=any(_HANDLESS.search(trait.text) for trait in traits))
         for attack in block.attacks:
             attacks.add(attack)
+        for text in [] if attacks.weapons else block.prose:
+            attacks.add_equipment(text)
         add_weapons(draft, [weapon.table for weapon in attacks.weapons], [trait.text for trait in traits])
         self._add_defences(attacks)
         if block.unplaced:
@@ -94,9 +96,10 @@ class BlockReader:
         table, draft = self.table, self.draft
         if speed := self.scores.get("speed"):
             speed.value = re.sub(r"^([0-9]+),([0-9]+)$", r"\1.\2", speed.value)
-        hp_now = re.fullmatch(r"(-?[0-9]{1,4})/([0-9]{1,4})", self.scores["hp"].value if "hp" in self.scores else "")
-        if hp_now and int(hp_now[1]) <= int(hp_now[2]):
-            table["hp_now"], self.scores["hp"].value = int(hp_now[1]), hp_now[2]
+        for key in self.scores.keys() & {"hp", "fp"}:
+            both = re.fullmatch(r"(-?[0-9]{1,4})/([0-9]{1,4})", self.scores[key].value)
+            if both and int(both[1]) <= int(both[2]):
+                table[f"{key}_now"], self.scores[key].value = int(both[1]), both[2]
         for key in ("st", "dx", "iq", "ht"):
             if (number := self._number(key)) is None:
                 draft.warn("no-attribute", label=key, value="10")
@@ -110,15 +113,18 @@ class BlockReader:
         self._add_dr()
 
     def _add_dr(self) -> None:
-        """`4/2*` is as we write it. Anything more, such as `4,0,2` or `(torso only)`, is for the GM."""
+        """`4/2*` or `4 (2 vs. crushing)`. Anything more, such as `4,0,2` or `(torso only)`, is for the GM."""
         if not (score := self.scores.get("dr")) or not (found := re.match(r"[0-9]{1,4}(?![0-9])", score.value)):
             return
         flexible = "*" if "*" in score.value or re.search("flexible|tough skin", score.remark, re.IGNORECASE) else ""
+        other = re.fullmatch(r"(?:DR )?([0-9]{1,4})\*? ((?:vs|versus|against)\b.*)", score.remark)
+        kinds = other and damage_kinds(other[2])
+        typed = "".join(f"/{type}:{other[1]}" for type in kinds[0]) if other and kinds and not kinds[1] else ""
         try:
-            self.table["dr"] = str(read_dr(score.value.replace("*", "") + flexible))
-            understood = re.fullmatch("|flexible|tough skin", score.remark, re.IGNORECASE)
+            self.table["dr"] = str(read_dr(score.value.replace("*", "") + typed + flexible))
+            understood = bool(typed or re.fullmatch("|flexible|tough skin", score.remark, re.IGNORECASE))
         except Refusal:
-            self.table["dr"], understood = found[0] + flexible, None
+            self.table["dr"], understood = found[0] + flexible, False
         if not understood:
             self.draft.leave_to_gm(score.text)
 

@@ -34,7 +34,7 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _NAME = r"(?P<name>(?:[^\W_a-z]|\.[0-9])(?:[^\n:;.()]|\.(?=\w)|\([^\n()0-9][^\n()]{0,30}\)){0,60}?)"
-_IN_BRACKETS = r" ?\((?i:skill )?(?P<level>[0-9]{1,2})(?P<choice> or [0-9]{1,2}|/[0-9]{1,2})?\*?\)"
+_IN_BRACKETS = r" ?\((?:[A-Za-z/ ]{3,24}[- ])?(?P<level>[0-9]{1,2})(?P<choice> or [0-9]{1,2}|/[0-9]{1,2})?\*?\)"
 _THEN = r"(?: ?:| -(?= )|,?(?= \(?(?:[0-9]{1,3}d|sw\b|thr\b)))"
 _ATTACK = re.compile(rf"(?:^|(?<=[.;:] )){_NAME}(?:{_IN_BRACKETS}|[- ](?P<dashed>[0-9]{{1,2}})){_THEN}", re.MULTILINE)
 _LABELLED = re.compile(r"^(?P<name>[^\W_a-z][^\n:;.,()]{0,40}):(?![0-9])", re.MULTILINE)
