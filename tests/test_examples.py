@@ -45,6 +45,14 @@ def test_between_them_they_use_every_kind_of_weapon():
     assert {weapon.kind for fight in fights for c in fight.combatants.values() for weapon in c.weapons} == set(KINDS)
 
 
+def test_the_gurps_examples_name_the_full_rules_and_have_casters_the_undead_and_bursts():
+    crypt, gunfight = (example(name).fight for name in ("crypt.toml", "gunfight.toml"))
+    assert all(f.rulings.criticals and f.rulings.knockback and f.rulings.arcs for f in (crypt, gunfight))
+    assert {c.pc for c in crypt.combatants.values() if c.spells} == {True, False}
+    assert any(c.body == "unliving" for c in crypt.combatants.values())
+    assert all(c.weapon.rof > 1 for c in gunfight.combatants.values())
+
+
 def test_a_newcomers_first_turn_is_a_player_characters_shot():
     session = example("warehouse.toml")
     play_line(session, "start")

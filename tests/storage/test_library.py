@@ -111,27 +111,28 @@ def test_a_file_that_cannot_be_used_is_refused_by_name(file, cause):
 
 
 def figures(sheet):
-    weapons = [weapon | {"name": ""} for weapon in sheet.get("weapon", [])]
-    return sheet | {"name": "", "notes": "", "weapon": weapons}
+    lists = {key: [each | {"name": ""} for each in sheet.get(key, [])] for key in ("weapon", "spell", "locations")}
+    return sheet | {"name": "", "notes": ""} | lists
 
 
 @pytest.mark.parametrize("name", RULESETS)
-def test_a_dozen_stock_opponents_have_the_same_figures_in_each_language_with_the_readers_first(name):
+def test_the_stock_opponents_have_the_same_figures_in_each_language_with_the_readers_first(name):
     english, japanese = (SheetSources(language).sheets(ruleset(name)) for language in ("en", "ja"))
-    assert len(english) == 24
-    assert japanese == english[12:] + english[:12]
-    assert [sheet["name"].isascii() for sheet in english] == [True] * 12 + [False] * 12
-    assert [*map(figures, english[:12])] == [*map(figures, japanese[:12])]
+    each = len(english) // 2
+    assert each >= 12
+    assert japanese == english[each:] + english[:each]
+    assert [sheet["name"].isascii() for sheet in english] == [True] * each + [False] * each
+    assert [*map(figures, english[:each])] == [*map(figures, japanese[:each])]
 
 
 @pytest.mark.parametrize("name", RULESETS)
 def test_every_stock_opponent_can_attack(name):
-    for sheet in SheetSources().sheets(ruleset(name))[:12]:
+    for sheet in filter(lambda sheet: sheet["name"].isascii(), SheetSources().sheets(ruleset(name))):
         dummy = f'ruleset = "{name}"\n[[combatant]]\nname = "Dummy"\npc = true\nhp = 500'
         session = played(f'add "{sheet["name"]}"\nstart', dummy)
         if session.fight.actor.pc:
             play_line(session, "end")
-        assert "attack" in [entry.verb for _, entry in play_turn(session).entries], sheet["name"]
+        assert {"attack", "cast"} & {entry.verb for _, entry in play_turn(session).entries}, sheet["name"]
 
 
 def test_adding_a_stock_sheet_with_changes_leaves_the_stock_alone():
