@@ -10,6 +10,8 @@ The turn is tracked by id. Whoever stands after the active one in `order` is sti
 all that a delay, an arrival or a removal needs to do. An interruption pauses the turn, and leaves the order alone.
 """
 
+from __future__ import annotations  # An inner function's would otherwise be worked out on every call.
+
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from types import GeneratorType

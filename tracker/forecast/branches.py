@@ -176,7 +176,7 @@ class _Search:
         start = self.fight.combatants
         changed = [c for id, c in fight.combatants.items() if c is not start.get(id) and c != start.get(id)]
         gone = sorted(start.keys() - fight.combatants.keys())
-        return msgspec.json.encode((replace(fight, combatants={}), changed, gone))
+        return msgspec.json.encode((replace(fight, combatants={}), changed, gone), order="deterministic")
 
 
 def every_branch(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch | None]:

@@ -52,6 +52,8 @@ def play_rule(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapp
                 answer = None
             elif kind is Trial:
                 answer = _outcome(step, rng)
+            elif step.declared and step.key not in answers and (step.optional or step.default is not None):
+                answer = step.default
             else:
                 answer = step.answer(step.given_in(answers) if "@" in step.key else answers.get(step.key), glossary)
     except StopIteration as stop:

@@ -70,12 +70,14 @@ class Graded(Under, frozen=True):
 
     bad_from: int
     critical: bool = False
+    only_if_bad: bool = False
+    """Whether a plain failure would change nothing. It then counts as a success, which spares the odds a branch."""
 
     def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Result:
         if succeeds(dice[0], bonuses[0]):
             return Result.SUCCESS
         bad = dice[0] - bonuses[0] >= self.bad_from or (self.critical and is_critical_failure(dice[0], bonuses[0]))
-        return Result.BAD_FAILURE if bad else Result.FAILURE
+        return Result.BAD_FAILURE if bad else Result.SUCCESS if self.only_if_bad else Result.FAILURE
 
 
 def lead(dice: Sequence[int], bonuses: Sequence[float]) -> int:

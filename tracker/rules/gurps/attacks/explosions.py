@@ -1,5 +1,7 @@
 """Explosions and their fragments: the GM's `blast`, and an attack with a weapon that explodes."""
 
+from __future__ import annotations  # An inner function's would otherwise be worked out on every call.
+
 import re
 from collections.abc import Generator, Sequence
 from functools import partial

@@ -1,5 +1,7 @@
 """What every attack goes through: the hit roll, the defence, what follows if it lands, and any fumbles."""
 
+from __future__ import annotations  # An inner function's would otherwise be worked out on every call.
+
 from collections.abc import Callable, Generator, Sequence
 from functools import lru_cache
 from typing import Any

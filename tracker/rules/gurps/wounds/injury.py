@@ -142,7 +142,8 @@ def injure(fight: GurpsFight, target: Character, injury: int, wound: Wound = _PL
     for multiple in range(1, CERTAIN_DEATH):
         if hurt.hp_now <= -multiple * hurt.hp < target.hp_now:
             health = value(hurt, "ht"), trait_bonus(hurt, "hard-to-kill")
-            result = yield success_roll("death", hurt, *health, judge=Graded(bad_from=3))
+            judge = Graded(bad_from=3, only_if_bad=hurt.has("mortally-wounded"))
+            result = yield success_roll("death", hurt, *health, judge=judge)
             if result is Result.BAD_FAILURE:
                 return settle(fight, target, hurt.mark("dead"))
             if result is Result.FAILURE:
@@ -152,7 +153,8 @@ def injure(fight: GurpsFight, target: Character, injury: int, wound: Wound = _PL
     if (major or (wound.to in STUNNING and _points_of_shock(hurt, injury))) and not hurt.incapacitated:
         pain = trait_bonus(hurt, HIGH_PAIN_THRESHOLD, 3), trait_bonus(hurt, LOW_PAIN_THRESHOLD, -4)
         place = Modifier(f"location.{wound.to}", MAJOR_WOUND_TO.get(wound.to, 0) if major else 0)
-        judge = Graded(bad_from=5, critical=True)
+        down = hurt.marks.get("stunned") == hurt.marks.get("prone") == 0 and hurt.holding is None
+        judge = Graded(bad_from=5, critical=True, only_if_bad=down)
         result = yield success_roll("knockdown", hurt, value(hurt, "ht"), *pain, place, judge=judge)
         if result is Result.BAD_FAILURE:
             hurt = hurt.mark("unconscious")
