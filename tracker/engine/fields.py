@@ -114,7 +114,7 @@ class Kind:
         return self
 
     def plausible(self, value: Any) -> bool:
-        """Whether the value looks intended. If not, the file is read with a warning. `Levels` checks each level."""
+        """Whether the value looks intended. If not, the file is read with a warning. A list checks each item."""
         return True
 
     def read(self, raw: object) -> Any:

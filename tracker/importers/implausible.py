@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from tracker.engine.fields import Group, Groups, Levels, fields_of
+from tracker.engine.fields import Group, Groups, Levels, Names, fields_of
 from tracker.engine.message import Message, say
 from tracker.storage.encounters import Encounter
 
@@ -21,6 +21,8 @@ def _implausible(sheet: Struct) -> Iterator[str]:
             yield from (f"{key}.{inner}" for inner in _implausible(value))
         elif isinstance(kind, Levels):
             yield from (f"{key}.{name}={level}" for name, level in value.items() if not kind.plausible(level))
+        elif isinstance(kind, Names):
+            yield from (f"{key}={name}" for name in value if not kind.plausible(name))
         elif not kind.plausible(value):
             yield f"{key}={kind.text(value)}"
 

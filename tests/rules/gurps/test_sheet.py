@@ -9,6 +9,8 @@ from tracker.play.dispatch import play_line
 from tracker.rules.gurps import RULESET
 from tracker.rules.gurps.damage import read_damage
 from tracker.rules.gurps.sheet.talents import is_near_miss
+from tracker.text.wording import Words
+from tracker.ui.widgets.sheet import sheet_lines
 
 
 def sheet(**fields):
@@ -94,3 +96,16 @@ def test_set_reaches_inside_armour_and_keeps_fp_within_its_maximum():
     assert (a.armour, a.dr, a.vulnerable, a.fp_now, a.fp) == ({"skull": "6/2*"}, "3/pi:8", {"cr": 2}, 7, 7)
     play_line(session, "set a armour.skull=none dr.pi=none")
     assert (session.fight.combatants["a"].armour, session.fight.combatants["a"].dr) == ({}, 3)
+
+
+def test_the_panel_shows_fp_armour_by_place_and_which_traits_are_only_words():
+    session = session_from(
+        'ruleset = "gurps"\n[[combatant]]\nname = "A"\ndr = 3\nfp = "2/12"\nbody = "unliving"\n'
+        'armour = { arm = "4/2*", left-leg = 0, skull = 5 }\ntraits = ["Hard to Kill 2", "Luck"]',
+        "mark a kneeling",
+    )
+    lines = sheet_lines(Words("en", "gurps"), RULESET, session.fight, session.fight.combatants["a"], 200)
+    text = "\n".join(line.plain for line in lines)
+    shown = ("kneeling", "tired", "FP 2/12", "Move 1", "arm DR 4/2*", "left leg DR 0", "unliving", "hard to kill 2")
+    assert [words for words in (*shown, "(Luck)") if words not in text] == []
+    assert "skull" not in text and text.count("FP") == 1

@@ -16,13 +16,13 @@ _MOST_NOTES = 1500
 _ROOMY = 30
 
 
-def _abilities(words: Words, combatant: AnyCombatant) -> Iterator[str]:
+def _abilities(words: Words, rules: AnyRuleset, combatant: AnyCombatant) -> Iterator[str]:
     for field in fields_of(type(combatant)).values():
         value = getattr(combatant, field.attribute)
         if isinstance(field.kind, Levels):
             yield from (f"{words(f'skill.{name}')} {level}" for name, level in value.items())
         elif isinstance(field.kind, Names):
-            yield from (words(f"trait.{name}") for name in value)
+            yield from (words.say(rules.trait_name(name)) for name in value)
 
 
 def _weapon(
@@ -58,7 +58,7 @@ def sheet_lines(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatan
         for line in _weapon(words, rules, fight, c, weapon, width)
     ]
     lines += flow((text(figure) for group in groups[2:] for figure in group), width)
-    lines += flow((text(ability, DIM) for ability in _abilities(words, c)), width)
+    lines += flow((text(ability, DIM) for ability in _abilities(words, rules, c)), width)
     return lines + (paragraphs(c.notes[:_MOST_NOTES], width, f"italic {DIM}") if c.notes else [])
 
 

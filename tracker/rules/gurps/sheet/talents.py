@@ -114,5 +114,5 @@ class Traits(Names):
     def read(self, raw: object) -> Any:
         return tuple(dict.fromkeys(plain_trait(Name.read(self, item)) for item in items(raw)))
 
-    def plausible(self, value: tuple[str, ...]) -> bool:
-        return not any(map(is_near_miss, value))
+    def plausible(self, value: str) -> bool:
+        return not is_near_miss(value)
