@@ -2,13 +2,15 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 # Snapshots differ under NO_COLOR, and messages under another locale.
 os.environ.pop("NO_COLOR", None)
 os.environ["LC_ALL"] = "C.UTF-8"
 
-settings.register_profile("quick", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+# A game is drawn from a seed, so shrinking a failing one takes minutes and gains little.
+_QUICK = {"deadline": None, "database": None, "phases": [Phase.explicit, Phase.generate]}
+settings.register_profile("quick", derandomize=True, suppress_health_check=HealthCheck, **_QUICK)
 settings.load_profile("quick")
 
 

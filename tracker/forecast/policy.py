@@ -30,8 +30,10 @@ _OF_THE_MOMENT = ("target", "targets", "to", "moving", "near")
 
 def next_command(rules: AnyRuleset, fight: AnyFight) -> Command:
     actor = fight.actor
-    if actor.side == NEUTRAL or (actor.marks and turns.cannot_act(rules, fight, actor)):
+    if actor.marks and turns.cannot_act(rules, fight, actor):
         return END
+    if actor.side == NEUTRAL and _is_allowed(rules, fight, AttackPlan((END,), ())):
+        return END  # Otherwise something must come first, such as recovering from a stun.
     seen = effects.affected(rules, fight)
     plain = rules.policy(seen)
     if not fight.main or not (plans := [*rules.area_attacks(seen), *_ability_plans(rules, seen)]):

@@ -80,3 +80,7 @@ def test_the_replay_credits_each_member_of_a_volley_and_counts_an_effects_damage
     totals = figures(made, made.moments)
     found = {each.member.name: (each.dealt, each.taken) for each in totals.combatants if each.dealt or each.taken}
     assert (found, totals.unclaimed) == ({"Aya": (3, 5), "Rat A": (4, 2), "Rat B": (1, 3)}, {None: 2})
+
+
+def test_a_new_name_given_offstage_is_not_used_in_earlier_entries():
+    assert "Stranger" not in "".join(outputs(after(f"attack rat-a {HITS}; leave rat-a; set rat-a name=Stranger")))

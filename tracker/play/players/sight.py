@@ -75,6 +75,8 @@ class _LastKnown:
 
     def note(self, members: Iterable[Member]) -> None:
         for member in members:
+            if member.offstage and not member.hidden:
+                continue  # They are known as they were when they left, which an earlier entry will tell.
             if self.last.setdefault(member.key, member) is member and member.hidden:
                 self.concealed.add(member.key)
 
@@ -88,16 +90,16 @@ class _LastKnown:
             then = period.at_finish.get(key)
             unchanged = then is not None and (then.name, then.pc) == (end.name, end.pc)
             if not end.of_party and not (unchanged and key in fought_next):
-                del self.last[key]
+                self.last.pop(key, None)
         self.note(period.at_finish.values())
 
     def seen(self, past: PastEntry, members: Members) -> Members:
         """Someone who leaves the stage is seen to leave."""
-        onstage = {id: m for id, m in members.items() if not (m.offstage and past.before.get(id, m).offstage)}
-        return {id: self._known(m) for id, m in onstage.items() if not m.hidden and m.key not in self.concealed}
+        shown = {id: past.before.get(id, m) if m.offstage else m for id, m in members.items() if not m.hidden}
+        return {id: self._known(m) for id, m in shown.items() if not m.unseen and m.key not in self.concealed}
 
     def _known(self, member: Member) -> Member:
-        last = self.last[member.key]
+        last = self.last.setdefault(member.key, member)
         pc = member.pc and last.pc
         return replace(member, name=last.name, pc=pc, hp_now=member.hp_now if pc else None)
 
