@@ -20,8 +20,9 @@ from tracker.forecast import branches
 from tracker.forecast.odds import odds
 from tracker.forecast.simulation import margin, simulate
 from tracker.history import validity
-from tracker.history.session import DiceMode
+from tracker.history.session import DiceMode, Reply
 from tracker.play.controller import Controller, PlayerQuestion
+from tracker.play.dispatch import play_line
 from tracker.play.players.public import public
 from tracker.play.state_json import rolls_json, state_json
 from tracker.storage.sessions import saved
@@ -40,6 +41,24 @@ def package(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "site" / "skirmish", copy_function=shutil.copy)
     with installed(tmp_path / "site", skirmish="skirmish:RULESET"):
         yield
+
+
+def test_it_gets_the_gms_own_rules_and_keeps_its_own_volley_and_interrupt():
+    script = """effect doomed damage=2 stats.aim=3 rolls.damage=1
+        ability Zap everyone=yes damage=1d6 effect=doomed spend.luck=1
+        add Imp hp=30 luck=1 aim=99
+        add Bat hp=30 arrives=2
+        start
+        use zap imp damage=3
+        attack 1 hit=10 damage=1"""
+    session = session_from(ENCOUNTER.read_text(encoding="utf-8"), script)
+    imp, (hit, damage) = session.fight.actor, rolls_json(Reply([(0, session.history[-1])]))
+    assert (imp.hp_now, imp.luck, imp.aim, hit["bonus"], damage["bonus"]) == (27, 0, 99, 102, 1)
+    assert "bat" not in session.fight.order
+    assert (session.rules.actions["volley"].args, session.rules.actions["interrupt"].key) == ((), "i")
+    for line in ("check imp aim", "effect wet ends=aim"):
+        with pytest.raises(Refusal, match="no-checks"):
+            play_line(session, line)
 
 
 class Table(Controller):

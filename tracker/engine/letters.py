@@ -52,3 +52,15 @@ def lettered(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
         return take(f"{base} {letter(position)}")
 
     return [name if name in plain else next_of(name) for name in names]
+
+
+def in_runs(names: Iterable[str]) -> list[str]:
+    """The names, with three or more in a row as one: Guard A, Guard B and Guard C are `Guard A–C`."""
+    runs: list[list[str]] = []
+    for name in names:
+        base, position = split_letter(name)
+        if runs and position > 1 and split_letter(runs[-1][-1]) == (base, position - 1):
+            runs[-1].append(name)
+        else:
+            runs.append([name])
+    return [name for run in runs for name in (run if len(run) < 3 else [f"{run[0]}–{run[-1].rpartition(' ')[2]}"])]

@@ -1,12 +1,13 @@
 """The wording of a log entry: the outcome first, then every die and named modifier."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.engine.actions import Cost
 from tracker.engine.events import UNRECOGNISED, Entry, Event, Remark, Rolled, Throw
+from tracker.engine.letters import in_runs
 from tracker.engine.message import Message, say
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.trials import Modifier, plain_key, target_in, total
@@ -121,15 +122,15 @@ class _EntryWording:
         self.main = self.targets[0] if len(self.targets) == 1 else None if self.targets else entry.actor
 
     def line(self) -> LogLine:
-        then = [(r.kind, self.remark(r)) for r in self.remarks if r.kind in _PASSING and r.kind != "skipped"]
-        if skipped := tuple(self.name(r.who) for r in self.remarks if r.kind == "skipped"):
+        then = list(self.passing())
+        if skipped := self.names(r.who for r in self.remarks if r.kind == "skipped"):
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
         effects, lapsed = self.effects()
         rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
         arrivals = [r for r in self.remarks if r.kind in ("entered", "revealed") and self.new_round]
         if arrivals:
             place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
-            then.insert(place, ("changed", self.words("log.arrive", names=tuple(self.name(r.who) for r in arrivals))))
+            then.insert(place, ("changed", self.words("log.arrive", names=self.names(r.who for r in arrivals))))
         if self.entry.verb == "end" and rolled:
             return LogLine(self.joined([*self.outcomes(), *effects, *lapsed]), [*self.workings()], then)
         if self.entry.verb == "end" and not self.entry.forced:
@@ -155,6 +156,23 @@ class _EntryWording:
     def name(self, id: str | None) -> str:
         role = self.entry.cast.get(id or "")
         return role.name if role else self.words("log.someone" if id is not None else "log.gm")
+
+    def names(self, ids: Iterable[str | None]) -> tuple[str, ...]:
+        return tuple(in_runs(map(self.name, ids)))
+
+    def passing(self) -> Iterator[tuple[str, str]]:
+        """What followed as the turn moved on. A mark that ends for several is told once."""
+        for each in self.remarks:
+            alike = (
+                [r.who for r in self.remarks if (r.kind, r.args) == (each.kind, each.args)]
+                if each.kind == "expired"
+                else []
+            )
+            if len(set(alike)) > 1:
+                if each.who == alike[0]:
+                    yield each.kind, self.words("log.all-expired", names=self.names(alike), **each.args)
+            elif each.kind in _PASSING and each.kind != "skipped":
+                yield each.kind, self.remark(each)
 
     def remark(self, remark: Remark) -> str:
         named = remark.args.get("condition")
@@ -184,9 +202,7 @@ class _EntryWording:
         verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
         verb = words(f"log.{self.visibility}") if self.visibility else verb
         what = words.join(means if entry.verb in ("attack", "use") and means else [verb, *means])
-        whom: list[Phrase] = (
-            [(" → ", "dim"), (words.join(map(self.name, self.targets)), "name")] if self.targets else []
-        )
+        whom: list[Phrase] = [(" → ", "dim"), (words.join(self.names(self.targets)), "name")] if self.targets else []
         flags = {"log.amended": entry.amends, "log.overruled": entry.forced}
         marks = [(words(key), "warning") for key, flagged in flags.items() if flagged]
         if words.has(own := f"subject.{entry.verb}") and self.targets:
@@ -197,14 +213,23 @@ class _EntryWording:
         return [*marks, (self.name(entry.actor), "name"), *whom, (words("punctuation.comma") + what, "")]
 
     def outcomes(self) -> Iterator[list[Phrase]]:
+        """With many targets, those with the same outcome are told together, and their numbers left to the details."""
+        found: list[list[Phrase]] = []
+        alike: dict[Phrase, tuple[int, list[str | None]]] = {}
         for event in self.entry.events:
             if isinstance(event, Remark):
                 if event.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS:
-                    yield [(self.remark(event), "strong" if event.kind == "dealt" else "")]
+                    found.append([(self.remark(event), "strong" if event.kind == "dealt" else "")])
+            elif len(self.targets) > 2 and event.throws and event.throws[0].who in self.targets:
+                if spans := self.outcome(event, named=False):
+                    place, whom = alike.setdefault(spans[0], (len(found), []))
+                    whom.append(event.throws[0].who)
+                    found[place : place + 1] = [[(f"{self.words.join(self.names(whom))} ", "name"), spans[0]]]
             elif spans := self.outcome(event):
-                yield spans
+                found.append(spans)
+        yield from found
 
-    def outcome(self, rolled: Rolled) -> list[Phrase]:
+    def outcome(self, rolled: Rolled, *, named: bool = True) -> list[Phrase]:
         words, verdict = self.words, rolled.verdict
         word = verdict.word or "total"
         who = rolled.throws[0].who if rolled.throws else None
@@ -214,7 +239,7 @@ class _EntryWording:
         if not (text := text.strip()):
             return []
         one_of_several = who not in (None, self.entry.actor) and self.main is None and word != "total"
-        if one_of_several or (who and self.entry.verb == "end"):
+        if named and (one_of_several or (who and self.entry.verb == "end")):
             text = f"{self.name(who)} {text}"
         spans = [(text, _TONES.get(word, ""))]
         if verdict.score is not None and verdict.against is not None:
@@ -272,9 +297,14 @@ class _EntryWording:
 
     def by_combatant(self, parts: dict[str | None, list[list[Phrase]]]) -> list[list[Phrase]]:
         unnamed = None if self.entry.verb == "end" else self.main
-        return [
-            ([] if who in (unnamed, None) else [(self.name(who), "name"), (" ", "")]) + self.joined(parts[who])
-            for who in sorted(parts, key=lambda who: who != unnamed)
+        found = [self.joined(parts[who]) for who in dict.fromkeys((unnamed, None)) if who in parts]
+        alike: dict[object, list[str | None]] = {}
+        for who in parts:
+            if who not in (unnamed, None):
+                alike.setdefault(tuple(self.joined(parts[who])) if len(parts) > 2 else who, []).append(who)
+        return found + [
+            [(self.words.join(self.names(whom)), "name"), (" ", ""), *self.joined(parts[whom[0]])]
+            for whom in alike.values()
         ]
 
     def workings(self) -> Iterator[str]:

@@ -116,10 +116,10 @@ def bring_about(rules: AnyRuleset, fight: F, power: Consequences, targets: Seque
     if power.damage:
         damage = yield from effects.rolled("damage", fight.actor.id, power.damage)
         type = say(f"type.{power.type}") if power.type else None
-        yield remark("typed-amount" if type else "amount", n=damage, type=type)
+        yield remark("typed-amount" if type else "power-damage", n=damage, type=type)
     if power.heal:
         healing = yield from effects.rolled("heal", fight.actor.id, power.heal)
-        yield remark("amount", n=healing)
+        yield remark("power-healing", n=healing)
 
     def on_one(fight: F, target: AnyCombatant) -> Resolution[F]:
         id, resist = target.id, None if target.incapacitated else power.resist
