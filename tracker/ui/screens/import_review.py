@@ -35,11 +35,17 @@ _MOST_PREVIEWED = 20
 
 
 def bring_in(state: AppState, read: Read, take: Take, *, ask_party: bool = True) -> None:
-    """The import is taken at once, and again only if the GM's answers change it. Raises `BadFile`."""
+    """The import is taken at once, and again only if the GM's answers change it. Raises `BadFile`.
+
+    Free text, which can be misread, is shown first and taken only when the GM agrees.
+    """
     try:
         encounter = read(ImportChoices())
     except MissingColumn as missing:
-        state.open(ImportReview(state, missing, missing.questions, read, take))
+        state.open(ImportReview(state, missing, missing.questions, read, take, taken=False))
+        return
+    if isinstance(encounter, ImportedEncounter) and encounter.questions and encounter.questions.confirm:
+        state.open(ImportReview(state, encounter, encounter.questions, read, take, taken=False))
         return
     take(encounter, False)
     review(state, encounter, read, take, ask_party=ask_party)
@@ -49,7 +55,7 @@ def review(state: AppState, encounter: Encounter, read: Read, take: Take, *, ask
     """Without `ask_party`, that question alone does not bring up the screen."""
     questions = encounter.questions if isinstance(encounter, ImportedEncounter) else None
     if questions and (questions.columns or (ask_party and questions.party)):
-        state.open(ImportReview(state, encounter, questions, read, take))
+        state.open(ImportReview(state, encounter, questions, read, take, taken=True))
     else:
         state.tell_left_out(encounter.warnings, encounter.rules.name)
 
@@ -61,18 +67,28 @@ class ImportReview(ListScreen[str | None]):
 
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
 
-    def __init__(self, state: AppState, first: Encounter | BadFile, questions: ImportQuestions, read: Read, take: Take):
+    def __init__(
+        self,
+        state: AppState,
+        first: Encounter | BadFile,
+        questions: ImportQuestions,
+        read: Read,
+        take: Take,
+        *,
+        taken: bool,
+    ):
         super().__init__(state)
         self.questions, self.read, self.take_import = questions, read, take
         self.rules, self.ruleset = questions.rules, questions.rules.name
-        self.result, self.taken = first, isinstance(first, Encounter)
+        self.result, self.taken = first, taken
         self.choices = ImportChoices()
 
     def compose_body(self) -> ComposeResult:
         yield MarkedList(id="questions", classes="panel")
         with Horizontal():
             yield Lines(id="reading", classes="panel")
-            yield Preview()
+            if not self.questions.confirm:
+                yield Preview()
 
     def refill(self) -> None:
         self.list_items([*([None] if self.questions.party else []), *self.questions.columns], self.index)
@@ -126,6 +142,8 @@ class ImportReview(ListScreen[str | None]):
         if leaving and isinstance(self.result, BadFile):
             self.close()
             self.state.warn(say("review.answers-unused") if self.taken else self.result.message)
+        elif leaving and self.questions.confirm and not self.taken:
+            self.close()
         elif leaving or key.name == "enter":
             self._finish()
         elif key.name in ("right", "left", "tab"):
@@ -175,6 +193,11 @@ class ImportReview(ListScreen[str | None]):
         words, result = self.words, self.result
         messages = result.problems if isinstance(result, BadFile) else result.warnings
         report = self.query_one("#reading", Lines)
+        if self.questions.confirm:  # The sheets matter most, so they have the whole width.
+            report.set_titles(text(words("review.sheets")))
+            gap = [BLANK] if messages else []
+            report.show(lambda width: [*report_lines(words, messages, width), *gap, *self._sheets(width)])
+            return
         report.set_titles(text(words("review.problems" if isinstance(result, BadFile) else "review.report")))
         report.show(
             partial(report_lines, words, messages) if messages else lambda _: [text(words("review.whole"), DIM)]
@@ -191,6 +214,7 @@ class ImportReview(ListScreen[str | None]):
         more = [self.hint("space", "page")] if report.max_scroll_y else []
         return [
             self.hint("escape", "cancel") if failed else self.hint("enter", "import"),
+            *([self.hint("escape", "cancel")] if self.questions.confirm and not (failed or self.taken) else []),
             self.hint("right", "change"),
             *more,
         ]

@@ -14,6 +14,7 @@ from tracker.ui.widgets.lines import Lines
 
 _MOST_NOTES = 1500
 _ROOMY = 30
+_FEW_LINES = 5
 
 
 def _abilities(words: Words, rules: AnyRuleset, combatant: AnyCombatant) -> Iterator[str]:
@@ -40,6 +41,10 @@ def _weapon(
     return flow([name, *(text(part, "" if held else DIM) for part in parts)], width, " ", 2)
 
 
+def _notes(notes: str, width: int) -> list[Content]:
+    return paragraphs(notes, width, f"italic {DIM}") if notes else []
+
+
 def sheet_lines(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatant, width: int) -> list[Content]:
     groups = [[words.say(figure) for figure in group] for group in rules.summary(fight, c)]
     summary = " ".join(figure for group in groups for figure in group)
@@ -58,8 +63,11 @@ def sheet_lines(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatan
         for line in _weapon(words, rules, fight, c, weapon, width)
     ]
     lines += flow((text(figure) for group in groups[2:] for figure in group), width)
-    lines += flow((text(ability, DIM) for ability in _abilities(words, rules, c)), width)
-    return lines + (paragraphs(c.notes[:_MOST_NOTES], width, f"italic {DIM}") if c.notes else [])
+    abilities = flow((text(ability, DIM) for ability in _abilities(words, rules, c)), width)
+    # A long list of skills must not bury the first line of the notes, where an import says what is left to the GM.
+    notes = c.notes[:_MOST_NOTES]
+    above, _, below = notes.partition("\n") if len(abilities) > _FEW_LINES else ("", "", notes)
+    return lines + _notes(above, width) + abilities + _notes(below, width)
 
 
 class SheetPanel(Lines):

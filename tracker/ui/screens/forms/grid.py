@@ -69,7 +69,7 @@ class GridScreen(Form):
         self.columns = self.reader.columns
         self._tab_stops = len(dict.fromkeys(["name", "count", "pc", *rules.quick_fields]))
         self.head: Table = {}
-        self.rulings = write_table(rules.rulings_type(), whole=True)
+        self.rulings = write_table(rules.new_rulings(), whole=True)
         self.suggestions = Suggestions(state, rules)
         self.row = self.column = 0
 
