@@ -9,6 +9,7 @@ from tracker import __version__
 from tracker import rules as rulesets
 from tracker.cli.subcommands import APP, SUBCOMMANDS, Subcommand
 from tracker.cli.worded_parser import WordedParser
+from tracker.engine import limits
 from tracker.engine.message import Refusal
 from tracker.engine.words import fold, read_whole
 from tracker.history.session import DiceMode
@@ -100,9 +101,15 @@ def _definitions(words: Words) -> dict[str, tuple[tuple[str, ...], dict[str, Any
         define("--save", metavar="OUT", type=Path),
         define("--json", action="store_true"),
         define("--fights", metavar="N", type=_whole_number(words, 1, MOST_FIGHTS), default=1000),
+        define("--party", metavar="DIR_OR_SESSION", type=Path),
+        define("--vary", metavar="NAME"),
+        define("--most", metavar="N", type=_whole_number(words, 1, limits.COMBATANTS)),
+        define("--spread", action="store_true"),
         define("--cores", metavar="N", type=_whole_number(words, 1, 256)),
         define("--once", action="store_true"),
-        define("--format", type=fold, choices=("md", "html", "txt")),
+        define("--format", type=fold, choices=("md", "html", "txt", "chat")),
+        define("--evening", metavar="N", type=_whole_number(words, 1, limits.NUMBER)),
+        define("--fight", metavar="N", type=_whole_number(words, 1, limits.NUMBER)),
         define("--players", action="store_true"),
         define("--ruleset", metavar="NAME", type=fold, choices=_RulesetNames()),
         define("--side", metavar="SIDE"),

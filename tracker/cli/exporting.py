@@ -5,27 +5,43 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.cli.console import Console
-from tracker.engine.message import because
+from tracker.engine.message import Refusal, because
 from tracker.export.replay import FORMATS, replay_text
 from tracker.history.session import Session
+from tracker.play.campaigns.evenings import last_played_evening, problems_at
 from tracker.play.opening import opened
 from tracker.play.players.started import last_started
+from tracker.storage.campaign_folder import evening_file, evening_of, evenings, is_campaign
 from tracker.storage.disk.writing import write_new
-from tracker.storage.errors import bad_file
+from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.sessions import saved
 
 
 def export(arguments: Namespace, console: Console) -> int:
     path = arguments.session or (last_started() if arguments.players else saved.last_played())
+    console.warn(*problems_at(path))
+    if is_campaign(path):
+        number = arguments.evening or last_played_evening(path)
+        if number > (latest := evenings(path).latest):
+            raise bad_file(path, because("no-such-evening", n=number, most=latest))
+        path = evening_file(path, number)
+    elif arguments.evening:
+        raise bad_file(path, because("evening-of-session"))
     session, out = opened(path), arguments.output
     if not isinstance(session, Session):
         raise bad_file(path, because("export-of-encounter"))
-    text = replay_text(session, console.words, arguments.format or _format_of(out), arguments.players)
+    format = arguments.format or _format_of(out)
+    try:
+        text = replay_text(session, console.words, format, arguments.players, fight=arguments.fight, path=path)
+    except BadFile:
+        raise
+    except Refusal as refusal:
+        raise bad_file(path, refusal.message) from None
     if out is None:
         console.document(text)
         return 0
     with suppress(OSError):
-        if out.resolve().samefile(path):
+        if out.resolve().samefile(path) or evening_of(out):
             raise bad_file(out, because("export-over-session"))
     write_new(out, text, force=arguments.force)
     return 0

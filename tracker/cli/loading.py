@@ -6,6 +6,7 @@ from pathlib import Path
 from tracker.cli.console import Console
 from tracker.history.session import Session
 from tracker.play import opening
+from tracker.play.campaigns.evenings import problems_at
 from tracker.storage.encounters import Encounter
 
 
@@ -17,4 +18,5 @@ def as_session(found: Session | Encounter, arguments: Namespace, console: Consol
 
 
 def session_of(path: Path, arguments: Namespace, console: Console) -> Session:
+    console.warn(*problems_at(path))
     return as_session(opening.opened(path), arguments, console)

@@ -10,11 +10,15 @@ from tracker.cli.console import Console
 from tracker.cli.loading import as_session
 from tracker.engine.message import Refusal, say
 from tracker.history.session import Session
+from tracker.play.campaigns import evenings
 from tracker.play.controller import Controller
-from tracker.play.opening import is_on_disk, open_to_save, opened
+from tracker.play.opening import is_on_disk, new_store, open_to_save, opened
 from tracker.play.sheet_sources import SheetSources
 from tracker.play.state_json import rolls_json, state_json
+from tracker.storage.campaign_folder import campaign_at, is_campaign
+from tracker.storage.disk.paths import same_file
 from tracker.storage.encodings.decoding import script_lines
+from tracker.storage.encounters import Encounter
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.rescue import RescueCopy
 from tracker.storage.sessions.store import Displaced, Store
@@ -22,18 +26,37 @@ from tracker.text.log import reply_lines
 
 
 def run(arguments: Namespace, console: Console) -> int:
-    file, out = arguments.file, arguments.save
-    found, store = open_to_save(file, lambda _: out, force=arguments.force) if out else (opened(file), None)
+    file = arguments.file
+    found, store, on_disk = _open(arguments, console)
     with store or nullcontext():
-        on_disk = store and is_on_disk(found, file, store, arguments.seed, arguments.dice)
         session = as_session(found, arguments, console)
         if store:
             if not on_disk:
                 store.save(session)
             saved.remember(store.path)
         # Unlike the app, make no roll such as `recover` automatically: each line of a script is one command.
-        controller = Controller(session, SheetSources(arguments.lang, file.parent), opens_turns=False)
+        controller = Controller(
+            session, SheetSources(arguments.lang, file.parent, campaign_at(file)), opens_turns=False
+        )
         return _play(controller, store, arguments.json, console)
+
+
+def _open(arguments: Namespace, console: Console) -> tuple[Session | Encounter, Store | None, bool]:
+    """What to play, where it is saved, and whether it is there already."""
+    file, out, options = arguments.file, arguments.save, (arguments.seed, arguments.dice)
+    if is_campaign(file):
+        if out and same_file(file, out):
+            evening, store = evenings.open_evening(file, *options)
+            console.warn(*evening.notes)
+            return evening.session, store, True
+        evening = evenings.evening_to_play(file)
+        console.warn(*evening.notes)
+        return evening.session, new_store(out, force=arguments.force) if out else None, False
+    console.warn(*evenings.problems_at(file), *(evenings.not_the_latest(file) if out else ()))
+    if not out:
+        return opened(file), None, False
+    found, store = open_to_save(file, lambda _: out, force=arguments.force)
+    return found, store, is_on_disk(found, file, store, *options)
 
 
 def _save(store: Store, session: Session) -> None:

@@ -30,9 +30,15 @@ SUBCOMMANDS = {
     "show": Subcommand("inspection", "show", ("FILE", "--json")),
     "check": Subcommand("inspection", "check", ("FILE...", "--json")),
     "odds": Subcommand("forecasts", "odds", ("FILE", "COMMAND...", "--json", "--seed")),
-    "sim": Subcommand("forecasts", "sim", ("FILE", "--json", "--fights", "--cores", "--seed")),
+    "sim": Subcommand(
+        "simulating",
+        "sim",
+        ("FILE", "--json", "--fights", "--party", "--vary", "--most", "--spread", "--cores", "--seed"),
+    ),
     "watch": Subcommand("watching", "watch", ("[SESSION]", "--once", "--theme")),
-    "export": Subcommand("exporting", "export", ("[SESSION]", "--format", "--players", "--output", "--force")),
+    "export": Subcommand(
+        "exporting", "export", ("[SESSION]", "--format", "--evening", "--fight", "--players", "--output", "--force")
+    ),
     "import": Subcommand(
         "importing", "import_files", ("FILE...", "--ruleset", "--side", "--pc", "--output", "--force")
     ),

@@ -5,7 +5,9 @@ from argparse import Namespace
 from tracker.cli.console import Console
 from tracker.cli.loading import session_of
 from tracker.cli.screens import need_terminal, run_on_terminal
+from tracker.play.campaigns.evenings import problems_at
 from tracker.play.players.started import last_started
+from tracker.storage.campaign_folder import CAMPAIGN_FILE, latest_file
 from tracker.storage.sessions import saved
 
 
@@ -21,7 +23,9 @@ def watch(arguments: Namespace, console: Console) -> int:
     from tracker.ui.state import AppState
 
     if arguments.session:
-        saved.load(arguments.session)
+        console.warn(*problems_at(arguments.session))
+        if (file := latest_file(arguments.session)) != arguments.session / CAMPAIGN_FILE:
+            saved.load(file)
     need_terminal()
     state = AppState(arguments.lang, arguments.theme, only_reads=True)
     state.open(WatchScreen(state, arguments.session))

@@ -35,8 +35,19 @@ from tracker.engine.sheets.tables import (
     write_sheet,
     write_table,
 )
-from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight
+from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight, Rulings
 from tracker.engine.words import arithmetic, fold, slug
+
+
+class LoadedFile(Struct, frozen=True):
+    """An encounter as `next` takes it, with the campaign's or the session's rulings where it names none."""
+
+    title: str
+    notes: str
+    rulings: Rulings
+    house: HouseRules
+    newcomers: Sequence[NewCombatant]
+    warnings: Sequence[Message] = ()
 
 
 class SheetLibrary(Protocol):
@@ -52,6 +63,9 @@ class SheetLibrary(Protocol):
 
     def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], HouseRules, list[Message]]:
         """Everyone in a file, its house rules, and warnings about how it was read."""
+
+    def load_for(self, rules: AnyRuleset, fight: AnyFight, path: str) -> LoadedFile:
+        """A file that may leave its ruleset, rulings, effects and abilities to the campaign or to this fight."""
 
 
 class Edited(Struct, frozen=True):
@@ -150,7 +164,7 @@ def change_sheet(
     return Edited(after, [*sheet_changes(rules, before, after.combatants[id]), *brought.events], [id])
 
 
-def _needed(library: SheetLibrary | None) -> SheetLibrary:
+def needed(library: SheetLibrary | None) -> SheetLibrary:
     if library is None:
         raise Refusal("no-library")
     return library
@@ -159,8 +173,8 @@ def _needed(library: SheetLibrary | None) -> SheetLibrary:
 def add(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None) -> Edited:
     notes, house = list[Message](), NO_HOUSE_RULES
     if "file" in command.answers:
-        found, house, notes = _needed(library).load(rules, command.answers["file"])
-        tables = [write_sheet(rules, r.combatant) | {"count": r.count} for r in found if not _is_here(fight, r)]
+        found, house, notes = needed(library).load(rules, command.answers["file"])
+        tables = [write_sheet(rules, r.combatant) | {"count": r.count} for r in found if not is_here(fight, r)]
         if not tables:
             raise Refusal("nobody-new", file=command.answers["file"])
     else:
@@ -186,7 +200,7 @@ def _copy_of(rules: AnyRuleset, fight: AnyFight, name: str) -> Table | None:
     return None
 
 
-def _is_here(fight: AnyFight, newcomer: NewCombatant) -> bool:
+def is_here(fight: AnyFight, newcomer: NewCombatant) -> bool:
     sheet = newcomer.combatant
     here = [c for c in fight.combatants.values() if c.pc]
     return sheet.pc and any(c.id == slug(sheet.id or sheet.name) or fold(c.name) == fold(sheet.name) for c in here)
@@ -225,7 +239,7 @@ def keep(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, l
     rested = turns.finish(rules, fight).combatants
     sheets = {sheet["name"]: sheet for sheet in (stock_sheet(rules, rested[c.id]) for c in targets)}
     kept = needed_by(rules, house, targets, abilities).with_rules(*effects, *abilities)
-    _needed(library).keep(rules, list(sheets.values()), kept)
+    needed(library).keep(rules, list(sheets.values()), kept)
     return say("reply.kept", names=(*sheets, *kept.abilities, *kept.effects))
 
 
@@ -251,12 +265,15 @@ def rule(fight: AnyFight, command: Command) -> Edited:
     except BadSheet as bad:
         first = bad.problems[0]
         raise Refusal("at", place=place_of(first.path, "ruling"), cause=first.message) from None
-    events = [
+    return Edited(after, ruling_changes(rulings, after.rulings))
+
+
+def ruling_changes(before: Rulings, after: Rulings) -> list[Remark]:
+    return [
         remark("ruled", ruling=say(f"ruling.{key}"), value=value_name(field, value))
-        for key, field in fields_of(type(rulings)).items()
-        if (value := getattr(after.rulings, field.attribute)) != getattr(rulings, field.attribute)
+        for key, field in fields_of(type(before)).items()
+        if (value := getattr(after, field.attribute)) != getattr(before, field.attribute)
     ]
-    return Edited(after, events)
 
 
 def foes(fight: AnyFight) -> list[str]:

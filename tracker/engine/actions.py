@@ -96,6 +96,8 @@ class Action(Struct, frozen=True):
     """Gives the names that an argument may have, other than combatants', so that several words need no quotes."""
     repeats: str = ""
     """The verb of an action that it plays several times over. It takes that one's rolls and options as `KEY@ID`."""
+    made_of: tuple[str, ...] = ()
+    """The verbs of actions that it plays with their defaults. It takes their rolls, also as `KEY.2` and `KEY@ID`."""
     pays_itself: bool = False
     """Whether its rule calls `turns.paid`, because the cost depends on an answer."""
     gives_way: bool = False

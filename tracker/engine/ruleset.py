@@ -104,6 +104,8 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     """The only keys that one command can use twice, so that `KEY.2` is refused for others. None allows any."""
     per_target_keys: ClassVar[tuple[str, ...] | None] = None
     """The only keys that can be given as `KEY@TARGET` to a command with several targets. None allows any."""
+    secret_modifiers: ClassVar[tuple[str, ...]] = ()
+    """The names of modifiers that come from the sheet of someone other than the roller. The players see none."""
     checks: ClassVar[Checks | None] = None
     """How it rolls a check. Without this, `check`, an effect's `ends` and an ability's `resist` are refused."""
 
@@ -154,6 +156,8 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
                 keys_of_inner = (*inner.rolls, *inner.options)
                 action = replace(action, rolls=inner.rolls, options=inner.options, per_target_keys=keys_of_inner)
                 action = replace(action, repeated_keys=inner.repeated_keys)
+            if parts := tuple(dict.fromkeys(key for verb in action.made_of if verb in own for key in own[verb].rolls)):
+                action = replace(action, rolls=parts, repeated_keys=parts, per_target_keys=parts)
             if not action.passes_turn and action.verb != "start":
                 return action
             rolls = (*self.turn_rolls, "tick", "shake", *self.injury_rolls)
@@ -220,6 +224,14 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     def next_steps(self, fight: F, patient: C, /) -> list[Command]:
         """What can be done for someone after a fight, the likeliest first."""
         return []
+
+    def aided_at_rest(self, patient: C, /) -> bool:
+        """Whether `rest` gives them `aid`, if the rule allows it. Not if that is a risk for the GM to choose."""
+        return True
+
+    def bar_rest(self, patient: C, /) -> Message | None:
+        """What the GM must decide about one of the party before `rest` goes on, besides what `day` refuses."""
+        return None
 
     # The state machine
 

@@ -107,6 +107,11 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
         return not (self.incapacitated or self.offstage or self.side == NEUTRAL or SURRENDERED in self.marks)
 
     @property
+    def has_left(self) -> bool:
+        """Whether they have left the stage. Someone who is yet to arrive has not."""
+        return self.offstage and self.arrival is None
+
+    @property
     def handle(self) -> str:
         """The text that selects this combatant in a command. It is the id or, if the id is all digits, the number."""
         return str(self.number) if self.id.isdecimal() else self.id
@@ -219,6 +224,9 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
     bearers: dict[str, Bearer] = {}
     """By id. See `effects.affected`."""
 
+    spread_fire: bool = False
+    """Whether the policy shares its attacks out. It is set only in a simulation, and is never stored."""
+
     @property
     def actor(self) -> C:
         if (id := self.acting or self.active) is None:
@@ -246,6 +254,14 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
     @property
     def sides(self) -> list[str]:
         return list(dict.fromkeys(c.side for c in self.combatants.values()))
+
+    @property
+    def party(self) -> list[C]:
+        """The player characters and everyone on their side. One who has gone over to the foes does not bring them."""
+        everyone = self.combatants.values()
+        theirs = {c.side for c in everyone if c.pc}
+        sides = theirs - {FOES, NEUTRAL} or theirs or {PARTY}
+        return [c for c in everyone if c.pc or c.side in sides]
 
     @property
     def standing_sides(self) -> list[str]:

@@ -42,11 +42,11 @@ def _chapter(words: Words, chapter: Chapter) -> Iterator[str]:
 
     if chapter.heading:
         yield f'<h2 class="fight">{_text(chapter.heading)}</h2>'
-    if charts := [*_charts(words, chapter.figures)]:
-        note = f'<p class="note">{_text(words("replay.chart-note"))}</p>'
-        yield section("hp", words("replay.chart"), '<div class="charts">', *charts, "</div>", note)
     for part in chapter.sections:
         yield section("round", part.heading, "<ul>", *map(_line, part.lines), "</ul>")
+    if charts := [*_charts(words, chapter.figures)]:  # After the story, whose end they would give away.
+        note = f'<p class="note">{_text(words("replay.chart-note"))}</p>'
+        yield section("hp", words("replay.chart"), '<div class="charts">', *charts, "</div>", note)
     if chapter.table:
         yield section("totals", words("replay.totals"), "<table>", *_rows(chapter.table), "</table>")
 
@@ -66,7 +66,7 @@ def _line(line: StoryLine) -> str:
     spans = "".join(f'<span class="{tone}">{_text(text)}</span>' if tone else _text(text) for text, tone in line.spans)
     number = f'<span class="number">#{line.number}</span>' if line.number else ""
     details = f"<small>{_text(line.details)}</small>" if line.details else ""
-    opening = '<li class="taken-back">' if line.taken_back else "<li>"
+    opening = '<li class="taken-back">' if line.taken_back else '<li class="narration">' if line.narration else "<li>"
     return f"{opening}{number}<p>{spans}{details}</p></li>"
 
 

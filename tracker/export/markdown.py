@@ -39,7 +39,8 @@ def _chapter(words: Words, chapter: Chapter) -> Iterator[str]:
         yield f"{level} {_text(section.heading)}"
         items = []
         for line in section.lines:
-            items.append(f"- `#{line.number}` {_text(line.text)}" if line.number else f"- {_text(line.text)}")
+            text = f"*{_text(line.text)}*" if line.narration else _text(line.text)
+            items.append(f"- `#{line.number}` {text}" if line.number else f"- {text}")
             if line.details:
                 items.append(f"  - {_text(line.details)}")
         yield "\n".join(items)

@@ -5,6 +5,8 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from tracker.engine.events import Remark
+from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.export.sources import Moment, Source
 from tracker.export.totals import CombatantTotals, FightTotals, figures
@@ -22,6 +24,8 @@ class StoryLine(Struct, frozen=True):
     details: str = ""
     number: int | None = None
     taken_back: bool = False
+    narration: bool = False
+    """Whether it is the GM's own words, from `say`."""
 
     @property
     def text(self) -> str:
@@ -37,7 +41,7 @@ class Chapter(Struct, frozen=True):
     """One fight, and what came between it and the next."""
 
     heading: str
-    """Empty in a session of one fight."""
+    """Empty in a lone session of one fight."""
     sections: list[Section]
     figures: FightTotals
     table: list[list[str]]
@@ -54,38 +58,29 @@ class Story(Struct, frozen=True):
         return any(line.number for chapter in self.chapters for part in chapter.sections for line in part.lines)
 
 
-def story(words: Words, rules: AnyRuleset, source: Source) -> Story:
-    parts = _split(source.moments)
-    counts = [figures(source, moments) for moments in parts]
-    chapters = [
-        Chapter(
-            words("replay.fight", n=n) if len(parts) > 1 else "",
-            _sections(words, rules, moments, "replay.between" if n < len(parts) else "replay.after"),
-            counted,
-            _table(words, counted),
-        )
-        for n, (moments, counted) in enumerate(zip(parts, counts, strict=True), 1)
-    ]
+def story(words: Words, rules: AnyRuleset, source: Source, fight: int | None = None, evening: str = "") -> Story:
+    """Of every fight, or only the one with that number. `evening` is the name of a campaign's evening."""
+    titles = source.titles
+    if fight is not None and not 1 <= fight <= len(titles):
+        raise Refusal("no-such-fight", n=fight, most=len(titles))
+    numbers = [fight] if fight else range(1, max(1, len(titles)) + 1)
+    own_titles = [*dict.fromkeys(filter(None, titles[fight - 1 : fight] if fight else titles))]
+    chapters = []
+    for n in numbers:
+        moments = [moment for moment in source.moments if moment.fight == n - 1]
+        counted = figures(source, moments)
+        heading = [words("replay.fight", n=n)] if len(titles) > 1 else []
+        heading += filter(None, titles[n - 1 : n] if evening or len(own_titles) > 1 else [])
+        sections = _sections(words, rules, moments, "replay.between" if n != numbers[-1] else "replay.after")
+        chapters.append(Chapter(words("punctuation.colon").join(heading), sections, counted, _table(words, counted)))
     rounds = sum(chapter.figures.rounds for chapter in chapters)
     about = [
         words("replay.for-players" if source.players else "replay.for-gm"),
         words("replay.rules", ruleset=words(f"ruleset.{rules.name}")),
         words("replay.rounds", n=rounds) if rounds else words("replay.not-started"),
     ]
-    return Story(source.title or words("replay.untitled"), " · ".join(about), chapters)
-
-
-def _split(moments: Sequence[Moment]) -> list[list[Moment]]:
-    """Each `start` but the first opens a chapter."""
-    parts: list[list[Moment]] = [[]]
-    started = False
-    for moment in moments:
-        if moment.entry.verb == "start":
-            if started:
-                parts.append([])
-            started = True
-        parts[-1].append(moment)
-    return parts
+    span = " – ".join(own_titles[:1] + own_titles[1:][-1:])
+    return Story(evening or span or source.title or words("replay.untitled"), " · ".join(about), chapters)
 
 
 def _sections(words: Words, rules: AnyRuleset, moments: Sequence[Moment], afterwards: str) -> list[Section]:
@@ -105,6 +100,9 @@ def _lines(words: Words, rules: AnyRuleset, moment: Moment) -> Iterator[tuple[in
     spans = worded.headline + ([(words("replay.taken-back"), "aside")] if moment.taken_back else [])
     headline = [StoryLine(spans, " · ".join(worded.details), moment.number, moment.taken_back)] if worded.text else []
     round = entry.round
+    if entry.verb == "say" and (said := [e for e in entry.events if isinstance(e, Remark) and e.kind == "said"]):
+        yield round, StoryLine([(str(said[0].args.get("text", "")), "")], number=moment.number, narration=True)
+        return
     if entry.verb != "end":
         yield from ((round or int(entry.verb == "start"), line) for line in headline)
     for kind, text in worded.then:

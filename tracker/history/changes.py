@@ -20,6 +20,9 @@ from tracker.history.validity import inconsistency
 
 TURN_FIELDS = frozenset(Fight.__struct_fields__) - {"ground", "rulings", "house"}
 
+TITLE, NOTES = "session.title", "session.notes"
+"""The fields of changes that are the session's own, and not the fight's."""
+
 
 def plain(value: object) -> Any:
     """A value as plain lists and dicts, as a session stores it. Defaults are left out, except in the rulings."""
@@ -58,7 +61,7 @@ def restore(rules: AnyRuleset, fight: F, values: Iterable[tuple[str, str, Any]])
     try:
         for who, field, value in values:
             if not who:
-                own[field] = value
+                own |= {} if field in (TITLE, NOTES) else {field: value}
             elif not field:
                 sheets[who] = value
             else:

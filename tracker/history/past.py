@@ -7,9 +7,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from tracker.engine.events import Change, Entry
+from tracker.engine.events import Change, Entry, Remark
 from tracker.engine.message import Refusal
 from tracker.engine.state import FOES, PARTY
+from tracker.history.changes import TITLE
 from tracker.history.session import Session
 
 
@@ -53,7 +54,9 @@ class PastEntry(Struct, frozen=True):
 
     @property
     def left(self) -> list[Member]:
-        return [] if self.before is self.after else [m for id, m in self.before.items() if id not in self.after]
+        if self.before is self.after:
+            return []
+        return [m for id, m in self.before.items() if id not in self.after or self.after[id].key != m.key]
 
     @property
     def members(self) -> Members:
@@ -65,6 +68,16 @@ class PastEntry(Struct, frozen=True):
 
 def in_fight(entry: Entry) -> bool:
     return bool(entry.round) or entry.verb == "start"
+
+
+def is_next(entry: Entry) -> bool:
+    """Whether it brought in the next fight. The verb alone does not say, since a ruleset may have a `next` too."""
+    return any(isinstance(event, Remark) and event.kind == "next-fight" for event in entry.events[:1])
+
+
+def title_before(entry: Entry, title: str) -> str:
+    """The session's title before an entry, given its title after."""
+    return next((str(c.before) for c in entry.changes if not c.who and c.field == TITLE), title)
 
 
 def present(session: Session) -> Members:
@@ -107,7 +120,7 @@ def _before(number: int, changes: tuple[Change, ...], after: Members, brought_ba
         elif change.before is None:
             members.pop(id, None)
         else:
-            same = after.get(id) or brought_back.get(id)
+            same = members.get(id) or brought_back.get(id)
             members[id] = _member(change.before, same.key if same else f"{number}:{id}")
     return members
 

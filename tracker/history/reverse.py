@@ -21,6 +21,7 @@ from tracker.engine.sheets.tables import BadSheet
 from tracker.engine.state import AnyFight
 from tracker.engine.words import fold
 from tracker.history.changes import TURN_FIELDS, plain, restore
+from tracker.history.past import is_next
 from tracker.history.session import Reply, Session
 
 _WEAPON_FIELDS = ("weapons", "holding", "ground")
@@ -35,6 +36,8 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
     number = history[number - 1].amends or number
     if by := _reversed_by(history, number):
         raise Refusal("reversed-already", n=number, by=by)
+    if is_next(history[number - 1]):
+        raise Refusal("reverse-next", n=number)
     versions = [history[number - 1], *(entry for entry in history[number:] if entry.amends == number)]
     changes, fight = _net(versions), _with_extra_actions_taken_back(session, number, versions)
     if removals := [change for change in changes if not change.field and change.after is None]:

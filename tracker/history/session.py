@@ -1,7 +1,7 @@
 """A session: the present state, and the history that leads to it."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tracker.commands.sheet_commands import SheetLibrary
 from tracker.engine.actions import Command
 from tracker.engine.dice import Stream
-from tracker.engine.events import Entry, Remark, Role, Rolled
+from tracker.engine.events import Change, Entry, Remark, Role, Rolled
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight, Phase
@@ -68,6 +68,8 @@ class Session:
     """Whether a number typed for a player character's roll already includes the modifiers on their sheet."""
     notes: str = ""
     """The encounter's notes, which the GM sees before the fight."""
+    seen: tuple[str, ...] | None = None
+    """In a campaign's evening, the ids of the sheets in `campaign.toml` that must not join a later evening anew."""
     library: SheetLibrary | None = field(default=None, compare=False)
 
     @property
@@ -98,8 +100,20 @@ class Session:
             events=(*events, *changes.effects(self.rules, self.fight, after)),
         )
 
-    def commit(self, entry: Entry, after: AnyFight) -> Reply:
-        entry = replace(entry, changes=changes.diff(self.fight, after), cast=_cast(entry, self.fight, after))
+    def commit(
+        self, entry: Entry, after: AnyFight, heading: tuple[str, str] | None = None, by_way_of: AnyFight | None = None
+    ) -> Reply:
+        """`heading` is a new title and new notes. With `by_way_of`, the changes are recorded in two steps."""
+        was = self.title, self.notes
+        own = zip((changes.TITLE, changes.NOTES), was, heading or was, strict=True)
+        middle = self.fight if by_way_of is None else by_way_of
+        changed = (
+            *changes.diff(self.fight, middle),
+            *changes.diff(middle, after),
+            *(Change("", key, old, new) for key, old, new in own if old != new),
+        )
+        entry = replace(entry, changes=changed, cast=_cast(entry, self.fight, after))
+        self.title, self.notes = heading or was
         self.history.append(entry)
         self.undone.clear()
         self.fight, self.draft = after, None
@@ -112,6 +126,7 @@ class Session:
         while first and self.history[first].joined:
             first -= 1
         entries, fight = self.history[first:], self.before(first + 1)
+        self._set_heading((c, c.before) for entry in reversed(entries) for c in entry.changes)
         self.history.move_last(len(entries), to=self.undone)
         self.fight, self.draft = fight, None
         return Reply(list(enumerate(entries, first + 1)), "undone")
@@ -125,13 +140,21 @@ class Session:
         entries, fight = self.undone[-count:][::-1], self.fight
         for entry in entries:
             fight = changes.put_back(self.rules, fight, entry.changes)
+        self._set_heading((c, c.after) for entry in entries for c in entry.changes)
         self.undone.move_last(count, to=self.history)
         self.fight, self.draft = fight, None
         return Reply(list(enumerate(entries, len(self.history) - count + 1)), "redone")
 
+    def _set_heading(self, values: Iterable[tuple[Change, Any]]) -> None:
+        found = {change.field: value for change, value in values if not change.who}
+        title, notes = found.get(changes.TITLE, self.title), found.get(changes.NOTES, self.notes)
+        if not (isinstance(title, str) and isinstance(notes, str)):
+            raise Refusal("history-unfit")
+        self.title, self.notes = title, notes
+
     def before(self, number: int) -> AnyFight:
         """The state as it was before the entry with that number."""
-        undone = [change for entry in reversed(self.history[number - 1 :]) for change in entry.changes]
+        undone = [change for entry in reversed(self.history[number - 1 :]) for change in reversed(entry.changes)]
         return changes.take_back(self.rules, self.fight, undone)
 
 

@@ -58,6 +58,7 @@ def _turn_state(rules: AnyRuleset, fight: AnyFight) -> dict[str, bool]:
         "using_extra": not fight.using_extra,
         "acting": fight.acting is None,
         "bearers": not fight.bearers,
+        "spread_fire": not fight.spread_fire,
     }
 
 

@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from tracker.commands import grammar, house_commands, sheet_commands
+from tracker.commands import grammar, house_commands, new_sheet, next_fight, sheet_commands
 from tracker.commands.driver import Asks, Driver, never
 from tracker.engine import turns
 from tracker.engine.actions import Command
+from tracker.engine.events import Entry, remark
+from tracker.engine.questions import Text
+from tracker.history import changes
 from tracker.history.amend import amend
 from tracker.history.reverse import reverse
 from tracker.history.session import Reply, Session
@@ -54,6 +57,24 @@ def _forget(session: Session, command: Command, driver: Driver) -> Reply:
     return commit_edit(session, command, house_commands.forget(session.rules, session.fight, driver))
 
 
+def _next(session: Session, command: Command, driver: Driver) -> Reply:
+    rules, fight = session.rules, session.fight
+    prepared = sheet_commands.needed(session.library).load_for(rules, fight, driver.ask(Text(key="file")))
+    edited = next_fight.next_fight(rules, fight, prepared)
+    # A newcomer can have the id of someone who goes, as with two fights' Thug A. The log tells them apart.
+    cleared = next_fight.cleared(rules, fight)
+    gone = fight.names([id for id in fight.combatants if id not in cleared.combatants])
+    events = [*edited.events, *([remark("cleared", names=gone)] if gone else [])]
+    events += changes.effects(rules, cleared, edited.after)
+    entry = Entry(command.verb, targets=tuple(edited.targets), answers=command.answers, events=tuple(events))
+    reply = session.commit(entry, edited.after, (prepared.title, prepared.notes), by_way_of=cleared)
+    return replace(reply, notes=edited.notes)
+
+
+def _update(session: Session, command: Command, driver: Driver) -> Reply:
+    return commit_edit(session, command, new_sheet.update(session.rules, session.fight, driver, session.library))
+
+
 SESSION_COMMANDS: dict[str, SessionCommand] = {
     "undo": lambda session, *_: session.undo(),
     "redo": lambda session, *_: session.redo(),
@@ -67,6 +88,8 @@ SESSION_COMMANDS: dict[str, SessionCommand] = {
     "ability": _define,
     "remind": _remind,
     "forget": _forget,
+    "next": _next,
+    "update": _update,
 }
 """The commands that no rule resolves, because they work on the history, the library or a sheet's own keys."""
 
@@ -79,6 +102,7 @@ def play(session: Session, command: Command, asks: Asks = never) -> Reply:
     actor = turns.actor_of(fight, action, command)
     driver = Driver(rules.glossary, session.stream, command.answers, asks)
     if action.resolve is None:
+        turns.check_phase(fight, action)
         return SESSION_COMMANDS[action.verb](session, command, driver)
     after = driver.run(turns.resolve(rules, fight, command))
     command = replace(command, answers=command.answers | driver.rolled)
@@ -98,6 +122,7 @@ def play_together(session: Session, commands: Sequence[Command]) -> Reply:
     copy = session.copy()
     replies = [(play_joined if index else play)(copy, command) for index, command in enumerate(commands)]
     session.history, session.undone, session.fight, session.draft = copy.history, copy.undone, copy.fight, None
+    session.title, session.notes = copy.title, copy.notes
     entries = [entry for reply in replies for entry in reply.entries]
     return Reply(entries, notes=[note for reply in replies for note in reply.notes])
 

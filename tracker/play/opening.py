@@ -6,6 +6,7 @@ from pathlib import Path
 from tracker.engine.message import Message, because, say
 from tracker.history.session import DiceMode, Session
 from tracker.importers.any_file import open_file
+from tracker.storage.campaign_folder import latest_file
 from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import same_file, stamp
 from tracker.storage.disk.writing import refuse_if_there
@@ -21,11 +22,15 @@ class Damaged(BadFile):
 
     def __init__(self, path: Path, bad: BadFile, offer: Message) -> None:
         super().__init__([*bad.problems, offer, say("backup.how", file=str(path))], bad.ruleset)
-        self.offer = offer
+        self.path, self.offer = path, offer
 
 
 def opened(path: Path, *, whole: bool = False) -> Session | Encounter:
-    """With `whole`, every entry of a session's history is read and checked now. Raises `BadFile`, or `Damaged`."""
+    """With `whole`, every entry of a session's history is read and checked now. Raises `BadFile`, or `Damaged`.
+
+    A campaign's folder means its latest evening.
+    """
+    path = latest_file(path)
     try:
         found = open_file(path)
         if whole and isinstance(found, Session):
@@ -46,16 +51,20 @@ def open_to_save(
     in_place = same_file(path, out)
     if in_place and isinstance(found, Encounter):
         raise bad_file(path, because("save-over-encounter"))
-    if not in_place and not force:
-        refuse_if_there(out)
-    if not in_place:
-        refuse_if_in_use(out)
-        bin_lone_backup(out)
-    store = Store(out)
+    store = Store(out) if in_place else new_store(out, force=force)
     if in_place and stamp(path) != when_read:  # Another tracker saved it after we read it and before we locked it.
         store.close()
         return open_to_save(path, destination)
     return found, store
+
+
+def new_store(out: Path, *, force: bool = False) -> Store:
+    """The locked store for a session that is not in that file yet."""
+    if not force:
+        refuse_if_there(out)
+    refuse_if_in_use(out)
+    bin_lone_backup(out)
+    return Store(out)
 
 
 def is_on_disk(found: Session | Encounter, path: Path, store: Store, seed: int | None, dice: str | None) -> bool:

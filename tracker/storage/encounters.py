@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tracker import rules as rulesets
 from tracker.engine import limits, turns
-from tracker.engine.fields import Name, Notes, find_field, scalar
+from tracker.engine.fields import Name, Notes, fields_of, find_field, scalar
 from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.house.kinds import CUE
 from tracker.engine.letters import lettered, split_letter
@@ -53,6 +53,8 @@ class Encounter:
     """What an import left out or cut."""
     notes: str = ""
     house: HouseRules = NO_HOUSE_RULES
+    named_rulings: frozenset[str] | None = None
+    """The attributes of the rulings that its file names. None if it is not from a typed file."""
 
     @classmethod
     def of(cls, session: Session) -> "Encounter":
@@ -64,6 +66,7 @@ class Encounter:
             session.fight.rulings,
             notes=session.notes,
             house=session.fight.house,
+            named_rulings=frozenset(session.fight.rulings.__struct_fields__),
         )
 
     def text(self) -> str:
@@ -73,6 +76,10 @@ class Encounter:
             for c, new in zip(sheets, self.newcomers, strict=True)
         ]
         return encounter_text(self.rules, self.title, tables, self.rulings, self.notes, self.house)
+
+    def rulings_over(self, others: Rulings) -> Rulings:
+        """The others, with those that the file names in their place."""
+        return replace(others, **{name: getattr(self.rulings, name) for name in self.named_rulings or ()})
 
     def under(self, rules: AnyRuleset) -> "Encounter":
         """Return this encounter, or refuse if it is for another ruleset."""
@@ -90,8 +97,16 @@ class Encounter:
 
 
 class _EncounterReader:
-    def __init__(self, document: Document, side: str = "", *, partial: bool = False, library: bool = False) -> None:
-        self.document, self.side, self.library = document, side, library
+    def __init__(
+        self,
+        document: Document,
+        side: str = "",
+        *,
+        partial: bool = False,
+        library: bool = False,
+        base: Encounter | None = None,
+    ) -> None:
+        self.document, self.side, self.library, self.base = document, side, library, base
         self.sheets: list[tuple[Path, Any, str, AnyCombatant]] = []
         """Each sheet that could be read, with its path, its table and its name in errors."""
         self.partial = partial
@@ -111,11 +126,14 @@ class _EncounterReader:
         spelt = self.keys()
         data = {key: self.document.data[typed] for key, typed in spelt.items()}
         try:
-            rules = rulesets.ruleset(scalar(data.get("ruleset", rulesets.DEFAULT)))
+            rules = rulesets.ruleset(
+                scalar(data.get("ruleset", self.base.rules.name if self.base else rulesets.DEFAULT))
+            )
         except Refusal as refusal:
             self.add_problem((spelt["ruleset"],), refusal.message)
             raise self.failure(None) from None
         encounter = Encounter(rules)
+        base = self.base if self.base and self.base.rules is rules else Encounter(rules)
         for key, kind in (("title", Name()), ("notes", Notes())):
             try:
                 setattr(encounter, key, kind.read(data[key]) if key in data else "")
@@ -123,6 +141,10 @@ class _EncounterReader:
                 self.add_problem((spelt[key],), refusal.message, place_of((spelt[key],)))
         try:
             encounter.rulings = read_table(rules.rulings_type, data.get("rules", {}))
+            fields, typed = fields_of(rules.rulings_type), data.get("rules", {})
+            named = (find_field(fields, key) for key, value in typed.items() if not is_blank(value))
+            encounter.named_rulings = frozenset(field.attribute for field in named if field)
+            encounter.rulings = encounter.rulings_over(base.rulings) if base.rulings else encounter.rulings
         except BadSheet as bad:
             for problem in bad.problems:
                 path = (spelt["rules"], *problem.path)
@@ -132,7 +154,8 @@ class _EncounterReader:
         encounter.newcomers = self.newcomers(rules, spelt.get("combatant", "combatant"), data.get("combatant", []))
         # A sheet that could not be read may be the one with a skill or a counter that the house rules name.
         every_sheet = not (self.library or self.partial) and len(self.problems) == known
-        encounter.house = house.house(rules, [sheet for *_, sheet in self.sheets] if every_sheet else None)
+        sheets = [*(sheet for *_, sheet in self.sheets), *(newcomer.combatant for newcomer in base.newcomers)]
+        encounter.house = house.house(rules, sheets if every_sheet else None, base.house)
         encounter.warnings += near_misses(rules, encounter.house)
         for path, table, who, sheet in [] if self.partial else self.sheets:
             for problem in sheet_problems(rules, encounter.house, sheet):
@@ -227,19 +250,22 @@ def other_ruleset(rules: AnyRuleset, table: object) -> Message | None:
     return None
 
 
-def read_encounter(document: Document, side: str = "", *, library: bool = False) -> Encounter:
+def read_encounter(
+    document: Document, side: str = "", *, library: bool = False, base: Encounter | None = None
+) -> Encounter:
     """`side` is for the sheets that name none. Raises `BadFile`, with every problem.
 
     A `library` may have no sheets, and its house rules may name skills and counters that none of them has.
+    `base`, such as a campaign, gives the ruleset and each ruling, effect and ability that the file does not name.
     """
-    return _EncounterReader(document, side, library=library).encounter()
+    return _EncounterReader(document, side, library=library, base=base).encounter()
 
 
-def with_sheet_problems(bad: BadToml) -> BadFile:
+def with_sheet_problems(bad: BadToml, base: Encounter | None = None) -> BadFile:
     """The lines that cannot be read, together with whatever is wrong in those that can."""
     if bad.rest is None:
         return bad
-    reader = _EncounterReader(bad.rest, partial=True)
+    reader = _EncounterReader(bad.rest, partial=True, base=base)
     reader.problems = [(line, problem) for (line, _), problem in zip(bad.faults, bad.problems, strict=True)]
     try:
         reader.encounter()

@@ -24,6 +24,10 @@ def sessions_folder() -> Path:
     return data_folder() / "sessions"
 
 
+def campaigns_folder() -> Path:
+    return data_folder() / "campaigns"
+
+
 def library_file(ruleset: str) -> Path:
     return data_folder() / "library" / f"{ruleset}.toml"
 

@@ -69,9 +69,10 @@ class HouseReader:
             cause = because("at", place=place_of(inner), cause=problem.message) if inner else problem.message
             self.add_problem((*path, *inner), cause, _name_in(table) or f"[[{path[0]}]] {int(path[1]) + 1}")
 
-    def house(self, rules: AnyRuleset, sheets: Sequence[AnyCombatant] | None) -> HouseRules:
-        """With no `sheets`, a skill or a counter may have any name."""
-        words = HouseWords(rules, gathered([*self.unreadable, *(rule for _, _, rule in self.found)]), sheets)
+    def house(self, rules: AnyRuleset, sheets: Sequence[AnyCombatant] | None, base: HouseRules) -> HouseRules:
+        """The file's, over those of `base`. With no `sheets`, a skill or a counter may have any name."""
+        own = gathered([*self.unreadable, *(rule for _, _, rule in self.found)])
+        words = HouseWords(rules, own.over(base), sheets)
         checked: list[HouseRule] = [*self.unreadable]
         for path, table, rule in self.found:
             try:
@@ -79,7 +80,7 @@ class HouseReader:
             except BadSheet as bad:
                 self._report(type(rule), path, table, bad.problems)
                 checked.append(rule)
-        return gathered(checked)
+        return gathered(checked).over(base)
 
 
 def _name_in(table: object) -> str:

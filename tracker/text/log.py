@@ -23,9 +23,9 @@ _SHEET_CHANGES = {"field-changed", "part-added", "part-removed"}
 _EFFECTS |= _SHEET_CHANGES
 _PASSING = {"round", "turn", "resumes", "skipped", "expired", "decided", "nobody-stands"}
 _PASSING |= {"lingers", "effect-note", "reminder", "announcement", "volley-stops"}
-_SUBJECT = {"using", "with", "on", "opposed", "in-secret", "member", "member-target", "member-dealt"}
+_SUBJECT = {"next-fight", "using", "with", "on", "opposed", "in-secret", "member", "member-target", "member-dealt"}
 _THROWN = Message("means.thrown")
-_WORKINGS = {"soaked", "unrolled"}
+_WORKINGS = {"cleared", "rest-note", "soaked", "unrolled"}
 _TONES = {
     "hit": "hit",
     "critical": "critical",
@@ -205,6 +205,8 @@ class _EntryWording:
         whom: list[Phrase] = [(" → ", "dim"), (words.join(self.names(self.targets)), "name")] if self.targets else []
         flags = {"log.amended": entry.amends, "log.overruled": entry.forced}
         marks = [(words(key), "warning") for key, flagged in flags.items() if flagged]
+        if title := next((self.remark(r) for r in self.remarks if r.kind == "next-fight"), None):
+            return [(title, "strong"), *whom]
         if words.has(own := f"subject.{entry.verb}") and self.targets:
             names = {"first": self.name(self.targets[0]), "last": self.name(self.targets[-1])}
             return [*marks, (words(own, name=self.name(entry.actor), **names), "strong")]
@@ -216,7 +218,8 @@ class _EntryWording:
         """With many targets, those with the same outcome are told together, and their numbers left to the details."""
         found: list[list[Phrase]] = []
         alike: dict[Phrase, tuple[int, list[str | None]]] = {}
-        for event in self.entry.events:
+        rested = any(r.kind == "rested" for r in self.remarks)  # Days of rolls are left to the details.
+        for event in self.remarks if rested else self.entry.events:
             if isinstance(event, Remark):
                 if event.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS:
                     found.append([(self.remark(event), "strong" if event.kind == "dealt" else "")])
@@ -272,7 +275,7 @@ class _EntryWording:
         if remark.kind == "empty-handed" and remark.who == self.entry.actor:
             return any(r.kind == "with" and r.args.get("what") == _THROWN for r in self.remarks)
         if remark.kind in ("joined", "left"):
-            return self.entry.verb in ("add", "remove")
+            return self.entry.verb in ("add", "remove", "next")
         if remark.kind == "gained":
             return remark.args.get("condition") in self.timed
         if remark.kind == "lost":

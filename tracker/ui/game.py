@@ -11,6 +11,7 @@ from tracker.engine.state import AnyFight
 from tracker.history.session import DiceMode, Reply, Session
 from tracker.play.controller import Controller
 from tracker.play.sheet_sources import SheetSources
+from tracker.storage.campaign_folder import campaign_at
 from tracker.storage.disk.paths import same_file
 from tracker.storage.disk.writing import is_read_only
 from tracker.storage.errors import BadFile
@@ -25,7 +26,7 @@ from tracker.ui.state import AppState
 class Game:
     def __init__(self, state: AppState, session: Session, store: Store, near: Path | None) -> None:
         self.state, self.session, self.rules = state, session, session.rules
-        self.controller = Controller(session, SheetSources(state.words.language, near))
+        self.controller = Controller(session, SheetSources(state.words.language, near, campaign_at(store.path)))
         self.library, self.dialogue = self.controller.sources, self.controller.dialogue
         self.autosave = Autosave(store, session, lambda: state.wake())
         self._unsent = False
@@ -86,7 +87,7 @@ class Game:
         if reply.how != "done":
             number, entry = reply.entries[0]
             self.state.say(words(f"reply.{reply.how}", n=number, what=summary(words, self.rules, entry)), "news")
-        if any(entry.verb == "add" for _, entry in reply.entries):
+        if any(entry.verb in ("add", "next", "update") for _, entry in reply.entries):
             self.state.tell_left_out(reply.notes, self.rules.name)
         else:
             for note in reply.notes:

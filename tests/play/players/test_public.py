@@ -117,7 +117,10 @@ def with_other_secrets(session):
     def other_event(event, cast):
         if isinstance(event, Rolled):
             modifiers = (Modifier("other", 7),)
-            throws = tuple(replace(t, dice="9d9", shown=81, faces=(9,), modifiers=modifiers) for t in event.throws)
+            throws = tuple(
+                t if t.who in players else replace(t, dice="9d9", shown=81, faces=(9,), modifiers=modifiers)
+                for t in event.throws
+            )
             score = event.verdict.score if event.verdict.word == "damage" else 99
             verdict = replace(event.verdict, score=score, against=98, steps=(say("step.times", n=97),))
             return replace(event, throws=throws, verdict=verdict)

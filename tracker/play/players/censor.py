@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from tracker.engine.events import Entry, Event, Remark, Role, Rolled, remark
 from tracker.engine.message import Message
 from tracker.engine.trials import Verdict, target_in
-from tracker.history.past import in_fight
+from tracker.history.past import in_fight, is_next
 from tracker.history.session import Session
 from tracker.play.players.sight import SHEET_EDITS, Sighting
 
@@ -20,10 +20,10 @@ _OF_PLAYERS = {"hp", "counter"}
 """Shown if its `who` is a player character."""
 _OF_THE_ACTION = {"using", "with"}
 """For remarks with no `who`: shown if the actor is visible."""
-_ALWAYS = {"round", "announcement", "said", "dealt", "helpless"}
+_ALWAYS = {"round", "announcement", "said", "dealt", "helpless", "rested"}
 """For remarks with no `who`: shown whenever their entry is."""
 _ARRIVALS = {"joined", "revealed", "entered"}
-_OF_A_TURN_CHANGE = ("tick", "shake")
+OF_A_TURN_CHANGE = ("tick", "shake")
 """Rolls that would show that an effect is there, which may be a secret."""
 
 # Verbs that the players never see, and verbs that they see only if something visible changes.
@@ -36,7 +36,7 @@ def censored(session: Session, sighting: Sighting) -> Entry | None:
     return _Censor(session, sighting).entry()
 
 
-def _names_a_secret(session: Session, event: Event) -> bool:
+def names_a_secret(session: Session, event: Event) -> bool:
     """Whether it names an effect that was secret then, or is now."""
     if not isinstance(event, Remark) or not isinstance(named := event.args.get("condition"), Message):
         return False
@@ -48,7 +48,7 @@ class _Censor:
     def __init__(self, session: Session, sighting: Sighting) -> None:
         self.session, self.seen = session, sighting.seen
         self.whole = whole = sighting.past.entry
-        self.events = [event for event in whole.events if not _names_a_secret(session, event)]
+        self.events = [event for event in whole.events if not names_a_secret(session, event)]
         for id in sighting.newcomers:
             if Remark("revealed", id) not in self.events:
                 self.events.append(Remark("revealed", id))
@@ -61,6 +61,8 @@ class _Censor:
 
     def entry(self) -> Entry | None:
         whole = self.whole
+        if is_next(whole):
+            return None
         events = [*self.volley(), *(shown for event in self.events for shown in self.event(event))]
         if whole.verb == "end":
             return self.unattributed([*self.as_turns_pass(events, self.seen), *self.turn_change()])
@@ -157,7 +159,7 @@ class _Censor:
     def outcome(self, rolled: Rolled) -> Iterator[Event]:
         """A roll's outcome without its dice or totals, which would reveal the modifiers on a foe's sheet."""
         word, actor = rolled.verdict.word, self.whole.actor
-        if rolled.name in _OF_A_TURN_CHANGE or self.is_volley:
+        if rolled.name in OF_A_TURN_CHANGE or self.is_volley or any(r.kind == "rested" for r in self.remarks):
             return
         if any(target_in(throw.key) not in (None, *self.seen) for throw in rolled.throws):
             return

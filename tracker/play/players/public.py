@@ -7,17 +7,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.engine import turns
-from tracker.engine.events import Entry, Remark
+from tracker.engine.events import Entry, Event, Remark
 from tracker.engine.letters import split_letter
 from tracker.engine.message import Message, say
 from tracker.engine.sheets.counters import counter_values
 from tracker.engine.squares import Square
 from tracker.engine.state import PARTY, AnyCombatant, AnyFight
 from tracker.engine.words import fold
+from tracker.history.fights import fights_of
 from tracker.history.past import Member, Members, in_fight
 from tracker.history.session import Session
 from tracker.play.players.censor import censored
-from tracker.play.players.sight import Sighting, in_view, sightings
+from tracker.play.players.own_dice import with_own_dice
+from tracker.play.players.sight import Sighting, in_view, known_title, sightings
 
 
 class Seen(Struct, frozen=True):
@@ -52,6 +54,10 @@ class View(Struct, frozen=True):
     """The indexes in `log` of the entries that have been reversed."""
     members: tuple[Members, ...] = ()
     """For each entry of `log` that is in a fight, those whom it concerns."""
+    fights: tuple[int, ...] = ()
+    """In a replay, for each entry of `log`, the index of the fight to which it belongs."""
+    titles: tuple[str, ...] = ()
+    """In a replay, the title of each fight that has started."""
 
 
 class _Aliases(dict[tuple[str, str], str]):
@@ -65,17 +71,22 @@ class _Aliases(dict[tuple[str, str], str]):
         return self[member.key, member.name]
 
 
-def public(session: Session, last: int | None = None) -> View:
-    """With `last`, the log has only that many of its latest entries, and the history is read no further back."""
+def public(session: Session, last: int | None = None, *, replay: bool = False) -> View:
+    """With `last`, the log has only that many of its latest entries, and the history is read no further back.
+
+    For a `replay` it also has the player characters' own dice.
+    """
     fight, aliases = session.fight, _Aliases()
     order = [_seen(session, c, aliases[key, c.name]) for key, c in _in_order(session)]
     upcoming = (fight.combatants[id] for id in turns.upcoming(session.rules, _without_secrets(fight)))
+    shown = list(islice(_log_backwards(session, replay), last or None))
     log = [
         (_aliased(entry, sighting.seen, aliases), _members(entry, sighting, aliases), sighting.past.taken_back)
-        for entry, sighting in islice(_log_backwards(session), last or None)
+        for entry, sighting in shown
     ][::-1]
+    fights = fights_of(session) if replay else None
     return View(
-        title=session.title,
+        title=known_title(session),
         phase=fight.phase.value,
         round=fight.round,
         order=order,
@@ -84,6 +95,8 @@ def public(session: Session, last: int | None = None) -> View:
         log=[entry for entry, _, _ in log],
         taken_back=tuple(index for index, (entry, _, gone) in enumerate(log) if gone and entry.verb != "end"),
         members=tuple(members for _, members, _ in log),
+        fights=tuple(fights.place_of(sighting.past.number) for _, sighting in reversed(shown)) if fights else (),
+        titles=tuple(fights.titles) if fights else (),
     )
 
 
@@ -124,18 +137,26 @@ def _seen(session: Session, c: AnyCombatant, alias: str) -> Seen:
     )
 
 
-def _log_backwards(session: Session) -> Iterator[tuple[Entry, Sighting]]:
-    return ((entry, sighting) for sighting in sightings(session) if (entry := censored(session, sighting)))
+def _log_backwards(session: Session, own_dice: bool) -> Iterator[tuple[Entry, Sighting]]:
+    for sighting in sightings(session):
+        if entry := censored(session, sighting):
+            yield with_own_dice(session, sighting, entry) if own_dice else entry, sighting
 
 
 def _aliased(entry: Entry, seen: Members, aliases: _Aliases) -> Entry:
     alias = {id: aliases.of(seen[id]) for id in entry.cast}
+
+    def event(e: Event) -> Event:
+        if isinstance(e, Remark):
+            return replace(e, who=alias[e.who]) if e.who else e
+        return replace(e, throws=tuple(replace(throw, who=throw.who and alias[throw.who]) for throw in e.throws))
+
     return replace(
         entry,
         cast={alias[id]: role for id, role in entry.cast.items()},
         actor=entry.actor and alias[entry.actor],
         targets=tuple(alias[id] for id in entry.targets),
-        events=tuple(replace(e, who=alias[e.who]) if isinstance(e, Remark) and e.who else e for e in entry.events),
+        events=tuple(map(event, entry.events)),
     )
 
 

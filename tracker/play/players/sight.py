@@ -5,6 +5,7 @@ the last fight left them. Other changes to foes between fights are the GM's prep
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -15,10 +16,10 @@ from tracker.engine.events import Change, Entry
 from tracker.engine.message import Refusal
 from tracker.engine.state import AnyCombatant, Phase
 from tracker.history.changes import plain
-from tracker.history.past import Member, Members, PastEntry, entries_backwards, in_fight, present
+from tracker.history.past import Member, Members, PastEntry, entries_backwards, in_fight, is_next, present, title_before
 from tracker.history.session import Session
 
-SHEET_EDITS = {"set", "add", "remove", "enter"}
+SHEET_EDITS = {"set", "add", "remove", "enter", "update"}
 """The players see the effects of these commands, but not the commands themselves."""
 
 
@@ -39,6 +40,9 @@ class _BetweenFights:
         self.at_finish = {member.key: member for member in at_finish.values()}
         self.at_end = {member.key: member for past in reversed(entries) for member in past.left}
         self.at_end |= {member.key: member for member in (entries[0].after if entries else at_finish).values()}
+        nexts = (past for past in entries if is_next(past.entry))
+        self.brought = {p.after[id].key: p.number for p in nexts for id in p.entry.targets if id in p.after}
+        """Those whom `next` brought in or back, with its number. Even a friend is a secret until the fight starts."""
 
     def of_party(self, member: Member) -> bool:
         """Someone who is a foe by the end counts as a foe throughout, even if the GM first added them to the party."""
@@ -48,6 +52,8 @@ class _BetweenFights:
         return member.key in self.at_finish and not self.at_finish[member.key].unseen
 
     def shows(self, past: PastEntry, member: Member) -> bool:
+        if member.key in self.brought and past.number >= self.brought[member.key]:
+            return False
         if self.of_party(member):
             return True
         # Stop showing a player character who is made a foe, or their visible HP would follow the secret new sheet.
@@ -91,6 +97,9 @@ class _LastKnown:
             unchanged = then is not None and (then.name, then.pc) == (end.name, end.pc)
             if not end.of_party and not (unchanged and key in fought_next):
                 self.last.pop(key, None)
+        for key in period.brought.keys() & period.at_finish.keys():  # Coming back hidden does not undo being seen.
+            self.concealed.discard(key)
+            self.last.pop(key, None)
         self.note(period.at_finish.values())
 
     def seen(self, past: PastEntry, members: Members) -> Members:
@@ -140,12 +149,28 @@ def _back_to_a_fight(entries: Iterator[PastEntry]) -> tuple[list[PastEntry], Pas
 def in_view(session: Session) -> dict[str, AnyCombatant]:
     """Whom the players see now, by key, each with the sheet that their view is drawn from."""
     fight = session.fight
+    between = takewhile(lambda entry: not in_fight(entry), reversed(session.history))
+    brought = _brought(session) if fight.phase is not Phase.FIGHT and any(map(is_next, between)) else set()
     shown = {
         member.key: fight.combatants[id]
         for id, member in present(session).items()
-        if not member.unseen and (member.of_party or fight.phase is Phase.FIGHT)
+        if not member.unseen and member.key not in brought and (member.of_party or fight.phase is Phase.FIGHT)
     }
     return shown | _foes_as_left(session) if fight.phase is Phase.AFTERMATH else shown
+
+
+def _brought(session: Session) -> set[str]:
+    between, finish = _back_to_a_fight(entries_backwards(session))
+    return set(_BetweenFights(session, between, finish.after if finish else {}).brought)
+
+
+def known_title(session: Session) -> str:
+    """The title without any that `next` has given since the last fight."""
+    title = session.title
+    if session.fight.phase is not Phase.FIGHT:
+        for entry in takewhile(lambda entry: not in_fight(entry), reversed(session.history)):
+            title = title_before(entry, title)
+    return title
 
 
 def _foes_as_left(session: Session) -> dict[str, AnyCombatant]:
@@ -157,7 +182,7 @@ def _foes_as_left(session: Session) -> dict[str, AnyCombatant]:
     foes = {}
     for id, member in finish.after.items():
         end = period.at_end[member.key]
-        if not (member.unseen or end.unseen or end.of_party):
+        if not (member.unseen or end.unseen or end.of_party or member.key in period.brought):
             entries = (s for s in reversed(between) if id in s.after and s.after[id].key == member.key)
             changes = [c for s in entries if period.shows(s, s.after[id]) for c in s.changes if c.who == id]
             foes[member.key] = _changed(sheets[id], changes)

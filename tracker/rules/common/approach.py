@@ -16,15 +16,21 @@ _FARTHEST_SEARCHED = 12
 def choose_foe(fight: Fight[C], reach: int | None) -> C | None:
     """Prefer the nearest foe (all in reach count as equally near), then the last target, then the most hurt.
 
-    Ties are broken by the actor's number, so that a side spreads its first attacks as real players would.
+    Ties are broken by the actor's number, so that a side spreads its first attacks as real players would. With
+    `spread_fire`, the foe whom the fewest friends are attacking comes before the last target, and wounds do not count.
     """
     actor = fight.actor
     if not (foes := foes_of(fight, actor)):
         return None
     turn = actor.number % len(foes)
+    friends = (
+        [c for c in foes_of(fight, foes[0]) if c.side == actor.side and c is not actor] if fight.spread_fire else []
+    )
 
-    def preference(foe: C) -> tuple[int, bool, int]:
+    def preference(foe: C) -> tuple[int, int, int]:
         beyond = 0 if reach is None or actor.at is None else max(0, (gap(actor.at, foe.at) or 0) - reach)
+        if fight.spread_fire:
+            return beyond, sum(c.last_target == foe.id for c in friends), foe.id != actor.last_target
         return beyond, foe.id != actor.last_target, foe.hp_now - foe.hp
 
     return min(foes[turn:] + foes[:turn], key=preference)

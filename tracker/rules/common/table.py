@@ -16,6 +16,7 @@ from tracker.engine.rolls import for_each_target
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.sheets import joining
 from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight, F
+from tracker.rules.common import downtime
 from tracker.rules.common.house import abilities, checks, counters, stage, volley, waiting
 
 UNTYPED = "none"
@@ -151,6 +152,7 @@ def table_actions(rules: AnyRuleset) -> list[Action]:
     any_time, counter = partial(Action, phases=ANY_TIME), rules.amend_counter
     house = [
         *(action for part in (abilities, checks, counters, stage, volley, waiting) for action in part.actions(rules)),
+        *downtime.actions(rules),
         any_time("say", narrate, key='"', args=("text",)),
         any_time("effect", None, args=("name",), any_keys=True),
         any_time("ability", None, args=("name",), any_keys=True),

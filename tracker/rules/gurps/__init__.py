@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.engine import turns
 from tracker.engine.actions import Action, Cost
 from tracker.engine.files.importing import Importer
-from tracker.engine.message import Message, because
+from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import Condition, Counter, Lasts, Ruleset
 from tracker.rules.common import surprise
@@ -39,6 +39,14 @@ class Gurps(Ruleset[GurpsFight, Character]):
     rulings_type = GurpsRulings
     counters = (Counter("fp", most="fp", now="fp_now"),)
     checks = CHECKS
+    secret_modifiers = (
+        "modifier.size",
+        "modifier.at-weapon",
+        "verb.feint",
+        "field.thrown",
+        "key.where",
+        "key.deceptive",
+    )
     glossary = GLOSSARY
     migrations = MIGRATIONS
     damage_types = tuple(TYPES)
@@ -84,6 +92,10 @@ class Gurps(Ruleset[GurpsFight, Character]):
         from tracker.rules.gurps.stat_blocks import StatBlockImporter
 
         return [GcsImporter(), StatBlockImporter()]
+
+    def bar_rest(self, patient: Character) -> Message | None:
+        dying = patient.has("mortally-wounded") and not patient.has("dead")
+        return because("is", name=patient.name, condition=say("condition.mortally-wounded")) if dying else None
 
     def declare_actions(self) -> Iterable[Action]:
         return [

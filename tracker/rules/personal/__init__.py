@@ -38,6 +38,7 @@ class Personal(Ruleset[PersonalFight, Person]):
     quick_fields = ("hp", "reaction", "evade", "defence", "weapon.hit", "weapon.damage", "weapon.kind", "sp")
     counters = (Counter("sp", spend_verb="spend", refill_to="sp_max"),)
     checks = CHECKS
+    secret_modifiers = ("field.tough", "field.immortal")
     repeated_rolls = per_target_keys = ()
     conditions: ClassVar = {
         **dict.fromkeys(("light-wound", "serious-wound", "holding-on", "choked", "pinned"), Condition(Lasts.DERIVED)),
@@ -91,6 +92,9 @@ class Personal(Ruleset[PersonalFight, Person]):
 
     def compulsory(self, fight: PersonalFight) -> str | None:
         return "recover" if turns.left(self, fight)[0] and surprise.is_surprised(fight.actor) else None
+
+    def aided_at_rest(self, patient: Person) -> bool:
+        return not patient.has("near-death")
 
     def has_area(self, combatant: Person) -> bool:
         return combatant.weapon is not None and combatant.weapon.radius is not None

@@ -31,7 +31,6 @@ GLOSSARY: Glossary = {
     "spend": ("スーパーポイント使用", "SP使用"),
     "revive": ("復帰",),
     "die": ("完全なる「死」", "完全なる死"),
-    "adjourn": ("セッション終了",),
     "campaign": ("キャンペーン",),
     "evade": ("回避",),
     "bonus": ("回避専念",),

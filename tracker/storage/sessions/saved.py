@@ -16,6 +16,7 @@ from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.state import FOES
 from tracker.history.session import Session
 from tracker.storage import home
+from tracker.storage.campaign_folder import evening_of
 from tracker.storage.disk.locks import EDIT_WAIT, is_in_use, locked
 from tracker.storage.disk.paths import backup_of, free_name, real
 from tracker.storage.disk.writing import write_atomically
@@ -78,7 +79,9 @@ def remember(path: Path) -> None:
     path = real(path)
     if path.parent != real(home.sessions_folder()):
         with suppress(BadFile, ValueError), locked(_elsewhere_list(), EDIT_WAIT):
-            paths = [path, *(other for other in _elsewhere() if other != path)][:REMEMBERED]
+            # A campaign has one place in the list, or its evenings would push everything else out.
+            others = (p for p in _elsewhere() if p != path and not (evening_of(path) and p.parent == path.parent))
+            paths = [path, *others][:REMEMBERED]
             write_atomically(_elsewhere_list(), "".join(f"{each}\n" for each in paths).encode())
 
 

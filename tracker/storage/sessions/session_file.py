@@ -63,6 +63,7 @@ class _Layout(Struct, forbid_unknown_fields=True):
     last: str = ""
     dice: DiceMode = DiceMode.AUTO
     totals: bool = False
+    seen: tuple[str, ...] | None = None
     rules: dict[str, Any] = {}
     draft: Draft | None = None
     effect: Annotated[list[dict[str, Any]], Meta(max_length=limits.HOUSE_RULES)] = []
@@ -94,6 +95,7 @@ class Encoder:
             "dice": session.dice.value,
             "totals": session.totals,
         } | ({"notes": session.notes} if session.notes else {})
+        top |= {} if session.seen is None else {"seen": session.seen}
         fight = msgspec.to_builtins(replace(session.fight, combatants={}))
         fight.pop("rulings", None)
         fight.pop("house", None)
@@ -207,6 +209,7 @@ def _session(document: Document, layout: _Layout, rules: AnyRuleset) -> Session:
         dice=layout.dice,
         totals=layout.totals,
         notes=layout.notes,
+        seen=layout.seen,
     )
 
 

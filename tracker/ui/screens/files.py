@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from tracker.engine.words import fold
-from tracker.importers.ruleset_formats import file_endings
+from tracker.importers.listing import endings
 from tracker.storage import home
 from tracker.storage.disk.paths import real
 from tracker.ui.content import DIM, text
@@ -19,17 +19,16 @@ from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field
 from tracker.ui.widgets.lists import MarkedList
 
-_ENDINGS = (".toml", ".csv", ".tsv", ".txt", ".json", ".xml", ".zip", ".xlsx", ".ods")
 _MOST = 2000
 
 
 def _entries(folder: Path) -> list[Path]:
     """Files that the tracker may take, then folders."""
-    found, endings = [], _ENDINGS + file_endings()
+    found, known = [], endings()
     with suppress(OSError, ValueError), os.scandir(folder) as entries:
         for entry, _ in zip(entries, range(_MOST), strict=False):
             with suppress(OSError):
-                if not entry.name.startswith(".") and (entry.is_dir() or entry.name.lower().endswith(endings)):
+                if not entry.name.startswith(".") and (entry.is_dir() or entry.name.lower().endswith(known)):
                     found.append((entry.is_dir(), entry.name.lower(), folder / entry.name))
     return [path for *_, path in sorted(found)]
 

@@ -6,8 +6,12 @@ from tracker.engine.message import Message
 from tracker.history.session import Session
 from tracker.importers.any_file import as_encounter, open_file
 from tracker.importers.choices import ImportChoices, MissingColumn
-from tracker.play.opening import Damaged, as_session, is_on_disk, open_to_save
+from tracker.play.campaigns import evenings
+from tracker.play.opening import Damaged, as_session, is_on_disk, new_store, open_to_save
 from tracker.storage import home
+from tracker.storage.campaign_folder import is_campaign
+from tracker.storage.campaigns import making
+from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
@@ -39,9 +43,12 @@ class Opener:
 
         starting = not self.state.screens
         try:
+            if is_campaign(path):
+                self._open_campaign(path, out, force)
+                return
             found, store = open_to_save(path, destination, force=force)
         except Damaged as damaged:
-            self._offer_backup(path, [damaged.message, damaged.offer], out, force)
+            self._offer_backup(path, damaged.path, [damaged.message, damaged.offer], out, force)
             return
         except MissingColumn:
             if starting:
@@ -51,6 +58,7 @@ class Opener:
             bring_in(self.state, read, take)
             return
         self._play(found, store, path.parent, on_disk=is_on_disk(found, path, store, self.seed, self.dice))
+        self.state.warn(*evenings.problems_at(path), *evenings.not_the_latest(path))
         if type(found) is Encounter:  # One of our own files raises no questions, so their screen need not be loaded.
             self.state.tell_left_out(found.warnings, found.rules.name)
         elif isinstance(found, Encounter):
@@ -59,6 +67,18 @@ class Opener:
             review(self.state, found, read, take)
         if starting:
             offer_unfinished(self.state, self.open, self.begin)
+
+    def _open_campaign(self, folder: Path, out: Path | None, force: bool) -> None:
+        if out and not same_file(folder, out):
+            evening, on_disk = evenings.evening_to_play(folder), False
+            store = new_store(out, force=force)
+        else:
+            folder = making.copy_example(folder) if home.is_example(folder) else folder
+            (evening, store), on_disk = evenings.open_evening(folder, self.seed, self.dice), True
+        self._play(evening.session, store, folder, on_disk=on_disk)
+        if evening.is_new:
+            self.state.say(self.state.words("campaign.begins", n=evening.number), "news")
+        self.state.tell_left_out(evening.notes, evening.session.rules.name)
 
     def begin(self, encounter: Encounter, again: bool = False) -> None:
         self._take(encounter, again, saved.new_path(encounter.title), None)
@@ -76,12 +96,12 @@ class Opener:
         self.state.replace_all(FightScreen(self.state, game, self.home))
         game.take_up(on_disk=on_disk)
 
-    def _offer_backup(self, path: Path, messages: list[Message], out: Path | None, force: bool) -> None:
+    def _offer_backup(self, opened: Path, path: Path, messages: list[Message], out: Path | None, force: bool) -> None:
         words = self.state.words
 
         def recover() -> None:
             done = saved.recover(path)
-            self.open(path, out, force=force)
+            self.open(opened, out, force=force)
             self.state.warn(done)
 
         if not self.state.screens:

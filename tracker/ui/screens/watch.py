@@ -13,6 +13,7 @@ from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.play.players.public import Seen, View, public
 from tracker.play.players.started import last_started
+from tracker.storage.campaign_folder import latest_file
 from tracker.storage.disk.paths import stamp as stamp_of
 from tracker.storage.sessions import saved
 from tracker.text import players
@@ -44,7 +45,7 @@ class WatchScreen(BaseScreen):
     def look(self) -> bool:
         """Whether there is news. An unreadable file leaves the view as it was, since the reason could tell too much."""
         with suppress(Refusal, OSError):
-            path = self.path or last_started(self._followed)
+            path = latest_file(self.path) if self.path else last_started(self._followed)
             stamp = path, stamp_of(path)
             if stamp != self._stamp:
                 session = saved.load(path)

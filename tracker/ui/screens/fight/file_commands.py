@@ -111,6 +111,6 @@ def export(game: Game) -> None:
         for format in ("html", "md", "txt"):
             label = words("menu.export-players" if players else "menu.export-gm", format=words(f"menu.{format}"))
             suggested = _suggested(game, "players" if players else "replay", f".{format}")
-            text = partial(replay_text, game.session, words, format, players)
+            text = partial(replay_text, game.session, words, format, players, path=game.autosave.store.path)
             options.append((label, partial(_write, game, label, suggested, text)))
     game.state.open(Menu(game.state, words("command.export"), options))

@@ -1,0 +1,108 @@
+"""`tracker sim`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+
+from tracker.cli.console import Console
+from tracker.cli.loading import as_session, session_of
+from tracker.engine.message import Refusal, say
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight
+from tracker.forecast.difficulty import HOPELESS, Forecast, differ_much, foe_named, forecast, vary
+from tracker.forecast.fights import is_over
+from tracker.importers.any_file import as_encounter
+from tracker.play.campaigns.evenings import problems_at
+from tracker.play.campaigns.overview import Party
+from tracker.play.opening import opened
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import BadFile, bad_file
+from tracker.text import difficulty, forecasts
+
+_SECOND_OPINION = 250
+"""The most fights that are played with spread fire, to see whether that differs much."""
+
+
+def sim(arguments: Namespace, console: Console) -> int:
+    if arguments.most and not arguments.vary:
+        arguments.parser.error(console.words("option.most-needs-vary"))
+    try:
+        if not (arguments.party or arguments.vary):
+            session = session_of(arguments.file, arguments, console)
+            _one(session.rules, session.fight, session.seed, arguments, console)
+            return 0
+        console.warn(*problems_at(arguments.party or arguments.file))
+        party = Party.at(arguments.party) if arguments.party else None
+        encounter = party.read(arguments.file) if party else as_encounter(opened(arguments.file))
+        staged, seed = party.against if party else Encounter.fight, as_session(encounter, arguments, console).seed
+        if arguments.vary:
+            _varied(encounter, staged, seed, arguments, console)
+        else:
+            _one(encounter.rules, staged(encounter), seed, arguments, console)
+    except BadFile:
+        raise
+    except Refusal as refusal:
+        raise bad_file(arguments.file, refusal.message) from None
+    return 0
+
+
+def _finished(steps: Iterator[Forecast], fights: int) -> list[Forecast]:
+    """Run to the end, with a progress bar if someone is watching."""
+    done, shows_progress = [], sys.stderr.isatty()
+    try:
+        for step in steps:
+            done += [step] if step.done else []
+            if shows_progress:
+                count = f" ×{step.count}" if step.count else ""
+                progress = f"{forecasts.bar(step.tally.fights / fights, 30):░<30} {step.tally.fights}/{fights}{count}"
+                print(f"{progress:<56}", end="\r", file=sys.stderr, flush=True)
+    finally:
+        if shows_progress:
+            print(" " * 56, end="\r", file=sys.stderr, flush=True)
+    return done
+
+
+def _one(rules: AnyRuleset, fight: AnyFight, seed: int, arguments: Namespace, console: Console) -> None:
+    def played(fights: int, spread: bool) -> Forecast:
+        return _finished(forecast(rules, fight, fights, seed, spread=spread, cores=arguments.cores), fights)[0]
+
+    if is_over(fight) and fight.combatants and not fight.party:
+        raise Refusal("no-party")
+    words, result = console.words, played(arguments.fights, arguments.spread)
+    tally = result.tally
+    if arguments.json:
+        console.json(forecasts.tally_json(fight, tally))
+        return
+    console.lines(
+        [words("sim.heading", n=tally.fights), *forecasts.outcome_lines(words, fight, tally), words("sim.margin")]
+    )
+    console.lines(["", *forecasts.rounds_lines(words, tally), "", *forecasts.combatant_lines(words, fight, tally)])
+    if (
+        fight.party
+        and not arguments.spread
+        and differ_much(result, other := played(min(tally.fights, _SECOND_OPINION), True))
+    ):
+        console.lines(["", *difficulty.both_ways_lines(words, result, other)])
+    console.lines(["", *_assumptions(rules, fight, arguments, console)])
+
+
+def _varied(
+    encounter: Encounter, staged: Callable[[Encounter], AnyFight], seed: int, arguments: Namespace, console: Console
+) -> None:
+    words, name, fights, most = console.words, foe_named(encounter, arguments.vary), arguments.fights, arguments.most
+    steps = vary(
+        encounter, name, fights, seed, staged=staged, most=most, spread=arguments.spread, cores=arguments.cores
+    )
+    results = _finished(steps, fights)
+    if most is None and results[-1].party_wins >= HOPELESS:
+        console.warn(say("difficulty.never-hopeless", n=results[-1].count))
+    if arguments.json:
+        console.json(difficulty.vary_json(results))
+        return
+    console.lines([words("difficulty.each", n=fights), *difficulty.vary_lines(words, name, results)])
+    console.lines(["", *_assumptions(encounter.rules, results[-1].fight, arguments, console)])
+
+
+def _assumptions(rules: AnyRuleset, fight: AnyFight, arguments: Namespace, console: Console) -> list[str]:
+    spread = [console.words("difficulty.with-spread")] if arguments.spread else []
+    return [*spread, *forecasts.left_out_lines(console.words, rules, fight)]

@@ -1,0 +1,116 @@
+"""What a campaign's page shows: the party as it stands, the prepared fights and the past evenings. It only reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tracker.commands.next_fight import next_fight
+from tracker.engine import turns
+from tracker.engine.message import Message, Refusal
+from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import AnyFight, Phase
+from tracker.history.fights import fights_of
+from tracker.history.session import Session
+from tracker.importers.any_file import as_encounter, open_file
+from tracker.importers.listing import prepared_files
+from tracker.play.campaigns.evenings import evening_to_play, load_evening
+from tracker.play.opening import as_session, opened
+from tracker.play.sheet_sources import base_for, loaded
+from tracker.storage.campaign_folder import campaign_at, evenings, is_campaign
+from tracker.storage.campaigns.carrying import is_adjourned, read_campaign
+from tracker.storage.disk.paths import stamp
+from tracker.storage.encounters import Encounter
+from tracker.storage.errors import BadFile, bad_file
+from tracker.storage.library import for_ruleset
+
+
+@dataclass
+class Party:
+    """The party as it stands, which is all that a forecast needs of a campaign or a session."""
+
+    rules: AnyRuleset
+    fight: AnyFight
+    """Outside a fight. It still has any foes, since `next` would be the one to remove them."""
+    base: Encounter
+    """What a prepared fight may leave unsaid."""
+    seed: int
+
+    @classmethod
+    def of(cls, session: Session, campaign: Path | None = None) -> "Party":
+        rules, fight = session.rules, session.fight
+        fight = turns.finish(rules, fight) if fight.phase is Phase.FIGHT else fight
+        return cls(rules, fight, base_for(rules, fight, campaign), session.seed)
+
+    @classmethod
+    def at(cls, path: Path) -> "Party":
+        """Of a campaign, as it would open to play; or of a session or an encounter. Raises `BadFile`."""
+        session = evening_to_play(path).session if is_campaign(path) else as_session(opened(path))
+        return cls.of(session, campaign_at(path))
+
+    def read(self, file: Path) -> Encounter:
+        """A prepared fight, as `next` would read it. Raises `BadFile`."""
+        return for_ruleset(self.rules, file, as_encounter(open_file(file, self.rules.name, base=self.base)))
+
+    def against(self, encounter: Encounter) -> AnyFight:
+        """The state that `next` would leave."""
+        return next_fight(self.rules, self.fight, loaded(encounter.under(self.rules), self.base)).after
+
+
+@dataclass
+class PreparedFight:
+    path: Path
+    encounter: Encounter | None = None
+    """None if it is broken."""
+    problems: list[Message] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return (self.encounter and self.encounter.title) or self.path.stem
+
+
+def prepared_fights(folder: Path, party: Party | None = None) -> list[PreparedFight]:
+    """By name. Raises `BadFile` only if `campaign.toml` cannot be read."""
+    if party is None:
+        try:
+            party = Party.at(folder)
+        except BadFile:  # The evening's problem is reported with the evenings, and need not stop this.
+            party = Party.of(read_campaign(folder).session(), folder)
+    return [_prepared(party, path) for path in prepared_files(folder)]
+
+
+def _prepared(party: Party, path: Path) -> PreparedFight:
+    try:
+        party.against(encounter := party.read(path))
+    except Refusal as refusal:
+        bad = refusal if isinstance(refusal, BadFile) else bad_file(path, refusal.message)
+        return PreparedFight(path, problems=bad.problems)
+    return PreparedFight(path, encounter)
+
+
+@dataclass
+class PastEvening:
+    number: int
+    path: Path
+    saved_at: float | None = None
+    fights: list[str] = field(default_factory=list)
+    """The title of each fight that was started."""
+    commands: int = 0
+    adjourned: bool = False
+    problems: list[Message] = field(default_factory=list)
+    """Why it cannot be read, if it is missing or damaged."""
+
+
+def past_evenings(folder: Path) -> Iterator[PastEvening]:
+    """Latest first, the missing ones too. Each step reads one whole, so take only as many as are shown."""
+    found = evenings(folder)
+    for number in range(found.latest, 0, -1):
+        path = found.file(number)
+        evening = PastEvening(number, path, when[0] / 1e9 if (when := stamp(path)) else None)
+        try:
+            session = load_evening(folder, number, whole=True)
+        except BadFile as bad:
+            evening.problems = bad.problems
+        else:
+            evening.fights, evening.commands = fights_of(session).titles, len(session.history)
+            evening.adjourned = is_adjourned(session)
+        yield evening

@@ -1,0 +1,1 @@
+"""A campaign: a folder with `campaign.toml`, prepared fights, and a session for each evening."""
