@@ -10,6 +10,8 @@ from tracker.rules.gurps import RULESET
 from tracker.rules.gurps.damage import read_damage
 from tracker.rules.gurps.sheet.talents import is_near_miss
 from tracker.text.wording import Words
+from tracker.ui.screens.forms.grid import GridScreen
+from tracker.ui.state import AppState
 from tracker.ui.widgets.sheet import sheet_lines
 
 
@@ -109,3 +111,8 @@ def test_the_panel_shows_fp_armour_by_place_and_which_traits_are_only_words():
     shown = ("kneeling", "tired", "FP 2/12", "Move 1", "arm DR 4/2*", "left leg DR 0", "unliving", "hard to kill 2")
     assert [words for words in (*shown, "(Luck)") if words not in text] == []
     assert "skull" not in text and text.count("FP") == 1
+
+
+def test_an_encounter_made_in_the_app_names_the_full_rules():
+    grid = GridScreen(AppState("en"), RULESET, [{}], lambda *_: None, whole=True)
+    assert [grid.rulings[key] for key in ("criticals", "knockback", "arcs")] == [True, True, True]
