@@ -85,9 +85,11 @@ class TestOptions:
 
 class TestMenu:
     @pytest.mark.parametrize("language", ["en", "ja"])
-    def test_it_fits_the_smallest_screen_whole(self, gm, language):
-        user = gm("warehouse", language=language).press("<enter>.")
-        assert [command.label for command in user.top.listed if not user.sees(command.label)] == []
+    @pytest.mark.parametrize("example", ["warehouse", "reactor", "ambush"])
+    def test_it_fits_the_smallest_screen_whole(self, gm, example, language):
+        user = gm(example, language=language).press("<enter>.")
+        first, second = user.screen(), user.press(",").screen()
+        assert [command.label for command in user.top.listed if command.label not in first + second] == []
 
     def test_a_key_or_the_arrows_run_a_command_and_keys_typed_behind_follow(self, gm):
         assert gm("warehouse").press("<enter>.a5 .<down><down><enter> ").verbs[1:] == ["attack", "end", "defend", "end"]

@@ -39,7 +39,12 @@ class TestEditor:
     def test_tab_visits_the_fields_in_the_same_order(self, gm, example, rest):
         user, order = gm(example).press("1E"), f"{self.WHO} {rest}".split()
         assert ["name", *(user.press(TAB).top.here[1].field.key for _ in order[1:])] == order
-        assert user.press("<shift+tab>" * len(order)).top.here[1].path[0] == "weapon"
+        stops = [each.field.key for each in user.top.tab_stops()]
+        assert stops.index("reach") < stops.index("group")
+        assert stops[-2:] in (
+            ["inflicts", "rounds"],
+            ["rounds", "radius"],
+        )
 
     @pytest.mark.parametrize(
         ("keys", "notes"),

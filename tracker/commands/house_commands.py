@@ -15,10 +15,10 @@ from tracker.engine.house.declared import Ability, Effect, HouseRules, Reminder
 from tracker.engine.message import Message, Refusal, say
 from tracker.engine.questions import Choice, Number, Option, Text
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.house_tables import KINDS, HouseRule, in_code_words, needed_by, within_limits
+from tracker.engine.sheets.house_tables import KINDS, HouseRule, in_code_words, needed_by, read_rule, within_limits
 from tracker.engine.sheets.house_words import HouseWords
-from tracker.engine.sheets.tables import Table, read_table, write_table
-from tracker.engine.state import AnyFight
+from tracker.engine.sheets.tables import Table, write_table
+from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.words import unknown
 
 
@@ -42,22 +42,48 @@ def define(
     return put_rule(rules, fight, kind, table, offered, model)
 
 
+def _needs(rules: AnyRuleset, offered: HouseRules, rule: HouseRule) -> HouseRules:
+    return needed_by(rules, offered, (), [rule] if isinstance(rule, Ability) else [])
+
+
+def checked_rule(
+    rules: AnyRuleset,
+    house: HouseRules,
+    kind: str,
+    table: Table,
+    offered: HouseRules,
+    sheets: Iterable[AnyCombatant] | None,
+    model: HouseRule | None = None,
+) -> HouseRule:
+    """The rule in code words. It may name an effect from `offered`. Raises `BadSheet`.
+
+    A skill or counter that none of the `sheets` has is refused, unless `model` names it too: that one was accepted
+    before. With no `sheets` it may have any name.
+    """
+    rule = read_rule(kind, table)
+    return in_code_words(HouseWords(rules, house.over(_needs(rules, offered, rule)), sheets, model), rule)
+
+
+def with_rule(
+    rules: AnyRuleset, house: HouseRules, rule: HouseRule, offered: HouseRules, model: HouseRule | None = None
+) -> HouseRules:
+    """With what it needs from `offered`. It takes the place of any of its name, or a reminder that of its `model`."""
+    if not isinstance(rule, Reminder):
+        return within_limits(house.over(_needs(rules, offered, rule)).with_rules(rule))
+    reminders = list(house.reminders)
+    place = reminders.index(model) if isinstance(model, Reminder) and model in reminders else len(reminders)
+    return within_limits(replace(house, reminders=(*reminders[:place], rule, *reminders[place + 1 :])))
+
+
 def put_rule(
     rules: AnyRuleset, fight: AnyFight, kind: str, table: Table, offered: HouseRules, model: HouseRule | None = None
 ) -> Edited:
-    """Add a rule, in place of any of its name, with whatever it needs from `offered`. Raises `BadSheet`.
-
-    A skill or counter that no sheet has is refused, unless `model` names it too: that one was accepted before.
-    """
-    rule = read_table(KINDS[kind], table)
+    """`checked_rule` and `with_rule` in a session, where a label that is on already becomes the effect."""
+    rule = checked_rule(rules, fight.house, kind, table, offered, fight.combatants.values(), model)
     if isinstance(rule, Reminder):
-        house = within_limits(replace(fight.house, reminders=(*fight.house.reminders, rule)))
+        house = with_rule(rules, fight.house, rule, offered, model)
         return Edited(replace(fight, house=house), [remark("defined", name=_label(rule))])
-    assert isinstance(rule, Effect | Ability)
-    needs = needed_by(rules, offered, (), [rule] if isinstance(rule, Ability) else [])
-    words = HouseWords(rules, fight.house.over(needs), fight.combatants.values(), model)
-    rule = in_code_words(words, rule)
-    edited = with_rules(fight, needs)
+    edited = with_rules(fight, _needs(rules, offered, rule))
     after = with_rules(edited.after, HouseRules().with_rules(rule), replacing=True).after
     return Edited(after, [remark("defined", name=rule.name), *edited.events])
 
@@ -93,15 +119,19 @@ def _users(rules: AnyRuleset, fight: AnyFight, rule: HouseRule) -> Sequence[str]
 
 
 def forget(rules: AnyRuleset, fight: AnyFight, driver: Driver) -> Edited:
-    house = fight.house
-    if not (known := forgettable(house)):
+    if not (known := forgettable(fight.house)):
         raise Refusal("no-house-rules")
     rule = known[driver.ask(Choice(key="name", options=[Option(word, word) for word in known], what="rule"))]
+    return Edited(replace(fight, house=without_rule(rules, fight, rule)), [remark("defined", name=_label(rule))])
+
+
+def without_rule(rules: AnyRuleset, fight: AnyFight, rule: HouseRule) -> HouseRules:
+    """Refuses if anything still names it."""
+    house = fight.house
     if users := _users(rules, fight, rule):
         raise Refusal("rule-in-use", name=_label(rule), names=tuple(users[:6]))
-    house = HouseRules(
+    return HouseRules(
         effects={name: each for name, each in house.effects.items() if each is not rule},
         abilities={name: each for name, each in house.abilities.items() if each is not rule},
         reminders=tuple(each for each in house.reminders if each is not rule),
     )
-    return Edited(replace(fight, house=house), [remark("defined", name=_label(rule))])

@@ -285,6 +285,13 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
         return list(dict.fromkeys(c.side for c in due if replace(c, offstage=False).fighting))
 
     @property
+    def reinforcements(self) -> tuple[str, int] | None:
+        """The side and the round of the next arrival that would give those still standing someone to fight."""
+        rivals = set(self.expected_sides) - set(self.standing_sides)
+        due = (c for c in self.combatants.values() if c.offstage and isinstance(c.arrival, int) and c.side in rivals)
+        return min(((c.side, int(c.arrival or 0)) for c in due), key=lambda each: each[1], default=None)
+
+    @property
     def anyone_offstage(self) -> bool:
         if self.phase is Phase.FIGHT:
             return len(self.order) < len(self.combatants)

@@ -112,6 +112,8 @@ def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark
     if found and after.phase is Phase.FIGHT and after.decided and not (before.phase is Phase.FIGHT and before.decided):
         sides = after.standing_sides
         found.append(remark("decided", side=Message(f"side.{sides[0]}")) if sides else Remark("nobody-stands"))
+        if due := after.reinforcements:
+            found.append(remark("still-due", side=Message(f"side.{due[0]}"), round=due[1]))
     return found
 
 

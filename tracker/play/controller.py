@@ -1,6 +1,6 @@
 """A session in play, with no screen. The app and `tracker run` both play through this, and saving is left to them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -10,8 +10,10 @@ from tracker.commands import house_commands, sheet_commands
 from tracker.commands.typed_rolls import read_typed_roll
 from tracker.engine.actions import Command
 from tracker.engine.events import Remark
+from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.message import Message, Refusal
 from tracker.engine.questions import Choice, Question, Switch
+from tracker.engine.sheets.house_tables import HouseRule
 from tracker.engine.sheets.tables import NewCombatant, Table
 from tracker.engine.trials import Roll, plain_key
 from tracker.history.session import DiceMode, Reply, Session
@@ -55,18 +57,26 @@ class Controller:
     def play_together(self, commands: Sequence[Command]) -> Reply:
         return self._completed(dispatch.play_together(self.session, commands))
 
-    def add_combatants(self, newcomers: Sequence[NewCombatant]) -> Reply:
-        edited = sheet_commands.add_combatants(self.session.rules, self.session.fight, newcomers, self.sources)
+    def as_one_step(self, steps: Callable[["Controller"], Iterable[Reply]]) -> Reply:
+        """All that `steps` plays on the controller that it is given is undone together, or else refused together."""
+        reply = dispatch.as_one_step(
+            self.session, lambda copy: steps(Controller(copy, self.sources, opens_turns=False))
+        )
+        return self._completed(reply)
+
+    def add_combatants(self, newcomers: Sequence[NewCombatant], house: HouseRules = NO_HOUSE_RULES) -> Reply:
+        """Those of `house` that they need come with them."""
+        edited = sheet_commands.add_combatants(self.session.rules, self.session.fight, newcomers, self.sources, house)
         return self._completed(dispatch.commit_edit(self.session, Command("add"), edited))
 
     def change_sheet(self, id: str, table: Table) -> Reply:
         edited = sheet_commands.change_sheet(self.session.rules, self.session.fight, id, table, self.sources)
         return self._completed(dispatch.commit_edit(self.session, Command("set"), edited))
 
-    def put_rule(self, kind: str, table: Table) -> Reply:
-        """Make or replace an `effect` or an `ability`, or add a `reminder`. Raises `BadSheet`."""
+    def put_rule(self, kind: str, table: Table, model: HouseRule | None = None) -> Reply:
+        """Make or replace an `effect`, an `ability` or a `reminder`, edited from `model`. Raises `BadSheet`."""
         rules, fight, offered = self.session.rules, self.session.fight, self.sources.house(self.session.rules)
-        model = house_commands.named(fight.house.over(offered), kind, str(table.get("name", "")))
+        model = model or house_commands.named(fight.house.over(offered), kind, str(table.get("name", "")))
         edited = house_commands.put_rule(rules, fight, kind, table, offered, model)
         return self._completed(
             dispatch.commit_edit(self.session, Command("remind" if kind == "reminder" else kind), edited)

@@ -22,6 +22,9 @@ class Preview(Struct, frozen=True):
     refusal: Message | None
     declared: list[Question]
     trial: Trial | None = None
+    asked: Question | Roll | None = None
+    targets: list[str] = []
+    """The ids of its targets so far, with everyone in an area."""
 
 
 def preview(session: Session, command: Command) -> Preview:
@@ -32,10 +35,10 @@ def preview(session: Session, command: Command) -> Preview:
         if action.resolve:
             driver.run(turns.resolve(rules, session.fight, command))
     except Open as stop:
-        return Preview(None, driver.declared, stop.trial)
+        return Preview(None, driver.declared, stop.trial, stop.asked, driver.targets)
     except Refusal as refusal:
         return Preview(refusal.message, driver.declared)
-    return Preview(None, driver.declared)
+    return Preview(None, driver.declared, targets=driver.targets)
 
 
 class Dialogue:

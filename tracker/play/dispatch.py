@@ -1,6 +1,6 @@
 """Carrying out one command on a session. A refused command changes nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -117,14 +117,20 @@ def play_joined(session: Session, command: Command, asks: Asks = never) -> Reply
     return replace(reply, entries=[(number, entry)])
 
 
-def play_together(session: Session, commands: Sequence[Command]) -> Reply:
-    """Several commands as one step to undo. If any is refused, none is carried out."""
-    copy = session.copy()
-    replies = [(play_joined if index else play)(copy, command) for index, command in enumerate(commands)]
+def as_one_step(session: Session, steps: Callable[[Session], Iterable[Reply]]) -> Reply:
+    """All that `steps` plays on a copy of the session becomes one step to undo. If it refuses, nothing is done."""
+    copy, known = session.copy(), len(session.history)
+    notes = [note for reply in steps(copy) for note in reply.notes]
+    for index in range(known + 1, len(copy.history)):
+        copy.history[index] = replace(copy.history[index], joined=True)
     session.history, session.undone, session.fight, session.draft = copy.history, copy.undone, copy.fight, None
     session.title, session.notes = copy.title, copy.notes
-    entries = [entry for reply in replies for entry in reply.entries]
-    return Reply(entries, notes=[note for reply in replies for note in reply.notes])
+    return Reply(list(enumerate(copy.history[known:], known + 1)), notes=notes)
+
+
+def play_together(session: Session, commands: Sequence[Command]) -> Reply:
+    """Several commands as one step to undo. If any is refused, none is carried out."""
+    return as_one_step(session, lambda copy: [play(copy, command) for command in commands])
 
 
 def play_line(session: Session, line: str) -> Reply | None:

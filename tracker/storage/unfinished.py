@@ -21,7 +21,7 @@ from tracker.storage.disk.paths import beside, stamp
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.errors import BadFile, bad_file
 
-FormKind = Literal["encounter", "newcomers", "sheet", "rulings"]
+FormKind = Literal["encounter", "newcomers", "sheet", "rulings", "rule"]
 
 
 class Unfinished(Struct):
@@ -41,6 +41,8 @@ class Unfinished(Struct):
     """The id of the one in that session whose sheet it is."""
     editor: "Unfinished | None" = None
     """The editor that was open over a grid."""
+    house: dict[str, list[Table]] = {}
+    """A grid's own house rules, by their kind."""
 
 
 def _folder() -> Path:

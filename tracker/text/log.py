@@ -22,7 +22,7 @@ _EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept", "entered", "
 _SHEET_CHANGES = {"field-changed", "part-added", "part-removed"}
 _EFFECTS |= _SHEET_CHANGES
 _PASSING = {"round", "turn", "resumes", "skipped", "expired", "decided", "nobody-stands"}
-_PASSING |= {"lingers", "effect-note", "reminder", "announcement", "volley-stops"}
+_PASSING |= {"lingers", "effect-note", "reminder", "announcement", "volley-stops", "still-due"}
 _SUBJECT = {"next-fight", "using", "with", "on", "opposed", "in-secret", "member", "member-target", "member-dealt"}
 _THROWN = Message("means.thrown")
 _WORKINGS = {"cleared", "rest-note", "soaked", "unrolled"}
@@ -45,6 +45,8 @@ class LogLine(Struct):
     details: list[str]
     then: list[tuple[str, str]]
     """What followed as the turn moved on, each with its kind: `round`, `turn`, `expired` and so on."""
+    attacks: "list[LogLine]" = []
+    """Each member's, in a volley. `details` starts with all of these, headlines and dice alike."""
 
     @property
     def text(self) -> str:
@@ -88,15 +90,16 @@ def _volley(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
     rest = [event for event in rest if event not in turns[:-1]]
     count = say("volley.tally", n=sum(bool(each.args["n"]) for each in dealt), of=len(dealt))
     whole = _EntryWording(words, rules, replace(entry, events=(Remark("said", args={"text": count}), *rest)))
-    line, details = whole.line(), []
+    line = whole.line()
     if len(dealt) > 1 and (place := (whole.name(entry.actor), "name")) in line.headline:
         line.headline[line.headline.index(place)] = words("volley.members", name=place[0], n=len(dealt) - 1), "name"
+    told = []
     for member, target, *events in attacks:
         assert isinstance(member, Remark) and isinstance(target, Remark)
         own = Entry("attack", actor=member.who, targets=(target.who or "",), events=tuple(events), cast=entry.cast)
-        attack = _EntryWording(words, rules, own).line()
-        details += [attack.text, *attack.details]
-    return LogLine(line.headline, [*details, *line.details], line.then)
+        told.append(_EntryWording(words, rules, own).line())
+    details = [detail for attack in told for detail in (attack.text, *attack.details)]
+    return LogLine(line.headline, [*details, *line.details], line.then, told)
 
 
 class _EntryWording:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from tracker.engine import turns
+from tracker.engine import effects, turns
 from tracker.engine.house.kinds import CUE
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight, Phase
 from tracker.history.session import Session
+from tracker.text.house import what_it_does
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
 
@@ -61,4 +62,6 @@ def state_lines(words: Words, session: Session) -> list[str]:
                 words.join([*conditions, words("event.hidden")] if c.hidden else conditions),
             ]
         )
-    return [" · ".join(filter(None, head)), *columns(rows, right=(1, 4))]
+    borne = {effect.name: effect for c in fight.combatants.values() for effect in effects.borne(fight, c)}
+    key = [f"{name}{words('punctuation.colon')}{what_it_does(words, rules, each)}" for name, each in borne.items()]
+    return [" · ".join(filter(None, head)), *columns(rows, right=(1, 4)), *key]

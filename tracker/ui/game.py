@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tracker.engine import turns
 from tracker.engine.actions import Command
+from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.message import Refusal, say
 from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import AnyFight
@@ -15,6 +16,7 @@ from tracker.storage.campaign_folder import campaign_at
 from tracker.storage.disk.paths import same_file
 from tracker.storage.disk.writing import is_read_only
 from tracker.storage.errors import BadFile
+from tracker.storage.library import Library
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.autosave import Autosave
 from tracker.storage.sessions.store import Store
@@ -56,7 +58,7 @@ class Game:
 
         A session that is `on_disk` as it is now is not written again, so that looking at it leaves its backup alone.
         """
-        draft, path = self.session.draft, self.autosave.store.path
+        before, path = (self.session.draft, len(self.session.history)), self.autosave.store.path
         try:
             self.controller.resume()
         except Refusal as refusal:
@@ -66,7 +68,7 @@ class Game:
             told = summary(self.words, self.rules, entry)
             self.state.say(self.words("notice.then" if index else "notice.resumed", last=told), "news")
         self.state.warn(*self.controller.take_warnings())
-        if not on_disk or self.session.draft != draft:
+        if not on_disk or (self.session.draft, len(self.session.history)) != before:
             self.save()
         elif is_read_only(path):
             self.state.warn(say("notice.read-only", file=path.name))
@@ -99,8 +101,8 @@ class Game:
     def play(self, command: Command) -> None:
         self.do(lambda: self.controller.play(command))
 
-    def add_combatants(self, newcomers: Sequence[NewCombatant]) -> None:
-        self.do(lambda: self.controller.add_combatants(newcomers))
+    def add_combatants(self, newcomers: Sequence[NewCombatant], house: HouseRules = NO_HOUSE_RULES) -> None:
+        self.do(lambda: self.controller.add_combatants(newcomers, house))
 
     def play_turn(self) -> None:
         self.do(self.controller.play_turn)
@@ -152,6 +154,14 @@ class Game:
             if copy := self.autosave.rescued:
                 self.state.exit_messages.append(say("backup.rescued", file=str(copy)))
         self.autosave.close()
+
+
+def library_for(state: AppState) -> Library:
+    """That of the session in play, if there is one, in the language now in force."""
+    game = game_in_play(state)
+    library = game.library if game else Library()
+    library.language = state.words.language
+    return library
 
 
 def game_in_play(state: AppState) -> Game | None:

@@ -27,6 +27,7 @@ DEFAULTS = {
     "hide": "H",
     "place": "@",
     "rulings": "=",
+    "house-rules": "% f4",
     "log": "L pageup",
     "search": "/",
     "simulate": "S",
@@ -41,6 +42,7 @@ DEFAULTS = {
     "home": "ctrl+b",
     # A prefix is a place of its own, where the same key may mean something else.
     "option-several": ",",
+    "option-group": "*",
     "log-reverse": "r",
     "log-search": "/",
     "log-filter": "tab",
@@ -62,8 +64,17 @@ DEFAULTS = {
     "form-jump": "ctrl+f",
     "form-new-line": "ctrl+o shift+enter",
 }
-_GIVE_WAY = ("menu", "palette", "log-copy", "form-jump", "form-new-line")
+_GIVE_WAY = ("menu", "palette", "log-copy", "form-jump", "form-new-line", "house-rules", "option-group")
 """A settings file may be older than these commands' keys, so they give way to any of the GM's that they would hide."""
+_FIRST_ACTIONS = """
+attack=a punch=A option-weapon=w option-moving=m option-pull=p option-flat=f defend=d stun=k option-level=l
+grapple=g option-then=t option-skill=s escape=e hold=h release=l move=m option-face=f dash=D cover=c brace=b
+recover=v disarm=x break=X bash=B option-arc=c aid=i option-by=b day=Z switch=w pickup=p reload=r stand=s drop=W
+other=o face=f start=enter surprise=V end=space delay=y finish=F damage=- option-type=t heal=+ mark=t unmark=T
+remove=delete roll=R note=n renumber=# keep=K amend=M undo=u,ctrl+z redo=U,ctrl+y spend=$ give=G adjourn=J
+option-style=s option-mode=m option-range=g option-st=p option-defence=d option-retreat=r aim=i step=z endure=e
+"""
+"""The actions and toggles of the first release. Any other loses its key to the GM's without a warning."""
 _PLACES = ("option", "log", "home", "form")
 _FIXED = {"enter", "escape", "backspace", "up", "down", "left", "right", *"0123456789"}
 _NAMED = re.compile(r"((ctrl|shift)\+)+[a-z0-9]+|f[0-9]{1,2}|space|tab|delete|insert|home|end|pageup|pagedown")
@@ -166,7 +177,8 @@ class Keymap:
                 self._taken |= {(_place(name), key): name for key in spelt}
             else:
                 self.warnings.append(say("warning.key", name=excerpt(typed), cause=problem or ""))
-        left_alone = {name: keys for name, keys in defaults.items() if name not in (*self._own, *_GIVE_WAY)}
+        missed = dict(pair.replace(",", " ").split("=") for pair in _FIRST_ACTIONS.split()) | DEFAULTS
+        left_alone = {name: keys for name, keys in missed.items() if name not in (*self._own, *_GIVE_WAY)}
         bereft = (name for name, keys in left_alone.items() if keys and not self.keys(name, keys))
         self.warnings += [say("warning.keyless", name=name) for name in bereft]
 

@@ -10,7 +10,7 @@ from tracker.engine.house.declared import Ability, Check, Consequences, Effect, 
 from tracker.engine.message import Refusal, because, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_words import HouseWords
-from tracker.engine.sheets.tables import BadSheet, Path, Problem
+from tracker.engine.sheets.tables import BadSheet, Path, Problem, read_table
 from tracker.engine.state import AnyCombatant
 from tracker.engine.words import fold, match, narrow
 
@@ -22,6 +22,17 @@ KINDS: dict[str, type[HouseRule]] = {"effect": Effect, "ability": Ability, "remi
 
 _NEEDS = {"type": "damage", "rounds": "effect", "half": "resist"}
 """A key that would do nothing without another."""
+
+
+def read_rule(kind: str, table: object) -> HouseRule:
+    """With its words as they were given. Raises `BadSheet`."""
+    rule = read_table(KINDS[kind], table)
+    assert isinstance(rule, HouseRule)
+    return rule
+
+
+def kind_of(rule: HouseRule) -> str:
+    return next(kind for kind, struct in KINDS.items() if isinstance(rule, struct))
 
 
 def listed(house: HouseRules) -> dict[str, Sequence[HouseRule]]:

@@ -52,7 +52,7 @@ def attack(fight: PersonalFight) -> Resolution[PersonalFight]:
     fight = fight.put(with_one_shot_less(fight, fight.actor, weapon))
     area = weapon is not None and weapon.radius is not None
     whom = opponent(fight, untouchable)
-    targets = (yield replace(whom, several=True)) if area else [(yield whom)]
+    targets = (yield replace(whom, several=True, groups=fight.actor.at is None)) if area else [(yield whom)]
     target = targets[0]
 
     no_subduing = tactics_off(fight) or (_ONLY_IN_MELEE if shot or area else None)

@@ -65,7 +65,8 @@ class Aftermath(Choosing):
 
     def _patients(self, foes: list[str]) -> Iterator[Item]:
         """The party before the foes, and the worst hurt first."""
-        for c in sorted(self.fight.combatants.values(), key=lambda c: (c.handle in foes, c.hp_now / c.hp)):
+        onstage = (c for c in self.fight.combatants.values() if not c.offstage)
+        for c in sorted(onstage, key=lambda c: (c.handle in foes, c.hp_now / c.hp)):
             hurt, own_side = c.hp_now < c.hp or c.incapacitated, c.handle not in foes
             steps = list(map(self._command_step, self.game.rules.next_steps(self.fight, c))) if hurt else []
             if steps or (hurt and own_side) or self._at == f"@{c.id}":
@@ -73,7 +74,7 @@ class Aftermath(Choosing):
 
     def _for_everyone(self, foes: list[str]) -> Iterator[Step]:
         """The ruleset's actions that have become of use to the party, and that need nobody picked out."""
-        party = {id: c for id, c in self.fight.combatants.items() if c.handle not in foes}
+        party = {id: c for id, c in self.fight.combatants.items() if c.handle not in foes and not c.offstage}
         everyone = ",".join(c.handle for c in party.values())
         for offer in sorted(self.context.offers.values(), key=lambda offer: not offer.action.args):
             action = offer.action

@@ -7,16 +7,17 @@ from textual.content import Content
 
 from tracker.commands.driver import Open
 from tracker.engine.actions import Action, Command, Cost
-from tracker.engine.events import Entry, Role, Rolled
+from tracker.engine.events import Entry, Remark, Role, Rolled
 from tracker.engine.message import Refusal
 from tracker.engine.trials import plain_key, target_in
+from tracker.engine.turns import actor_of
 from tracker.forecast.odds import Odds
-from tracker.text.log import key_name, tell
+from tracker.text.log import LogLine, key_name, tell
 from tracker.ui.content import DIM, KEY, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.choosing import pips
-from tracker.ui.widgets.log_lines import headline
+from tracker.ui.widgets.log_lines import headline, one_line
 
 
 class Asking(Prompt):
@@ -43,7 +44,16 @@ class Asking(Prompt):
     @property
     def first_roll(self) -> str | None:
         """The action's own, and not one that it sets off by passing the turn."""
-        return next((key for key in self.action.rolls if key not in self.game.rules.turn_rolls), None)
+        rules, action = self.game.rules, self.action
+        passing = (*rules.turn_rolls, "tick", "shake", *rules.injury_rolls) if action.passes_turn else rules.turn_rolls
+        return next((key for key in action.rolls if key not in passing), None)
+
+    @property
+    def member_attack(self) -> tuple[str, str] | None:
+        """In a volley, the ids of the attacker and the target of the attack that is under way."""
+        remarks = [e for e in self.open.driver.events if isinstance(e, Remark) and e.kind.startswith("member")]
+        under_way = remarks and remarks[-1].kind == "member-target"
+        return (remarks[-2].who or "", remarks[-1].who or "") if under_way else None
 
     @property
     def after_dice(self) -> bool:
@@ -85,6 +95,8 @@ class Asking(Prompt):
 
     @property
     def pointing_at(self) -> str | None:
+        if attack := self.member_attack:
+            return attack[1]
         whom = target_in(self.asked.key) or next(reversed(self.open.driver.targets), None)
         return whom if whom in self.fight.combatants else None
 
@@ -95,7 +107,11 @@ class Asking(Prompt):
         repeat = key.partition("@")[0].rpartition(".")[2]
         target = self.fight.combatants.get(target_in(key) or "")
         parts = [self.words("ask.repeat", n=int(repeat))] if repeat.isdecimal() else []
-        parts += [self.words("ask.for-target", name=target.name)] if target else []
+        if attack := self.member_attack:
+            if getattr(self.asked, "who", None) != attack[0]:
+                parts.append(self.words("ask.whose-attack", name=self.fight.combatants[attack[0]].name))
+        elif target and target.id != getattr(self.asked, "who", None):
+            parts.append(self.words("ask.for-target", name=target.name))
         return self.words("ask.which", which=tuple(parts)) if parts else ""
 
     def question(self) -> str:
@@ -106,23 +122,27 @@ class Asking(Prompt):
     def heading(self, width: int) -> list[Content]:
         """The action so far, and the question."""
         own_turn = self.action.cost is not Cost.GM and self.fight.active is not None
-        told = self._told(own_turn) if self.open.driver.targets or self.after_dice else None
+        told = self._told() if self.open.driver.targets or self.after_dice else None
         question = join(text("› ", DIM), text(self.question(), KEY))
-        lines = flow([told or self._opening(own_turn), question], width, " ")[-2:]
+        attacks = told.attacks if told and self.member_attack else []
+        so_far = headline((attacks[-1] if attacks else told).headline) if told else self._opening(own_turn)
+        lines = flow([so_far, question], width, " ")[-2:]
+        if len(attacks) > 1:  # The log has none of a volley until all of it is done.
+            lines.insert(0, text(one_line(self.words, attacks[-2], width, blow=True).plain, DIM))
         about = getattr(self.asked, "about", None)
         return lines + (wrap(text(self.words.say(about), DIM), width) if about else [])
 
-    def _told(self, own_turn: bool) -> Content:
+    def _told(self) -> LogLine:
         command, driver = self.command, self.open.driver
         entry = Entry(
             command.verb,
             targets=tuple(driver.targets),
-            actor=self.fight.active if own_turn else None,
+            actor=actor_of(self.fight, self.action, command),
             forced=command.forced,
             events=tuple(driver.events),
             cast={c.id: Role(c.name, c.pc, c.hidden) for c in self.fight.combatants.values()},
         )
-        return headline(tell(self.words, self.game.rules, entry).headline)
+        return tell(self.words, self.game.rules, entry)
 
     def _opening(self, own_turn: bool) -> Content:
         words, command = self.words, self.command
@@ -131,6 +151,10 @@ class Asking(Prompt):
             name = command.answers.get("weapon", weapon.default)
             option = next((o.label for o in getattr(weapon, "options", ()) if o.value == name), name)
             label = words("bar.with", verb=label, weapon=option)
+        if ability := command.answers.get("ability"):
+            label = ability
+        if (actor := actor_of(self.fight, self.action, command)) not in (None, self.fight.active) and ability:
+            label, own_turn = words("bar.whose", name=self.fight.combatants[actor or ""].name, what=label), False
         if "amount" in command.answers:
             label += f" {command.answers['amount']}"
         overruled = text(words("log.overruled") if command.forced else "", "$warning")

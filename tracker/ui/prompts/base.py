@@ -44,6 +44,8 @@ class FightContext:
 
     field: Field
     """The bar's text field, once the screen is mounted."""
+    make_effect: Callable[[str, Sequence[str]], object]
+    """Opens the form for a new effect, given its name and the ids of its bearers."""
 
     def __init__(self, game: Game) -> None:
         self.game, self.state = game, game.state
@@ -57,6 +59,8 @@ class FightContext:
         """A prompt that the GM has stepped into, such as the command line."""
         self.patient: str | None = None
         """Whose row the aftermath is on."""
+        self.mere_label = ""
+        """A name that the GM has chosen to mark as a label, though the library has an effect of that name."""
         self._selected: tuple[str | None, object] = None, None
 
     @property
@@ -79,10 +83,11 @@ class FightContext:
         forced, self.overruling, self.overlay = self.overruling, False, None
         self.game.begin(replace(command, forced=forced))
 
-    def odds_of(self, command: Command, *, first: bool = False) -> Odds | None:
+    def odds_of(self, command: Command, *, first: bool = False, among: tuple[str, ...] = ()) -> Odds | None:
         """None until they are known, while they are hidden, and for a command that rolls nothing."""
-        odds = self.odds.get(command, first=first) if self.state.settings.odds else None
-        return odds if odds and odds.rolled else None
+        odds = self.odds.get(command, first=first, among=among) if self.state.settings.odds else None
+        # A check that cannot fail has only one outcome, but its dice are still rolled.
+        return odds if odds and (odds.rolled or command.verb in ("check", "use")) else None
 
 
 class Prompt:
@@ -171,6 +176,11 @@ class Prompt:
         return None
 
     @property
+    def caught(self) -> Sequence[str]:
+        """Everyone whom the selected answer would hit."""
+        return ()
+
+    @property
     def map_cursor(self) -> Square | None:
         return None
 
@@ -183,7 +193,9 @@ class Prompt:
     def clicked(self, kind: str, value: Any) -> None:
         if kind == "combatant":
             self.context.select(value)
-        elif kind == "square" and (here := [c for c in self.fight.combatants.values() if c.at == value]):
+        elif kind == "square" and (
+            here := [c for c in self.fight.combatants.values() if c.at == value and not c.offstage]
+        ):
             self.clicked("combatant", min(here, key=lambda c: c.incapacitated).id)
 
 

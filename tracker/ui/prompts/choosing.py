@@ -6,9 +6,11 @@ from textual.content import Content
 
 from tracker.engine import turns
 from tracker.engine.actions import Command, Cost
+from tracker.engine.house.kinds import CUE
 from tracker.engine.message import Refusal
-from tracker.engine.state import Phase
-from tracker.play.dialogue import preview
+from tracker.engine.questions import Choice
+from tracker.engine.state import WAITING, Phase
+from tracker.play.dialogue import Preview, preview
 from tracker.text.forecasts import chance_text
 from tracker.ui.content import BADGE, DIM, fit, join, link, text
 from tracker.ui.game import Game
@@ -36,11 +38,17 @@ def _unlikeliness(offer: Offer) -> int:
     What it allows against someone, such as disarming, it nearly always allows.
     """
     action = offer.action
-    if offer.key.name != action.verb or action.cost is Cost.FREE:
+    if offer.key.name != action.verb or action.cost is Cost.FREE or action.verb == "wait":
         return 3
     if not action.shown:
         return 1
     return 2 if {"target", "patient"} & set(action.args) else 0
+
+
+def _leads_anywhere(tried: Preview) -> bool:
+    """An action is no use if every answer to its first question is barred, as when no ability is ready."""
+    all_barred = isinstance(tried.asked, Choice) and all(option.barred for option in tried.asked.options)
+    return not (tried.refusal or all_barred)
 
 
 class Choosing(Prompt):
@@ -93,7 +101,7 @@ class Choosing(Prompt):
                 continue
             command = replace(offer.command, forced=self.context.overruling)
             tried = preview(self.game.session, command)
-            if tried.refusal and index:
+            if index and not _leads_anywhere(tried):
                 continue
             # An action that rolls at once has no question to show its odds on.
             odds = self.context.odds_of(command) if tried.trial else None
@@ -102,10 +110,10 @@ class Choosing(Prompt):
             room -= found[index].cell_length + (6 if tried.trial and not chance else 2)
         return [found[index] for index in sorted(found)]
 
-    def _badge(self, name: str, key: str = "") -> Content:
+    def _badge(self, name: str, key: str = "", label: str = "") -> Content:
         command = self.context.offers[name].key
         badge = text(f" {key or command.shown_key} ", f"{BADGE} $accent")
-        return link(join(badge, text(f" {command.label}", "bold")), "command", name)
+        return link(join(badge, text(f" {label or command.label}", "bold")), "command", name)
 
     def _next(self) -> list[Content]:
         """The key that most likely comes next, and anything that the GM should know first."""
@@ -113,17 +121,35 @@ class Choosing(Prompt):
         if self.context.overruling:
             return [text(words("bar.overruling"), "bold $warning")]
         found = [self._badge(verb, "Enter")] if (verb := self._suggested()) else []
-        if len(sides := fight.standing_sides) < 2:
+        sides, later = fight.standing_sides, self._from_the_wings()
+        if len(sides) == 1 and (due := fight.reinforcements):
+            later.append(text(words("bar.still-due", side=words(f"side.{sides[0]}"), round=due[1]), "$accent"))
+        elif len(sides) < 2:
             news = words("event.decided", side=words(f"side.{sides[0]}")) if sides else words("event.nobody-stands")
             found.append(join(self._badge("finish"), "  ", text(news, "$accent")))
         may_end = (fight.active and not self.game.rules.compulsory(fight)) or not preview(
             session, Command("end")
         ).refusal
-        found.append(self._badge("end") if may_end else command_hint(self.context.offers["end"].key, allowed=False))
+        upcoming = fight.names(self.game.upcoming[:1])
+        goes_back = fight.paused and self.game.upcoming[:1] == [fight.paused[-1].id]
+        end = self._badge("end", label=words("bar.back-to", name=upcoming) if goes_back else "")
+        found += [end if may_end else command_hint(self.context.offers["end"].key, allowed=False), *later]
         if fight.active and fight.main and not fight.sub:
             subs = (offer.command for offer in self.context.offers.values() if offer.action.cost is Cost.SUB)
             if any(preview(session, command).refusal is None for command in subs):
                 found.append(text(words("bar.second-sub"), "$warning"))
+        return found
+
+    def _from_the_wings(self) -> list[Content]:
+        """Whoever may interrupt, and an entrance if someone is waiting for their cue or the fight for them."""
+        fight, offers, found = self.fight, self.context.offers, []
+        if (offer := offers.get("interrupt")) and offer.key.keys and offer.fits(fight):
+            names = tuple(c.name for c in fight.combatants.values() if c.has(WAITING) and c.id != fight.active)
+            label = self.words("bar.interrupter", names=names) if len(names) == 1 else offer.key.label
+            found.append(command_hint(offer.key._replace(label=label)))
+        on_cue = fight.anyone_offstage and any(c.offstage and c.arrival == CUE for c in fight.combatants.values())
+        if on_cue or (fight.decided and fight.reinforcements):
+            found += self.command_hints("enter")
         return found
 
     def ways_to_start(self) -> list[Content]:

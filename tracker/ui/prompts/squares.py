@@ -102,7 +102,8 @@ class Placing(Prompt):
     def _set(self, **fields: str) -> None:
         self.game.play(Command("set", {"targets": self.combatant.handle, **fields}))
         # While the GM is laying out a map, the next one who has no square follows at once.
-        waiting = [self.fight.combatants[id] for id in self.context.listed if not self.fight.combatants[id].at]
+        listed = map(self.fight.combatants.__getitem__, self.context.listed)
+        waiting = [c for c in listed if not (c.at or c.offstage)]
         laying_out = waiting and not self.combatant.at and fields["at"]
         self.context.overlay = Placing(self.context, waiting[0]) if laying_out else None
         if isinstance(self.context.overlay, Placing):

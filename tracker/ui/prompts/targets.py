@@ -5,22 +5,18 @@ from typing import Any
 from rich.cells import cell_len
 from textual.content import Content
 
-from tracker.commands.driver import typed_roll_for
 from tracker.engine.actions import Command, Cost
 from tracker.engine.message import Refusal
 from tracker.engine.squares import distance
-from tracker.engine.state import AnyCombatant
-from tracker.engine.trials import Trial, plain_key, total
+from tracker.engine.state import SURRENDERED, AnyCombatant
 from tracker.play.dialogue import preview
-from tracker.text.forecasts import odds_figures
-from tracker.text.log import modifiers_text
-from tracker.text.state import counters_text
-from tracker.text.wording import number
-from tracker.ui.content import BLANK, DIM, KEY, cell, join, link, name_cell, row, text
+from tracker.ui.content import BLANK, DIM, KEY, join, link, name_cell, row, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.base import FightContext, moved
 from tracker.ui.prompts.chart import chart
+from tracker.ui.prompts.groups import group_line, groups_among
+from tracker.ui.prompts.prospects import Prospects
 from tracker.ui.prompts.toggles import Toggles, WithOptions
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.action_bar import BarView
@@ -31,6 +27,10 @@ _OF_A_CROWD = 6
 """How many rows show where the foes could not all fit anyway."""
 
 
+def _is_out(c: AnyCombatant) -> bool:
+    return c.incapacitated or c.has(SURRENDERED)
+
+
 class TargetPrompt(WithOptions):
     def __init__(self, context: FightContext) -> None:
         super().__init__(context)
@@ -38,6 +38,8 @@ class TargetPrompt(WithOptions):
         self.digits = ""
         self.picked: list[str] | None = None
         """Those picked so far, once the GM has asked for several."""
+        self.group: int | None = None
+        """The one of `groups` that Enter would give."""
         able = [c for c in fight.combatants.values() if not (question.bar and question.bar(c))]
         likely = (question.likely() if question.likely else None) or fight.active
         side = fight.combatants[likely].side if likely and question.likely else None
@@ -47,14 +49,31 @@ class TargetPrompt(WithOptions):
         far = {c.id for c in able if preview(self.game.session, self.answered(c.handle)).refusal} if on_map else set()
 
         def place(c: AnyCombatant) -> tuple[bool, bool, int]:
-            return c.side != side, c.incapacitated, distance(fight.actor.at, c.at) if c.id in far and c.at else 0
+            return c.side != side, _is_out(c), distance(fight.actor.at, c.at) if c.id in far and c.at else 0
 
         self.rows += sorted(able, key=place) if side else able
-        self.foes = sum(c.side == side and not c.incapacitated for c in able) if side else len(self.rows)
+        self.foes = sum(c.side == side and not _is_out(c) for c in able) if side else len(self.rows)
         """How many rows come first as likely answers. The bar makes room for them all, and the rest scroll."""
         first = None if likely in far else likely if question.likely else context.selected or likely
         ids = [c.id if c else None for c in self.rows]
         self.index = ids.index(first) if first in ids and not question.optional else 0
+        self.groups = (
+            groups_among(self.words, fight, able, self.current if question.likely else None) if question.groups else []
+        )
+        if self.action.repeats:
+            self.groups = [group for group in self.groups if all(c.side != fight.actor.side for c in group.members)]
+        # Those who wait together come on together.
+        if (
+            self.command.verb == "enter"
+            and self.groups
+            and self.groups[0].named
+            and self.current in self.groups[0].members
+        ):
+            self.group = 0
+        # What is made for several starts by picking them, unless the map will say who is caught.
+        by_map = self.action.damaging and fight.active and fight.actor.at
+        if question.several and self.action.cost is not Cost.GM and not (self.action.repeats or by_map):
+            self.picked = []
 
     @property
     def current(self) -> AnyCombatant | None:
@@ -63,6 +82,18 @@ class TargetPrompt(WithOptions):
     @property
     def pointing_at(self) -> str | None:
         return self.current.id if self.current else None
+
+    @property
+    def caught(self) -> list[str]:
+        return self._prospects.caught(self.current) if self.current and self.picked is None else []
+
+    @property
+    def _prospects(self) -> Prospects:
+        return Prospects(self)
+
+    @property
+    def _ticked(self) -> list[str] | None:
+        return self.picked if self.group is None else [c.id for c in self.groups[self.group].members]
 
     def candidate(self) -> str | None:
         return self.current.handle if self.current else NOBODY if self.rows else None
@@ -77,19 +108,22 @@ class TargetPrompt(WithOptions):
         elif key.name == "space" and self.picked is not None:
             self._choose(self._typed() or self.current)
         elif key.name == "space" and self.digits:
+            turn = self.fight.round, self.fight.active
             self._choose(self._typed())
-            if not self.game.dialogue.open and self.fight.active:
+            # An action that has passed the turn on itself leaves Space nothing to end.
+            if not self.game.dialogue.open and self.fight.active and turn == (self.fight.round, self.fight.active):
                 self.context.begin(Command("end"))
         elif key.name == "enter":
             self._enter()
         elif (index := moved(self.index, self.rows, key)) is not None:
-            self.index, self.digits = index, ""
+            self.index, self.digits, self.group = index, "", None
         else:
             return False
         return True
 
     def _type(self, digit: str) -> None:
         self.digits += digit
+        self._leave_group()
         numbers = [str(c.number) for c in self.fight.combatants.values()]
         if not any(n.startswith(self.digits) and n != self.digits for n in numbers):
             self._choose(self._typed())
@@ -104,8 +138,8 @@ class TargetPrompt(WithOptions):
         typed = self._typed()
         if self.picked is not None and typed:
             self._choose(typed)
-        if self.picked:
-            self.answer(",".join(self.fight.combatants[id].handle for id in self.picked))
+        if ticked := self._ticked:
+            self.answer(",".join(self.fight.combatants[id].handle for id in ticked))
         elif chosen := typed or self.current:
             self.answer(chosen.handle)
         elif self.rows:
@@ -113,7 +147,16 @@ class TargetPrompt(WithOptions):
         else:
             raise Refusal("no-target")
 
+    def _leave_group(self) -> None:
+        """While several are being picked, its members stay ticked."""
+        self.picked, self.group = None if self.picked is None else self._ticked, None
+
+    def _next_group(self) -> None:
+        following = 0 if self.group is None else self.group + 1
+        self.group, self.digits = following if following < len(self.groups) else None, ""
+
     def _choose(self, combatant: AnyCombatant | None) -> None:
+        self._leave_group()
         if combatant is None or self.picked is None:
             self.answer(combatant.handle if combatant else NOBODY)
             return
@@ -127,7 +170,7 @@ class TargetPrompt(WithOptions):
     def _several(self) -> None:
         """With a number half typed, the key closes it, as the comma does in a command."""
         typed = self._typed()
-        self.picked = None if self.picked == [] and not typed else self.picked or []
+        self.picked, self.group = None if self._ticked == [] and not typed else self._ticked or [], None
         if typed:
             self._choose(typed)
 
@@ -135,10 +178,15 @@ class TargetPrompt(WithOptions):
         several = (
             [self.context.state.bind("option-several", self._several, group="options")] if self.asked.several else []
         )
-        return [*several, *super().commands()]
+        group = [self.context.state.bind("option-group", self._next_group, group="options")] if self.groups else []
+        return [*several, *group, *super().commands()]
 
     def clicked(self, kind: str, value: Any) -> None:
         """In the bar a click answers. In the order or on the map it points, and a second one answers."""
+        if kind == "group":
+            self.group = value
+            self._enter()
+            return
         if kind not in ("target", "combatant"):
             super().clicked(kind, value)
             return
@@ -152,6 +200,10 @@ class TargetPrompt(WithOptions):
 
     def view(self, width: int, rows: int) -> BarView:
         head, options = self.heading(width - 4), Toggles(self).lines(width)
+        if self.groups:
+            options.insert(0, group_line(self.commands()[1], self.groups, self.group, width))
+        if self.current and len(self.caught) > 1:
+            options[:0] = self._prospects.caught_lines(self.current, width)
         if self.digits:
             head[-1] = join(head[-1], text(f" {self.digits}_", "bold"))
         if not self.rows:
@@ -175,57 +227,11 @@ class TargetPrompt(WithOptions):
         c, selected = self.rows[index], index == self.index
         if c is None:
             return link(row(text(self.words("bar.nobody")), width, selected), "answer", NOBODY)
-        box = text("" if self.picked is None else "[x] " if c.id in self.picked else "[ ] ", KEY)
+        box = text("" if (ticked := self._ticked) is None else "[x] " if c.id in ticked else "[ ] ", KEY)
         name = text(f" {name_cell(c.name, names)}  ", DIM if c.incapacitated else figures.side_style(c.side))
         return link(
-            row(join(box, figures.number(c), name, self._prospects(c, selected)), width, selected), "target", c.id
+            row(join(box, figures.number(c), name, self._prospects.of(c, selected)), width, selected), "target", c.id
         )
-
-    def _prospects(self, c: AnyCombatant, selected: bool) -> Content:
-        words, fight, rules = self.words, self.fight, self.game.rules
-        command = self.answered(c.handle)
-        plain = self.asked.minor or not self.first_roll or (self.asked.several and self.action.cost is Cost.GM)
-        line = self._odds_cells(c, selected) if self.context.state.settings.odds and not plain else []
-        if line and not selected and self.context.odds.awaited(command):
-            return BLANK  # Trying the action on everyone would hold up the key, so the rest comes with the odds.
-        if (tried := preview(self.game.session, command)).refusal:
-            return text(words.say(tried.refusal), DIM)
-        if plain:
-            counters = counters_text(words, rules.counters_of(c))
-            return join(f"{c.hp_now}/{c.hp}", counters, *figures.conditions(words, rules, fight, c), gap="  ")
-        if fight.active and fight.actor.at and c.at:
-            line.append(text(f"{distance(fight.actor.at, c.at):>2}m ", "$accent"))
-        if tried.trial and plain_key(tried.trial.rolls[0].key) == self.first_roll:
-            line.append(text(f" {self._why(tried.trial)}", DIM))
-        return join(*line)
-
-    def _odds_cells(self, c: AnyCombatant, selected: bool) -> list[Content]:
-        """They keep their room while they are worked out, so that nothing moves when they come."""
-        words, damaging = self.words, self.action.damaging
-        keys = ("hit", "mean", "down") if damaging else ("success",)
-        odds = self.odds(c.handle, first=selected)
-        shown = odds_figures(words, odds.targets.get(c.id, odds), damaging) if odds else [""] * len(keys)
-        cells = [cell_len(words(f"odds.{key}", chance="100%", n="10.0")) + 1 for key in keys]
-        return [
-            text(cell(figure, max(room, cell_len(figure) + 1)), "" if index else "bold $good")
-            for index, (figure, room) in enumerate(zip(shown, cells, strict=True))
-        ]
-
-    def _why(self, trial: Trial) -> str:
-        """Each side's own value, and what the situation adds to it."""
-        sides = []
-        for roll in trial.rolls[:2]:
-            own = total(modifier for modifier in roll.modifiers if modifier.sheet)
-            gm = typed_roll_for(self.command.answers, roll.key).modifier
-            others = modifiers_text(self.words, [modifier for modifier in roll.modifiers if not modifier.sheet])
-            parts = [
-                self.words("bar.level", n=own) if roll.under else number(own, signed=True),
-                others,
-                f"{gm:+} {self.words('modifier.gm')}" if gm else "",
-            ]
-            level = [f"= {number(roll.bonus + (gm or 0))}"] if roll.under and any(parts[1:]) else []
-            sides.append(" ".join(filter(None, [*parts, *level])))
-        return self.words("bar.versus").join(sides)
 
     def _hints(self) -> list[Content]:
         if self.picked is not None:

@@ -9,8 +9,9 @@ from textual.content import Content
 from tracker.commands.driver import typed_roll_for
 from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine import limits
+from tracker.engine.actions import Cost
 from tracker.engine.message import Message, Refusal
-from tracker.engine.questions import Choice, Number, Question, Switch, Target
+from tracker.engine.questions import Choice, Number, Question, Switch, Target, Text
 from tracker.engine.trials import plain_key
 from tracker.play.completion import possible_answers
 from tracker.play.dialogue import preview
@@ -20,6 +21,7 @@ from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import Prompt
+from tracker.ui.prompts.suggestions import OptionPicker, is_picked
 from tracker.ui.widgets.action_bar import BarView
 
 _LIKELY = 3
@@ -50,12 +52,17 @@ class Toggles:
             declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
         usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(plain_key(q.key)))
         self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
-        aimed = isinstance(asked, Target) and not (asked.several or asked.minor or prompt.after_dice)
-        self.modified = prompt.first_roll if aimed else None
+        aimed = isinstance(asked, Target) and not (asked.minor or prompt.after_dice)
+        # The GM's own damage has no roll to modify, and nor has an ability with no check.
+        unmodified = prompt.first_roll in ("damage", "heal") and prompt.action.cost is Cost.GM
+        if aimed and prompt.action.may_harm and not prompt.action.damaging:
+            unmodified = not tried.trial or plain_key(tried.trial.rolls[0].key) != prompt.first_roll
+        self.modified = prompt.first_roll if aimed and not unmodified else None
 
     @staticmethod
     def _has_choice(question: Question) -> bool:
-        return not question.barred and (isinstance(question, Number) or len(possible_answers(question)) > 1)
+        typed = isinstance(question, Number) or (is_picked(question) and bool(possible_answers(question)))
+        return not question.barred and (typed or len(possible_answers(question)) > 1)
 
     def _command(self, question: Question) -> KeyCommand:
         name = plain_key(question.key)
@@ -91,6 +98,9 @@ class Toggles:
                 raise Refusal(self._refusal)
             self.prompt.context.overlay = NumberEntry(self.prompt, question, partial(self._declare, question.key))
             return
+        if is_picked(question):
+            self.prompt.context.overlay = OptionPicker(self.prompt, question, partial(self._declare, question.key))
+            return
         default = _text(question, question.default)
         values = list(dict.fromkeys([default, *possible_answers(question)]))
         now = self._now(question)
@@ -118,6 +128,8 @@ class Toggles:
         if isinstance(question, Choice):
             option = next((option for option in question.options if option.value == value), None)
             return " ".join(map(self.words.say, filter(None, [option.label, option.detail]))) if option else value
+        if isinstance(question, Text):
+            return next((self.words.say(each.label) for each in question.suggestions if each.value == value), value)
         if isinstance(question, Target):
             return next((c.name for c in question.fight.combatants.values() if c.handle == value), value)
         return self.words("choice.yes") if isinstance(question, Switch) else value

@@ -2,10 +2,10 @@
 
 from tracker.engine.questions import Option, Text
 from tracker.engine.words import fold
-from tracker.ui.content import DIM, KEY, SELECTED, flow, link, text
 from tracker.ui.keys import Key
 from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import FightContext
+from tracker.ui.prompts.suggestions import suggestion_lines
 from tracker.ui.widgets.action_bar import BarView
 
 
@@ -51,16 +51,12 @@ class TypingPrompt(Asking):
             placeholder = words("bar.default", value=words(f"answer.{default}"))
         else:
             placeholder = words("bar.optional") if self.asked.optional else ""
-        pieces = []
-        for index, option in enumerate(self.suggestions):
-            label = words.say(option.label)
-            piece = text(f"▸{label}", f"{KEY} {SELECTED}") if index == self.index else text(f" {label}", DIM)
-            pieces.append(link(piece, "answer", option.value))
-        lines = flow(pieces, width - 1, " ")
+        pieces = [(words.say(option.label), option.value) for option in self.suggestions]
+        lines, selected = suggestion_lines(pieces, self.index, width)
         return BarView(
             self.heading(width),
             placeholder=placeholder,
             answers=lines,
-            selected=next((index for index, line in enumerate(lines) if "▸" in line.plain), 0),
+            selected=selected,
             hints=[self.hint("enter", "ok"), *([self.hint("tab", "suggestions")] if pieces else []), self.back_hint()],
         )

@@ -15,7 +15,10 @@ from tracker.ui.screens.dialogs import Dialog
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 
-_GROUPS = ("options", "log", "screen", "actions", "gm", "view", "session", "app")
+_GROUPS = ("options", "log", "screen", "actions", "gm", "view", "session", "app", "house")
+_LAST_PAGES = (("house",), ("house", "app"), ("house", "app", "session"))
+_SHARE_OF_HEIGHT = 0.75
+"""As the stylesheet has it."""
 _COLUMN = 19
 """The least width of a column."""
 
@@ -85,20 +88,48 @@ def column_lines(
 
 
 class CommandMenu(Dialog):
-    """A command's own key works here too, so the menu teaches the keys."""
+    """A command's own key works here too, so the menu teaches the keys.
+
+    If the window is too small for them all, the last groups are on a second page.
+    """
 
     def __init__(self, state: AppState, listed: Sequence[KeyCommand], allows: Callable[[KeyCommand], bool]) -> None:
         super().__init__(state, state.words("command.menu"))
         self.listed = listed
         self.dimmed = [command.name for command in listed if not allows(command)]
         self.chosen = min(listed, key=lambda command: _GROUPS.index(command.group))
+        self.page = 0
+        self._turners = [
+            KeyCommand("turn-page", (",", "pagedown"), self.words(label), self._turn_page, group="house")
+            for label in ("menu.more", "menu.first-page")
+        ]
 
     def compose_body(self) -> ComposeResult:
         yield Lines(id="commands")
 
-    def _columns(self) -> list[list[Cell]]:
+    def _laid_out(self, commands: Sequence[KeyCommand]) -> list[list[Cell]]:
         width, height = self.app.size
-        return in_columns(self.words, self.listed, max(1, min(7, (width - 2) // _COLUMN)), max(16, height // 2))
+        return in_columns(self.words, commands, max(1, min(7, (width - 2) // _COLUMN)), max(16, height // 2))
+
+    def _pages(self) -> list[list[KeyCommand]]:
+        def fits(commands: Sequence[KeyCommand]) -> bool:
+            return max(map(len, self._laid_out(commands))) <= self.app.size.height * _SHARE_OF_HEIGHT
+
+        for last in () if fits(self.listed) else _LAST_PAGES:
+            first = [*(command for command in self.listed if command.group not in last), self._turners[0]]
+            if fits(first):
+                return [first, [*(command for command in self.listed if command.group in last), self._turners[1]]]
+        return [list(self.listed)]
+
+    def _turn_page(self) -> None:
+        self.page += 1
+
+    def _columns(self) -> list[list[Cell]]:
+        pages = self._pages()
+        shown = pages[self.page % len(pages)]
+        if self.chosen not in shown:
+            self.chosen = min(shown, key=lambda command: _GROUPS.index(command.group))
+        return self._laid_out(shown)
 
     def _place(self, columns: list[list[Cell]]) -> tuple[int, int]:
         return next((x, y) for x, column in enumerate(columns) for y, each in enumerate(column) if each is self.chosen)
@@ -108,7 +139,8 @@ class CommandMenu(Dialog):
         view.show(lambda width: column_lines(self._columns(), width, self.dimmed, self.chosen))
 
     def _run(self, command: KeyCommand) -> None:
-        self.close()
+        if command not in self._turners:
+            self.close()
         command.run()
 
     def _move(self, key: Key) -> None:
@@ -127,19 +159,20 @@ class CommandMenu(Dialog):
 
     def press(self, key: Key) -> bool:
         if key.name == "enter":
+            self._columns()  # The page may have been turned since it was last drawn.
             self._run(self.chosen)
         elif key.name in ("up", "down", "left", "right"):
             self._move(key)
         elif key.name in ("escape", "backspace", *self.state.keymap.keys("menu")):
             self.close()
-        elif command := next((command for command in self.listed if key.name in command.keys), None):
+        elif command := next((each for each in (*self.listed, *self._turners) if key.name in each.keys), None):
             self._run(command)
         else:
             return False
         return True
 
     def clicked(self, kind: str, value: Any) -> None:
-        self._run(next(command for command in self.listed if command.name == value))
+        self._run(next(command for command in (*self.listed, *self._turners) if command.name == value))
 
     def clicked_outside(self) -> None:
         self.perform(self.close)

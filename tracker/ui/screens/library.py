@@ -1,7 +1,8 @@
 """Adding combatants: find a sheet in the library by a few letters, type new ones, or take a file's."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from copy import deepcopy
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
@@ -9,15 +10,16 @@ from textual.containers import Horizontal
 from textual.content import Content
 
 from tracker.engine import limits
+from tracker.engine.house.declared import NO_HOUSE_RULES
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import NewCombatant, Table, read_sheet
+from tracker.engine.sheets.tables import Table, read_sheet
 from tracker.engine.words import narrow, read_whole
 from tracker.storage.library import Library
 from tracker.ui.content import BADGE, BLANK, DIM, KEY, apart, join, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.screens.forms.cells import matching
-from tracker.ui.screens.forms.grid import newcomers_grid
+from tracker.ui.screens.forms.grid import AddCombatants, newcomers_grid
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field
@@ -35,7 +37,7 @@ class LibraryScreen(ListScreen[Table | None]):
         state: AppState,
         rules: AnyRuleset,
         library: Library,
-        add_combatants: Callable[[Sequence[NewCombatant]], object],
+        add_combatants: AddCombatants,
         from_file: Callable[[], object],
     ) -> None:
         super().__init__(state)
@@ -71,8 +73,21 @@ class LibraryScreen(ListScreen[Table | None]):
             self.state.open(newcomers_grid(self.state, self.rules, first, self.add_combatants))
             return
         newcomer = read_sheet(self.rules, item | {"hidden": self.hidden})
-        self.add_combatants([replace(newcomer, count=read_whole(count, 1, limits.COMBATANTS)) if count else newcomer])
+        newcomer = replace(newcomer, count=read_whole(count, 1, limits.COMBATANTS)) if count else newcomer
+        self.add_combatants([newcomer], NO_HOUSE_RULES)
         self.close()
+
+    def _edit_first(self) -> None:
+        """As for reinforcements, who must not be seen on the stage before their `arrives` is set."""
+        name, count = self._name_and_count()
+        first = deepcopy(self.current or {"name": name}) | ({"count": count} if count else {})
+        self.close()
+        grid = newcomers_grid(
+            self.state, self.rules, first | ({"hidden": "yes"} if self.hidden else {}), self.add_combatants
+        )
+        grid.changed = True
+        self.state.open(grid)
+        grid.edit_sheet()
 
     def press(self, key: Key) -> bool:
         if key.name == "escape" or (key.name == "backspace" and not self.typed):
@@ -98,7 +113,7 @@ class LibraryScreen(ListScreen[Table | None]):
         self.from_file()
 
     def commands(self) -> list[KeyCommand]:
-        return [self.state.bind("form-file", self._file)]
+        return [self.state.bind("form-file", self._file), self.state.bind("form-sheet", self._edit_first)]
 
     def line(self, item: Table | None, width: int) -> Content:
         name, count = self._name_and_count()
@@ -121,5 +136,5 @@ class LibraryScreen(ListScreen[Table | None]):
         return text(f" {self.words('event.hidden')} ", f"{BADGE} $warning") if self.hidden else BLANK
 
     def hints(self) -> list[Content]:
-        own = [self.hint("enter", "add"), self.hint("tab", "hidden"), *self.command_hints("form-file")]
+        own = [self.hint("enter", "add"), self.hint("tab", "hidden"), *self.command_hints("form-file", "form-sheet")]
         return [*own, self.hint("escape", "cancel")]

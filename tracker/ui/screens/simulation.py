@@ -12,7 +12,7 @@ from tracker.forecast.fights import Tally
 from tracker.forecast.simulation import need_two_sides, simulate
 from tracker.history.session import Session
 from tracker.text import forecasts
-from tracker.ui.content import DIM, join, text
+from tracker.ui.content import DIM, join, paragraphs, text
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
@@ -83,6 +83,7 @@ class SimulationScreen(BaseScreen):
         with Horizontal():
             yield Lines(id="rounds", classes="panel")
             yield Lines(id="each", classes="panel")
+        yield Lines(id="left-out")
 
     def show(self) -> None:
         words, fight, tally = self.words, self.fight, self.tally
@@ -97,6 +98,8 @@ class SimulationScreen(BaseScreen):
         )
         each.set_titles(text(words("sim.each")))
         each.show(self._combatants)
+        left_out = "\n".join(forecasts.left_out_lines(words, self.rules, fight))
+        self.query_one("#left-out", Lines).show(lambda width: paragraphs(left_out, width, DIM))
 
     def _combatants(self, width: int) -> list[Content]:
         header, *rows = forecasts.combatant_lines(self.words, self.fight, self.tally, max(4, width - 40))

@@ -11,6 +11,7 @@ from textual.content import Content
 
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import NEUTRAL
 from tracker.play.players.public import Seen, View, public
 from tracker.play.players.started import last_started
 from tracker.storage.campaign_folder import latest_file
@@ -119,7 +120,8 @@ class WatchScreen(BaseScreen):
         name = text(name_cell(seen.name, names), style)
         head = join(text("▸ " if seen.active else "  ", KEY), join(label, " ") if labels else "", name, " ")
         tone = "bold $danger" if seen.down else "$warning" if seen.conditions or seen.hurt else DIM
-        state, indent = text(players.state_words(self.words, seen), tone), head.cell_length
+        said = [self.words("side.neutral") if seen.side == NEUTRAL else "", players.state_words(self.words, seen)]
+        state, indent = text(self.words.join(filter(None, said)), tone), head.cell_length
         if seen.hp:
             hp, most = seen.hp
             numbers = f" {f'{hp}/{most}':>5} {counters_text(self.words, seen.counters):<4}"

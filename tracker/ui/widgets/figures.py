@@ -2,8 +2,10 @@
 
 from textual.content import Content
 
+from tracker.engine.effects import borne
 from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.state import FOES, PARTY, AnyCombatant, AnyFight
+from tracker.engine.state import FOES, NEUTRAL, OFFSTAGE, PARTY, SURRENDERED, WAITING, AnyCombatant, AnyFight
+from tracker.text.house import what_it_does
 from tracker.text.state import condition_name
 from tracker.text.wording import Words
 from tracker.ui.content import BADGE, DIM, join, text
@@ -32,14 +34,37 @@ def hp_bar(now: int, most: int, cells: int) -> Content:
     return join(text("━" * min(filled, cells), hp_style(now, most)), text("┈" * (cells - filled), "$frame"))
 
 
-def conditions(words: Words, rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> list[Content]:
+def standing(words: Words, combatant: AnyCombatant) -> list[Content]:
+    """That someone counts for no side."""
+    keys = {"side.neutral": combatant.side == NEUTRAL, f"condition.{SURRENDERED}": combatant.has(SURRENDERED)}
+    return [text(words(key), "bold $warning") for key, holds in keys.items() if holds]
+
+
+def effects(words: Words, rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> list[Content]:
+    """Each with how long it has left, and what it does."""
+    return [
+        join(text(condition_name(words, combatant, each.name), "$warning"), what_it_does(words, rules, each), gap=" ")
+        for each in borne(fight, combatant)
+    ]
+
+
+def conditions(
+    words: Words, rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant, *, with_effects: bool = True
+) -> list[Content]:
     """The grave ones first."""
     grave, others = [], [text(words("event.hidden"), f"underline {DIM}")] if combatant.hidden else []
+    first = standing(words, combatant)
     for name in rules.listed_conditions(fight, combatant):
         condition = rules.conditions.get(name)
-        if condition and condition.grave:
+        if name == SURRENDERED or (name in fight.house.effects and not with_effects):
+            continue
+        if name == OFFSTAGE:  # They are listed apart, so there is only their arrival to tell of.
+            first += [text(condition_name(words, combatant, name), "$accent")] if combatant.arrival else []
+        elif name == WAITING:
+            first.append(text(condition_name(words, combatant, name), "bold $accent"))
+        elif condition and condition.grave:
             grave.append(text(condition_name(words, combatant, name), "bold $danger"))
         # That the dead are also prone is nothing to the GM.
         elif not (combatant.incapacitated and condition and condition.lasts is not Lasts.LIFTED):
             others.append(text(condition_name(words, combatant, name), "$warning"))
-    return grave + others
+    return grave + first + others

@@ -73,6 +73,9 @@ class LogPanel(Lines):
                     break
         mark = _NEWEST if view.selected is None else _CHOSEN
         own, after = self._entry(place, width, mark) if self._listed(place) else ([], [])
+        if view.selected is None and self._following and len(after) + len(later) > 1:
+            # More than a round's heading has followed, such as a reminder, and the last dice give way to it.
+            own = own[: max(2, room - len(after) - len(later))]
         earlier: list[Content] = []
         while len(earlier) < room + _MARGIN + self._earlier and self._listed(place := place + 1):
             earlier[:0] = [line for part in self._entry(place, width) for line in part]
@@ -105,7 +108,7 @@ class LogPanel(Lines):
             elif mark == " ":
                 lines = [log_lines.one_line(words, told, room, blow=bool(action and action.damaging))]
             else:
-                lines = log_lines.opened(told, room)
+                lines = log_lines.opened(words, told, room, every_die=mark == _CHOSEN)
             own = []
             for index, line in enumerate(lines):
                 margin = text(" " if index and mark == _CHOSEN else mark, KEY)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
 from textual.content import Content
 
 from tracker.text.log import LogLine, Phrase
@@ -20,6 +21,8 @@ _STYLES = {
     "fall": "bold $danger",
 }
 _BADGES = ("hit", "critical", "fall")
+_ALERTS = ("effect-note", "reminder", "announcement", "volley-stops", "still-due")
+"""What the GM must act on, among the things that follow as a turn moves on."""
 
 
 def headline(phrases: Sequence[Phrase], *, badges: bool = True) -> Content:
@@ -43,7 +46,9 @@ def with_outcome_only(words: Words, told: LogLine) -> LogLine:
     if idle not in told.headline:
         return told
     at = told.headline.index(idle)
-    return LogLine([*told.headline[: at - 1], *told.headline[at + 1 :]], [*told.details, idle[0]], told.then)
+    return replace(
+        told, headline=[*told.headline[: at - 1], *told.headline[at + 1 :]], details=[*told.details, idle[0]]
+    )
 
 
 def _shorter_and_shorter(words: Words, phrases: list[Phrase], blow: bool) -> Iterator[list[Phrase]]:
@@ -80,9 +85,17 @@ def one_line(words: Words, told: LogLine, width: int, *, blow: bool) -> Content:
     return fit(line, width)
 
 
-def opened(told: LogLine, width: int) -> list[Content]:
-    dice = flow((text(detail, DIM) for detail in told.details), width, " · ", hanging=2)
-    return [*wrap(headline(told.headline), width), *dice]
+def _dice(details: Sequence[str], width: int) -> list[Content]:
+    return flow((text(detail, DIM) for detail in details), width, " · ", hanging=2)
+
+
+def opened(words: Words, told: LogLine, width: int, *, every_die: bool) -> list[Content]:
+    """Each attack of a volley has a line, and its dice only with `every_die`."""
+    lines = wrap(headline(told.headline), width)
+    for attack in told.attacks:
+        lines.append(one_line(words, with_outcome_only(words, attack), width, blow=True))
+        lines += [join("  ", line) for line in _dice(attack.details, width - 2)] if every_die else []
+    return lines + _dice(told.details[sum(1 + len(attack.details) for attack in told.attacks) :], width)
 
 
 def passing(told: LogLine, width: int) -> list[Content]:
@@ -92,6 +105,8 @@ def passing(told: LogLine, width: int) -> list[Content]:
         if kind == "round":
             label = text(f" {plain} ", DIM)
             lines.append(join(text("──", "$frame"), label, text("─" * (width - 2 - label.cell_length), "$frame")))
+        elif kind in _ALERTS:
+            lines += wrap(join(text(" ! ", f"{BADGE} $warning"), " ", text(plain, "bold $warning")), width, 4)
         elif kind not in ("turn", "skipped"):
             lines += wrap(text(plain, KEY), width)
     return lines

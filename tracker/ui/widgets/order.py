@@ -1,4 +1,7 @@
-"""The order. Short of room, conditions replace the bars, then copies fold into one row, and then it scrolls."""
+"""The order, and under it those who are offstage.
+
+Short of room, conditions replace the bars, effects keep only their names, copies fold, and then it scrolls.
+"""
 
 import re
 from collections import Counter
@@ -10,11 +13,12 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.content import Content
 
+from tracker.engine.effects import affected
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
 from tracker.text.state import listed
 from tracker.text.wording import Words, number
-from tracker.ui.content import DIM, KEY, SELECTED, backed, flow, join, link, name_cell, text
+from tracker.ui.content import DIM, KEY, SELECTED, backed, fit, flow, join, link, name_cell, text, wrap
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
 
@@ -34,18 +38,27 @@ class OrderRow(NamedTuple):
     conditions: tuple[Content, ...]
     mark: str = ""
     """▸ for the actor, and › for whoever is pointed at."""
+    offstage: bool = False
+    effects: tuple[Content, ...] = ()
+    """Each with what it does, for when there is room."""
+    besides_effects: tuple[Content, ...] = ()
 
 
 def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight) -> list[OrderRow]:
     rows, paused = [], {turn.id for turn in fight.paused if not turn.removed}
+    sheets = affected(rules, fight).combatants
     for id in listed(rules, fight):
-        c = fight.combatants[id]
-        conditions = figures.conditions(words, rules, fight, c)
-        conditions += [text(words("panel.interrupted"), "$accent")] if id in paused else []
+        c = sheets[id]
+        on_hold = [text(words("panel.interrupted"), "$accent")] if id in paused else []
+        conditions = *figures.conditions(words, rules, fight, c), *on_hold
         rank, mark = number(getattr(c, rules.order_field)), "▸" if id == fight.active else ""
-        rows.append(
-            OrderRow(id, str(c.number), c.name, c.side, c.hp_now, c.hp, rank, c.incapacitated, (*conditions,), mark)
+        row = OrderRow(
+            id, str(c.number), c.name, c.side, c.hp_now, c.hp, rank, c.incapacitated, conditions, mark, c.offstage
         )
+        if not c.incapacitated and (effects := figures.effects(words, rules, fight, c)):
+            others = *figures.conditions(words, rules, fight, c, with_effects=False), *on_hold
+            row = row._replace(effects=tuple(effects), besides_effects=others)
+        rows.append(row)
     return rows
 
 
@@ -62,7 +75,8 @@ def _as_one(copies: tuple[OrderRow, ...]) -> OrderRow:
     unbroken = len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1
     which = f"{numbers[0]}-{numbers[-1]}" if unbroken else ",".join(map(str, numbers))
     counts = Counter(condition for row in copies for condition in row.conditions)
-    conditions = [join(condition, text(f"×{n}", DIM)) for condition, n in counts.items()]
+    all_due = {condition for condition, n in counts.items() if copies[0].offstage and n == len(copies)}
+    conditions = [join(each, text("" if each in all_due else f"×{n}", DIM)) for each, n in counts.items()]
     return copies[0]._replace(
         number="+",
         name=f"{_stem(copies[0].name)} {which}",
@@ -75,7 +89,7 @@ def _as_one(copies: tuple[OrderRow, ...]) -> OrderRow:
 
 def _folded(rows: Sequence[OrderRow], *, whole_groups: bool) -> Iterator[OrderRow]:
     """A group with someone marked opens, whole or else only for them."""
-    for _, group in groupby(rows, lambda row: (_stem(row.name), row.side, "" if whole_groups else row.mark)):
+    for _, group in groupby(rows, lambda row: (_stem(row.name), row.side, row.offstage, whole_groups or row.mark)):
         copies = tuple(group)
         yield from copies if len(copies) == 1 or any(row.mark for row in copies) else [_as_one(copies)]
 
@@ -98,7 +112,8 @@ def _columns(rows: Sequence[OrderRow], width: int) -> _Columns:
 
 
 @lru_cache(maxsize=2048)
-def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool) -> list[Content]:
+def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool, explained: bool) -> list[Content]:
+    effects = row.effects if explained else ()
     style = f"strike {DIM}" if row.down else KEY if row.mark == "▸" else figures.side_style(row.side)
     name = name_cell(row.name, columns.name)
     head = join(
@@ -108,7 +123,10 @@ def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool) -> list
         text(name.rstrip(), style),
         name[len(name.rstrip()) :],
     )
-    hp, conditions = f"{row.hp}/{row.most}".rjust(columns.hp + 1), list(row.conditions)
+    hp, conditions = (
+        f"{row.hp}/{row.most}".rjust(columns.hp + 1),
+        list(row.besides_effects if effects else row.conditions),
+    )
     room = columns.width - head.cell_length - len(hp) - 1
     # The maximum gives way to a condition that then fits, but late, since `2 serious wound` reads like a count.
     may_be_bare = bare_hp or (tight and row.hp <= 0)
@@ -123,10 +141,17 @@ def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool) -> list
     else:
         gauge = join(figures.hp_bar(row.hp, row.most, room - columns.rank), text(row.rank.rjust(columns.rank), DIM))
         gauge = gauge if columns.rank else figures.hp_bar(row.hp, row.most, max(0, room))
-    lines = [join(head, " ", gauge), *(join(" " * _INDENT, line) for line in _beneath(conditions, columns.width))]
+    beneath = [*_beneath(conditions, columns.width), *(line for e in effects for line in _explained(e, columns.width))]
+    lines = [join(head, " ", gauge), *(join(" " * _INDENT, line) for line in beneath)]
     backing = {"›": SELECTED, "▸": "on $surface"}.get(row.mark)
     lines = [backed(line, columns.width, backing) for line in lines] if backing else lines
     return [link(line, "combatant", row.id) for line in lines]
+
+
+def _explained(effect: Content, width: int) -> list[Content]:
+    """On two lines at most. The sheet has it whole."""
+    first, *rest = wrap(effect, width - _INDENT, 1)
+    return [first, fit(join(*rest), width - _INDENT)] if len(rest) > 1 else [first, *rest]
 
 
 def _beneath(conditions: list[Content], width: int) -> list[Content]:
@@ -142,31 +167,44 @@ class OrderPanel(Lines):
     def __init__(self) -> None:
         super().__init__(classes="panel")
         self._rows: Sequence[OrderRow] = []
-        self._empty = ""
+        self._empty = self._offstage = ""
         self._marked: object = None
 
     def show_order(self, words: Words, rows: Sequence[OrderRow], pointed: str | None) -> None:
         self._rows = [row._replace(mark="›") if row.id == pointed and not row.mark else row for row in rows]
-        self._empty = words("refuse.nobody-here")
+        self._empty, self._offstage = words("refuse.nobody-here"), words("panel.offstage")
         self.set_titles(text(words("panel.order")))
         self.redraw()
 
-    def _ways(self) -> Iterator[Sequence[OrderRow]]:
-        """The rows to try: all of them, ever more tightly drawn, and then with the copies folded."""
-        yield from [self._rows] * 3
+    def _ways(self) -> Iterator[tuple[Sequence[OrderRow], int, bool]]:
+        """The rows to try, how tightly to draw them, and whether effects are explained. The roomiest comes first."""
+        onstage = [row for row in self._rows if not row.offstage]
+        offstage = [row for row in self._rows if row.offstage]
+        ways_offstage = [offstage, list(_folded(offstage, whole_groups=True))] if offstage else [offstage]
+        if any(row.effects for row in self._rows):
+            yield from ((onstage + rows, tightness, True) for rows in ways_offstage for tightness in (0, 1))
+        yield from ((onstage + rows, tightness, False) for rows in ways_offstage for tightness in (0, 1, 2))
         for whole_groups in (True, False):
-            yield list(_folded(self._rows, whole_groups=whole_groups))
+            yield list(_folded(self._rows, whole_groups=whole_groups)), 2, False
+
+    def _drawn(self, rows: Sequence[OrderRow], width: int, tightness: int, explained: bool) -> list[list[Content]]:
+        columns = _columns(rows, width)
+        drawn = [_lines(row, columns, tightness > 0, tightness > 1, explained) for row in rows]
+        if (first := next((index for index, row in enumerate(rows) if row.offstage), None)) is not None:
+            label = text(f" {self._offstage} ", DIM)
+            line = join(text("──", "$frame"), label, text("─" * (width - 2 - label.cell_length), "$frame"))
+            drawn[first] = [line, *drawn[first]]
+        return drawn
 
     def draw(self, width: int) -> Sequence[Content]:
         if not self._rows:
             return flow([text(self._empty, DIM)], width)
-        room, ways = self.size.height, self._ways()
-        for attempt, rows in enumerate(ways):
-            if len(rows) <= room or attempt == 4:
-                columns = _columns(rows, width)
-                drawn = [_lines(row, columns, tight=attempt > 0, bare_hp=attempt > 1) for row in rows]
-                if sum(map(len, drawn)) <= room:
-                    break
+        room = self.size.height
+        for rows, tightness, explained in self._ways():
+            if len(rows) <= room and sum(map(len, drawn := self._drawn(rows, width, tightness, explained))) <= room:
+                break
+        else:
+            drawn = self._drawn(rows, width, tightness, explained)
         marked = {row.mark: index for index, row in enumerate(rows) if row.mark}
         if self._marked != (now := (marked, room, len(rows))):
             self._marked = now

@@ -26,7 +26,7 @@ from tracker.rules.common.targets import foes_of, incapacitated
 def use(rules: AnyRuleset, fight: F) -> Resolution[F]:
     def bar_user(combatant: AnyCombatant) -> Message | None:
         has_any = fight.abilities_of(combatant) or fight.overruled
-        return None if has_any else because("no-abilities", name=combatant.name, remedy="ability")
+        return None if has_any else because("no-abilities", name=combatant.name, remedy="house-rules")
 
     if fight.acting or fight.active:
         yield Target(key=BY, fight=fight, bar=bar_user, optional=True, declared=True, minor=True, label=say("use.by"))
@@ -138,8 +138,8 @@ def bring_about(rules: AnyRuleset, fight: F, power: Consequences, targets: Seque
 
 
 def _can_use(fight: AnyFight) -> bool:
-    users = [fight.actor] if fight.active else fight.combatants.values()
-    return any(map(fight.abilities_of, users)) if fight.house.abilities else False
+    users = fight.combatants.values() if fight.house.abilities else ()
+    return any(fight.active in (None, c.id) or a.cost == Cost.FREE for c in users for a in fight.abilities_of(c))
 
 
 def actions(rules: AnyRuleset) -> Iterable[Action]:

@@ -80,9 +80,9 @@ def check(rules: AnyRuleset, fight: F) -> Resolution[F]:
     barred = because("not-both", key="difficulty", other="vs") if other else None
     barred = barred if checks.has_difficulty else because("no-difficulty", ruleset=rules.name)
     difficulty = yield Number(key="difficulty", least=1, optional=True, declared=True, barred=barred)
+    secret = yield Switch(key="secret", declared=True)
     barred = because("not-both", key="target", other="difficulty") if difficulty else barred
     target = yield Number(key="target", optional=True, declared=True, barred=barred, label=say("check.target"))
-    secret = yield Switch(key="secret", declared=True)
     what = words.check((yield Text(key="skill", suggestions=_suggestions(rules, words, rollers))))
 
     yield remark("with", what=name_of(rules, what))

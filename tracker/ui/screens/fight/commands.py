@@ -1,32 +1,45 @@
 """What the keys do in a fight: the ruleset's actions, and the app's own commands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from tracker.engine.actions import Command, Cost, Shortcut
+from tracker.engine.actions import Action, Command, Cost, Shortcut
 from tracker.engine.message import Refusal
 from tracker.engine.state import AnyCombatant
 from tracker.ui.keys import KeyCommand
 from tracker.ui.prompts.base import FightContext, Offer
 from tracker.ui.prompts.command_line import CommandLine
+from tracker.ui.prompts.house.abilities import begin_use
 from tracker.ui.prompts.squares import Placing
 from tracker.ui.screens.fight import file_commands
 
 WHILE_ASKING = frozenset({"sheets", "dice", "totals", "odds", "chart", "save", "export", "home", "log", "search"})
 """The commands that work while a question is open."""
 
-_BY_SCREEN = ("set", "add", "rule", "reverse")
+_BY_SCREEN = ("set", "add", "rule", "reverse", "forget")
 """Verbs that the app reaches through a screen or the log instead."""
+
+
+_BY_FORM = {"effect": "effect", "ability": "ability", "remind": "reminder"}
+
+
+def _way_in(context: FightContext, action: Action, command: Command) -> Callable[[], object]:
+    """A ruleset's own action may have the verb of a common one, and is then begun like any other."""
+    if action.gives_way and action.verb in _BY_FORM:
+        return partial(make_rule, context, _BY_FORM[action.verb])
+    return partial(begin_use, context) if action.gives_way and action.verb == "use" else partial(context.begin, command)
 
 
 def offers(context: FightContext) -> dict[str, Offer]:
     found = {}
     for action in context.game.rules.actions.values():
         plain = [] if action.verb in _BY_SCREEN else [Shortcut(action.verb, action.key, {}, action.shown)]
-        group = "gm" if action.cost is Cost.GM else "actions"
+        group = "house" if action.gives_way else "gm" if action.cost is Cost.GM else "actions"
         for way in (*plain, *action.shortcuts):
             command, label = Command(action.verb, dict(way.answers)), context.game.words(f"verb.{way.name}")
-            key = context.state.bind(way.name, partial(context.begin, command), label, way.key, group)
+            if action.gives_way and action.verb in _BY_FORM:
+                label = context.game.words(f"house.new-{_BY_FORM[action.verb]}")
+            key = context.state.bind(way.name, _way_in(context, action, command), label, way.key, group)
             found[way.name] = Offer(key, action, command, way.shown)
     return found
 
@@ -55,6 +68,7 @@ def own_commands(
             "chart": partial(_toggle_chart, context),
             "simulate": partial(_simulate, context),
         },
+        "house": {"house-rules": partial(_house_rules, context)},
         "session": {
             "dice": game.next_dice_mode,
             "totals": game.toggle_totals,
@@ -102,6 +116,22 @@ def _rulings(context: FightContext) -> None:
     from tracker.ui.screens.forms.editor import rulings_editor_in
 
     context.state.open(rulings_editor_in(context.game))
+
+
+def _house_rules(context: FightContext) -> None:
+    from tracker.ui.screens.forms.house.books import SessionBook
+    from tracker.ui.screens.forms.house.rule_list import RuleList
+
+    context.state.open(RuleList(SessionBook(context.game), [context.selected] if context.selected else []))
+
+
+def make_rule(context: FightContext, kind: str, name: str = "", to: Sequence[str] = ()) -> None:
+    """It is for whoever is selected, unless others are named."""
+    from tracker.ui.screens.forms.house.books import SessionBook
+    from tracker.ui.screens.forms.house.rule_editor import open_rule_editor
+
+    to = to or ([context.selected] if context.selected else [])
+    open_rule_editor(SessionBook(context.game), kind, name=name, to=to)
 
 
 def _simulate(context: FightContext) -> None:

@@ -12,7 +12,7 @@ from tracker.engine.message import Refusal
 from tracker.engine.state import PARTY, Phase
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
-from tracker.storage.encounters import Encounter, encounter_text, sheets_of
+from tracker.storage.encounters import Encounter
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu, ask_where_to_save
 
@@ -45,7 +45,7 @@ def add_pasted(game: Game, text: str) -> None:
     _bring_in(
         game,
         lambda choices: import_text(text, game.rules.name, choices).under(game.rules),
-        lambda encounter: game.add_combatants(encounter.newcomers),
+        lambda encounter: game.add_combatants(encounter.newcomers, encounter.house),
     )
 
 
@@ -96,10 +96,9 @@ def _write(game: Game, title: str, suggested: Path, text: Callable[[], str]) -> 
 
 
 def _save_encounter(game: Game) -> None:
-    rules, fight, title = game.rules, game.fight, game.session.title
-    if not fight.combatants:
+    if not game.fight.combatants:
         raise Refusal("nobody-here")
-    text = partial(encounter_text, rules, title, sheets_of(rules, fight), fight.rulings, game.session.notes)
+    text = Encounter.of(game.session).text
     _write(game, game.words("menu.save-encounter"), _suggested(game, "", ".toml"), text)
 
 

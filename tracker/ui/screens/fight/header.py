@@ -32,7 +32,9 @@ def _moment(game: Game, width: int) -> Content:
         round, now = words("event.round", round=fight.round), words("state.nobody")
         if fight.active:
             now = words("header.interrupts" if fight.paused else "event.turn", name=short(fight.actor.name))
-        if upcoming := game.upcoming:
+        if fight.paused and not fight.paused[-1].removed:
+            later = words("header.interrupted", name=short(fight.combatants[fight.paused[-1].id].name))
+        elif upcoming := game.upcoming:
             later = words("state.next", name=short(fight.combatants[upcoming[0]].name))
     return join(round, text(f" {now} ", f"{BADGE} $accent"), text(later, DIM), gap=" ")
 

@@ -27,7 +27,7 @@ def _worth_a_sheet(context: FightContext, pointed: str | None) -> list[AnyCombat
         return []
     first = fight.combatants[fight.active or pointed or ids[0]]
     standing = (id for id in (first.last_target, *ids) if id in fight.combatants)
-    foes = (id for id in standing if (c := fight.combatants[id]).side != first.side and not c.incapacitated)
+    foes = (id for id in standing if (c := fight.combatants[id]).side != first.side and c.fighting)
     second = pointed if pointed and pointed != first.id else next(foes, None)
     wanted = dict.fromkeys(filter(None, [first.id, second, *context.game.upcoming[:3], *ids[:3]]))
     return [fight.combatants[id] for id in wanted][:3]
@@ -35,9 +35,12 @@ def _worth_a_sheet(context: FightContext, pointed: str | None) -> list[AnyCombat
 
 def _map_view(context: FightContext, prompt: Prompt, pointed: str | None) -> MapView:
     fight = context.game.fight
-    placed = sorted((c for c in fight.combatants.values() if c.at), key=lambda c: not c.incapacitated)
+    placed = sorted(
+        (c for c in fight.combatants.values() if c.at and not c.offstage), key=lambda c: not c.incapacitated
+    )
+    marked = {pointed, *prompt.caught}
     tokens = {
-        c.at: MapToken(str(c.number), c.side, c.facing, c.incapacitated, c.id == fight.active, c.id == pointed)
+        c.at: MapToken(str(c.number), c.side, c.facing, c.incapacitated, c.id == fight.active, c.id in marked)
         for c in placed
     }
     return MapView(tokens, {each.at for each in fight.ground}, prompt.map_cursor, prompt.reaches)

@@ -22,6 +22,9 @@ from tracker.ui.prompts.base import FightContext, Prompt
 from tracker.ui.prompts.choices import ChoicePrompt
 from tracker.ui.prompts.choosing import Choosing
 from tracker.ui.prompts.command_line import CommandLine
+from tracker.ui.prompts.house.abilities import AbilityPrompt
+from tracker.ui.prompts.house.checks import SkillPrompt
+from tracker.ui.prompts.house.marks import MarkPrompt, MarkRoundsPrompt
 from tracker.ui.prompts.log_browser import LogBrowser
 from tracker.ui.prompts.rolls import RollPrompt
 from tracker.ui.prompts.squares import SquarePrompt
@@ -30,7 +33,7 @@ from tracker.ui.prompts.typed import TypingPrompt
 from tracker.ui.screens.base import BaseScreen, Section
 from tracker.ui.screens.dialogs import UnsavedMenu
 from tracker.ui.screens.fight import file_commands
-from tracker.ui.screens.fight.commands import WHILE_ASKING, offers, own_commands
+from tracker.ui.screens.fight.commands import WHILE_ASKING, make_rule, offers, own_commands
 from tracker.ui.screens.fight.header import failure_text, header
 from tracker.ui.screens.fight.help import sections
 from tracker.ui.screens.fight.panels import NARROW, WIDE, FightPanels
@@ -40,6 +43,13 @@ from tracker.ui.widgets.bars import TitleBar
 from tracker.ui.widgets.lines import Lines
 
 _PROMPTS = {Roll: RollPrompt, Target: TargetPrompt, Where: SquarePrompt, Choice: ChoicePrompt, Switch: ChoicePrompt}
+_OWN_PROMPTS: dict[tuple[str, str], Callable[[FightContext], Prompt]] = {
+    ("check", "skill"): SkillPrompt,
+    ("use", "ability"): AbilityPrompt,
+    ("mark", "mark"): MarkPrompt,
+    ("mark", "rounds"): MarkRoundsPrompt,
+}
+"""By verb and key, the questions that have more to show than their kind has."""
 _SMALLEST = 30, 8
 _LEAST_FOR_PANELS = 9
 
@@ -55,6 +65,7 @@ class FightScreen(BaseScreen):
         super().__init__(state)
         self.game, self.go_home, self.ruleset = game, go_home, game.rules.name
         self.context = FightContext(game)
+        self.context.make_effect = partial(make_rule, self.context, "effect")
         self._language = ""
         self._aftermath = Aftermath(self.context)
         """It outlasts the questions that its steps ask, to keep its place in the list."""
@@ -80,7 +91,9 @@ class FightScreen(BaseScreen):
         kind: Callable[[FightContext], Prompt]
         if session.draft and asked:
             moment: object = len(session.history), session.draft.command.verb, len(session.draft.steps), asked.key
+            moment = moment, isinstance(asked, Target) and asked.several  # Another weapon may have an area.
             kind = next((prompt for type, prompt in _PROMPTS.items() if isinstance(asked, type)), TypingPrompt)
+            kind = _OWN_PROMPTS.get((session.draft.command.verb, asked.key), kind)
         else:
             moment = kind = Aftermath if session.fight.phase is Phase.AFTERMATH else Choosing
         if kind is Aftermath:

@@ -10,6 +10,9 @@ from tracker.engine.state import UNARMED_WORDS, Weapon
 from tracker.engine.words import Glossary, fold
 from tracker.text.wording import Words
 
+_HOUSE_FIELDS = {"group_name", "arrival", "own_counters", "ability_names", "effect_names"}
+_HOUSE_FIELDS |= {"inflicts_mark", "inflicts_rounds", "radius"}
+
 
 class Cell(NamedTuple):
     path: Path
@@ -105,13 +108,20 @@ def cell_at(fields: Mapping[str, Field], dotted: str) -> Cell:
     return Cell((key,), fields[key])
 
 
+def is_of_house_rules(field: Field) -> bool:
+    """Whether it is one of a sheet's or a weapon's fields for the GM's own rules."""
+    return field.attribute in _HOUSE_FIELDS
+
+
 def every_cell(fields: Mapping[str, Field], table: Table, path: Path = ()) -> Iterator[Cell]:
     for key, field in fields.items():
         kind, value = field.kind, table.get(key)
         if isinstance(kind, Groups):
             # After the name come the ruleset's own fields, such as the damage: they are the ones most often typed.
             common = fields_of(Weapon).keys() - {"name"}
-            inner = dict(sorted(fields_of(kind.struct).items(), key=lambda item: item[0] in common))
+            inner = dict(
+                sorted(fields_of(kind.struct).items(), key=lambda item: (is_of_house_rules(item[1]), item[0] in common))
+            )
             for index, item in enumerate(value or ()):
                 yield from every_cell(inner, item, (*path, key, index))
         elif isinstance(kind, Group):

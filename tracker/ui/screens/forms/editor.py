@@ -17,17 +17,18 @@ from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Path, Table, read_table, write_table
 from tracker.storage.unfinished import Unfinished
-from tracker.ui.content import BLANK, DIM, KEY, cell, join, link, paragraphs, text
+from tracker.ui.content import BLANK, DIM, KEY, cell, fit, join, link, paragraphs, text
 from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.screens.forms import completing
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
-from tracker.ui.screens.forms.field_groups import NOTES
+from tracker.ui.screens.forms.field_groups import NOTES, arrange
 from tracker.ui.screens.forms.form import Form, value_cell
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
 from tracker.ui.widgets.field import Notes, TextWidget
 from tracker.ui.widgets.in_place import InPlace
-from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.lines import LazyLines, Lines
 
 Apply = Callable[[Table], object]
 
@@ -58,12 +59,13 @@ def _with_changes(now: Any, typed: Any, before: Any) -> Any:
 class Editor(Form):
     topic, guide = "topic.editor", "guide.editor"
     label_style = DIM
+    applies_unchanged = False
+    """Whether Enter applies a table in which nothing was typed."""
 
     def __init__(self, state: AppState, rules: AnyRuleset, fields: Mapping[str, Field], table: Table, apply: Apply):
         super().__init__(state, rules)
         self.fields, self.apply, self.table, self.index = fields, apply, deepcopy(table), 0
         self.cells = list(every_cell(fields, self.table))
-        self.tab_order = fields
         self.original = deepcopy(self.table)
         self._checked: Table | None = None
         self._drawn: dict[int, tuple[object, Content]] = {}
@@ -83,6 +85,17 @@ class Editor(Form):
 
     def label(self, each: Cell) -> str:
         raise NotImplementedError
+
+    def offered(self, each: Cell) -> Sequence[str]:
+        """The words that a cell takes, where they are known and it is not one of a few choices."""
+        return ()
+
+    def tab_stops(self) -> list[Cell]:
+        return self.cells
+
+    def before_applying(self, go_on: Callable[[], object]) -> None:
+        """The table is good. Call `go_on`, now or after a question."""
+        go_on()
 
     @property
     def here(self) -> tuple[Table, Cell]:
@@ -105,7 +118,7 @@ class Editor(Form):
     def navigate(self, key: Key) -> bool:
         self.cells = list(every_cell(self.fields, self.table))  # A shield that was switched on has brought its own.
         if key.name in ("tab", "shift+tab"):
-            stops = list(every_cell(self.tab_order, self.table))
+            stops = self.tab_stops()
             place = stops.index(self.here[1]) + (1 if key.name == "tab" else -1)
             self.go(self.cells.index(stops[place % len(stops)]))
         elif key.name in ("down", "up"):
@@ -114,21 +127,42 @@ class Editor(Form):
             self.go(max(0, min(len(self.cells) - 1, self.index + (18 if key.name == "pagedown" else -18))))
         elif key.name == "enter":
             self._finish()
+        elif key.name == "right" and (word := self._completion()):
+            self._complete(word)
         else:
             return False
         return True
 
+    def _completion(self) -> str | None:
+        """An old value is left alone, so that the arrow is safe to hold down."""
+        widget, offered = self.input, self.offered(self.here[1])
+        if not (offered and isinstance(widget, field.Field) and widget.cursor_at_end and not widget.all_selected):
+            return None
+        found = completing.candidates(widget.value, offered)
+        return found[0] if found and (self._touched or not widget.value) else None
+
+    def _complete(self, word: str) -> None:
+        self.input.set(completing.completed(self.input.value, word))
+        self.edited(self.input)
+
     def clicked(self, kind: str, value: Any) -> None:
-        self.go(value)
+        if kind == "word":
+            self._complete(value)
+        else:
+            self.go(value)
 
     def _finish(self, then: Callable[[], object] = lambda: None) -> None:
         if problems := problems_of(self.read, self.table):
             self.go(next((i for i, each in enumerate(self.cells) if problem_at(problems, each)), self.index))
             raise Refusal(problem_at(problems, self.here[1]) or next(iter(problems.values())))
-        if self.changed:
-            self.apply(self.table)
-        self.close()
-        then()
+
+        def go_on() -> None:
+            if self.changed or self.applies_unchanged:
+                self.apply(self.table)
+            self.close()
+            then()
+
+        self.before_applying(go_on)
 
     def ways_to_save(self, then: Callable[[], object]) -> list[tuple[str, Callable[[], object]]]:
         return [(self.words("menu.apply"), partial(self._finish, then))]
@@ -154,23 +188,52 @@ class Editor(Form):
             self._drawn[index] = look, link(join(mark, label, value), "cell", index)
         return self._drawn[index][1]
 
+    def in_columns(
+        self,
+        cells: Sequence[Cell],
+        labels: int,
+        width: int,
+        group: Callable[[Cell], object],
+        name: Callable[[Cell], str],
+    ) -> LazyLines:
+        """The cells under the heading of each `group`, which `name` gives for its first."""
+        headings, self.regions = arrange(cells, labels, width, group)
+
+        def draw(y: int) -> Content:
+            if y in headings:
+                heading = text(f" {name(headings[y])} ", "bold")
+                return fit(join(heading, text("─" * (width - heading.cell_length), "$frame")), width)
+            in_line = ((index, region.width) for index, region in enumerate(self.regions) if region.y == y)
+            return join(*(self.draw_cell(index, labels, room) for index, room in in_line), gap=" ")
+
+        return LazyLines(max(region.y for region in self.regions) + 1, draw)
+
     def repaint(self) -> None:
         self.cells = list(every_cell(self.fields, self.table))
         if self._checked != self.table:
-            self._checked, self.problems = deepcopy(self.table), problems_of(self._check, self.table)
+            self._checked, self.problems = deepcopy(self.table), problems_of(self.check, self.table)
         super().repaint()
 
-    def _check(self, table: Table) -> None:
+    def check(self, table: Table) -> None:
         self.implied = self.read(table)
 
     def show(self) -> None:
         here, problem = self.here[1], problem_at(self.problems, self.here[1])
         (view := self.query_one("#fields", Lines)).show(self.lines)
-        self.shrink_to(len(view.lines) + (8 if self.has_class("-narrow") else 0))  # There the notes are beneath.
+        self.shrink_to(
+            len(view.lines) + (8 if self.has_class("-narrow") and self.query(Notes) else 0)
+        )  # Notes beneath.
         self.show_cell(here.text(self.implied, self.words), problem)
         self.query_one(InPlace).follow()
         explain = partial(self.explain, self.label(here), self.about_cell("about-field"), problem)
-        self.query_one("#explanation", Lines).show(explain)
+        self.query_one("#explanation", Lines).show(partial(self._with_offers, explain))
+
+    def _with_offers(self, explain: Callable[[int], list[Content]], width: int) -> list[Content]:
+        """The words that the cell takes have at least the last line."""
+        if not (offered := self.offered(self.here[1])):
+            return explain(width)
+        room = self.query_one("#explanation").size.height
+        return [*explain(width)[: max(1, room - 1)], *completing.offer_lines(self.input.value, offered, width)]
 
     def status(self) -> Content:
         bad = tuple(self.label(each) for each in self.cells if problem_at(self.problems, each))

@@ -14,16 +14,18 @@ from textual.widget import Widget
 
 from tracker.engine import limits
 from tracker.engine.fields import Field, Name
+from tracker.engine.house.declared import HouseRules
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant, Table, is_blank, read_sheet, read_table, write_table
 from tracker.importers.pasted import is_importable
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
-from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
+from tracker.storage.encounters import Encounter
 from tracker.storage.unfinished import FormKind, Unfinished
 from tracker.text.terminal import inert
 from tracker.ui.content import DIM, KEY, join, link, text
+from tracker.ui.game import game_in_play
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.dialogs import ask_where_to_save
 from tracker.ui.screens.forms.cells import Cell, problem_at
@@ -32,6 +34,8 @@ from tracker.ui.screens.forms.form import Form
 from tracker.ui.screens.forms.grid_names import Suggestions
 from tracker.ui.screens.forms.grid_paste import bare_cells, fill_in, read_pasted, rows_of
 from tracker.ui.screens.forms.grid_rows import GridRows, is_empty
+from tracker.ui.screens.forms.house.of_grid import GridBook
+from tracker.ui.screens.forms.house.rule_list import RuleList
 from tracker.ui.screens.forms.sheet_editor import SheetEditor
 from tracker.ui.screens.import_review import bring_in
 from tracker.ui.state import AppState
@@ -42,16 +46,17 @@ from tracker.ui.widgets.preview import Preview
 
 TITLE = Cell(("title",), Field("title", "title", Name()))
 TITLE_ROW = -1
+AddCombatants = Callable[[Sequence[NewCombatant], HouseRules], object]
 
 
 def encounter_grid(state: AppState, rules: AnyRuleset, begin: Callable[[Encounter], object]) -> "GridScreen":
     return GridScreen(state, rules, [{}], begin, whole=True)
 
 
-def newcomers_grid(
-    state: AppState, rules: AnyRuleset, first: Table, add_combatants: Callable[[Sequence[NewCombatant]], object]
-) -> "GridScreen":
-    grid = GridScreen(state, rules, [first], lambda encounter: add_combatants(encounter.newcomers), whole=False)
+def newcomers_grid(state: AppState, rules: AnyRuleset, first: Table, add_combatants: AddCombatants) -> "GridScreen":
+    grid = GridScreen(state, rules, [first], lambda made: add_combatants(made.newcomers, made.house), whole=False)
+    if game := game_in_play(state):
+        grid.book.of_session = game.fight.house
     grid.column = 3 if first.get("name") else 0
     return grid
 
@@ -71,6 +76,7 @@ class GridScreen(Form):
         self.head: Table = {}
         self.rulings = write_table(rules.new_rulings(), whole=True)
         self.suggestions = Suggestions(state, rules)
+        self.book = GridBook(state, rules, self._will_change_rules, self._open_over)
         self.row = self.column = 0
 
     def compose_body(self) -> ComposeResult:
@@ -97,10 +103,12 @@ class GridScreen(Form):
     def contents(self) -> Unfinished:
         label = self.head.get("title") or ", ".join(str(row["name"]) for row in self.rows[:4] if row.get("name"))
         kind: FormKind = "encounter" if self.whole else "newcomers"
-        return Unfinished(kind, self.rules.name, label, self.rows, (self.row, self.column), self.head, self.rulings)
+        cursor, house = (self.row, self.column), self.book.tables()
+        return Unfinished(kind, self.rules.name, label, self.rows, cursor, self.head, self.rulings, house=house)
 
     def restore(self, contents: Unfinished) -> None:
         self.rows, self.head, self.rulings = contents.tables, contents.head, contents.rulings
+        self.book.restore(contents.house)
         self.row = max(TITLE_ROW if self.whole else 0, min(contents.cursor[0], len(self.rows) - 1))
         self.column = contents.cursor[1] % len(self.columns)
 
@@ -180,6 +188,7 @@ class GridScreen(Form):
         self.enter_cell()
         self.will_change()
         self.rows = rows or [{}]
+        self.book.take_in(encounter.house)
         self.head["title"] = self.head.get("title") or encounter.title
         self.go(len(self.rows), 0)
 
@@ -196,6 +205,7 @@ class GridScreen(Form):
             raise Refusal("nobody-here")
         title = self.words("grid.untitled") if is_blank(self.head.get("title")) else Name().read(self.head["title"])
         encounter = Encounter(self.rules, title, newcomers, read_table(self.rules.rulings_type, self.rulings))
+        encounter.house = self.book.needed_with(newcomers)
         encounter.fight()
         return encounter
 
@@ -206,10 +216,9 @@ class GridScreen(Form):
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         encounter = self.encounter()
-        sheets = [newcomer_sheet(self.rules, newcomer) for newcomer in encounter.newcomers]
 
         def write(path: Path) -> None:
-            write_atomically(path, encounter_text(self.rules, encounter.title, sheets, encounter.rulings).encode())
+            write_atomically(path, encounter.text().encode())
             self.changed = False
 
         ask_where_to_save(
@@ -228,7 +237,8 @@ class GridScreen(Form):
             self.rows[index] = table
             self.enter_cell()
 
-        return self._open_over(SheetEditor(self.state, self.rules, self.reader.sheet(self.rows[index]), apply))
+        sheet = self.reader.sheet(self.rows[index])
+        return self._open_over(SheetEditor(self.state, self.rules, sheet, apply, self.book.known))
 
     def edit_rulings(self) -> Editor:
         def apply(table: Table) -> None:
@@ -236,6 +246,10 @@ class GridScreen(Form):
             self.rulings = table
 
         return self._open_over(rulings_editor(self.state, self.rules, self.rulings, apply))
+
+    def _will_change_rules(self) -> None:
+        self.enter_cell()
+        self.will_change()
 
     def _open_over(self, editor: Editor) -> Editor:
         self.editor, editor.keeps_itself = editor, False
@@ -256,6 +270,7 @@ class GridScreen(Form):
             bind("form-sheet", self.edit_sheet),
             bind("form-save", self._save),
             *([bind("form-rulings", self.edit_rulings)] if self.whole and self.rulings else []),
+            *([bind("house-rules", lambda: self.state.open(RuleList(self.book)))] if self.whole else []),
             bind("form-remove", self._remove_row, self.words("grid.remove-row")),
             bind("form-undo", self.undo),
         ]

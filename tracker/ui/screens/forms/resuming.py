@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tracker import rules as rulesets
 from tracker.engine.message import Refusal, say
+from tracker.engine.sheets.house_tables import read_rule
 from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
@@ -17,7 +18,9 @@ from tracker.ui.screens.dialogs import Menu
 from tracker.ui.state import AppState
 
 if TYPE_CHECKING:  # The forms are loaded only once one is resumed, so that the app starts sooner.
+    from tracker.ui.screens.forms.editor import Editor
     from tracker.ui.screens.forms.form import Form
+    from tracker.ui.screens.forms.house.books import RuleBook
 
 
 def offer_unfinished(
@@ -82,17 +85,33 @@ def _reopen(form: "Form", contents: Unfinished) -> "Form":
 
     form.restore(contents)
     form.changed = True
-    if contents.editor and isinstance(form, GridScreen):
-        _reopen(form.edit_rulings() if contents.editor.kind == "rulings" else form.edit_sheet(), contents.editor)
+    if (over := contents.editor) and isinstance(form, GridScreen):
+        editors: dict[str, Callable[[], Editor]] = {
+            "rulings": form.edit_rulings,
+            "rule": partial(_rule_editor, form.book, over),
+        }
+        _reopen(editors.get(over.kind, form.edit_sheet)(), over)
     return form
+
+
+def _rule_editor(book: "RuleBook", contents: Unfinished) -> "Editor":
+    from tracker.ui.screens.forms.house.rule_editor import open_rule_editor
+
+    kind, model = contents.head["kind"], contents.head.get("model")
+    editor = open_rule_editor(book, kind, read_rule(kind, model) if model else None)
+    editor.original = contents.tables[-1]
+    return editor
 
 
 def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> "Form | None":
     from tracker.ui.screens.forms.editor import rulings_editor_in
     from tracker.ui.screens.forms.grid import newcomers_grid
+    from tracker.ui.screens.forms.house.books import SessionBook
     from tracker.ui.screens.forms.sheet_editor import sheet_editor_in
 
     form: Form
+    if contents.kind == "rule":
+        return _reopen(_rule_editor(SessionBook(game), contents), contents)
     if contents.kind == "newcomers":
         form = newcomers_grid(state, game.rules, {}, game.add_combatants)
     elif contents.kind == "rulings":
@@ -116,5 +135,7 @@ def _open_grid(state: AppState, contents: Unfinished, begin: Callable[[Encounter
         typed = contents.tables[0]
         rows, rulings = ([typed], grid.rulings) if contents.kind == "sheet" else ([{}], typed)
         contents = Unfinished("encounter", contents.ruleset, "", rows, rulings=rulings)
+    elif contents.kind == "rule":
+        contents = Unfinished("encounter", contents.ruleset, "", [{}], rulings=grid.rulings, editor=contents)
     state.open(grid)
     return _reopen(grid, contents)

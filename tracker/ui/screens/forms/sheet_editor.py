@@ -1,6 +1,7 @@
 """The editor for every field of a sheet: in groups, with the notes in a text area."""
 
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
@@ -8,48 +9,107 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from tracker.engine.fields import Group, Groups
+from tracker.engine.fields import Group, Groups, items
+from tracker.engine.house.declared import Ability, HouseRules
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Table, read_sheet, rewrite, sheet_fields, whole_sheet
-from tracker.engine.state import UNARMED, AnyCombatant
+from tracker.engine.sheets.house_tables import sheet_problems
+from tracker.engine.sheets.house_words import HouseWords
+from tracker.engine.sheets.tables import BadSheet, Table, read_sheet, rewrite, sheet_fields, whole_sheet
+from tracker.engine.state import SIDES, UNARMED, AnyCombatant
+from tracker.engine.words import fold
 from tracker.storage.unfinished import Unfinished
-from tracker.ui.content import BLANK, KEY, fit, join, text
-from tracker.ui.game import Game
+from tracker.ui.content import BLANK, KEY, join, text
+from tracker.ui.game import Game, library_for
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at
+from tracker.ui.screens.forms.cells import Cell, every_cell, is_of_house_rules, problem_at
 from tracker.ui.screens.forms.editor import Apply, Editor
-from tracker.ui.screens.forms.field_groups import NOTES, arrange, group_name, in_groups
+from tracker.ui.screens.forms.field_groups import NOTES, group_name, group_of, in_groups
+from tracker.ui.screens.forms.house import vocabulary
+from tracker.ui.screens.forms.house.counters import offer_counters
 from tracker.ui.screens.search_menus import Choice, SearchMenu
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Notes
 from tracker.ui.widgets.lines import LazyLines, Lines
 from tracker.ui.widgets.preview import Preview
 
-_TABBED_LATE = ("group", "arrives", "counters", "abilities", "effects")
-"""Fields of every sheet that the first release lacked. Tab takes them after a ruleset's own, so that habits hold."""
-
 
 def sheet_editor_in(game: Game, who: AnyCombatant) -> "SheetEditor":
     def apply(table: Table) -> None:
         game.do(partial(game.controller.change_sheet, who.id, table))
 
-    return SheetEditor(game.state, game.rules, whole_sheet(who), apply, joined=who)
+    return SheetEditor(game.state, game.rules, whole_sheet(who), apply, game.fight.house, joined=who)
 
 
 class SheetEditor(Editor):
     def __init__(
-        self, state: AppState, rules: AnyRuleset, table: Table, apply: Apply, joined: AnyCombatant | None = None
+        self,
+        state: AppState,
+        rules: AnyRuleset,
+        table: Table,
+        apply: Apply,
+        house: HouseRules,
+        joined: AnyCombatant | None = None,
     ):
-        """Someone who has `joined` a fight keeps their id, and is one person."""
+        """Someone who has `joined` a fight keeps their id, and is one person.
+
+        The sheet may name the rules in `house`, and those in the library.
+        """
         fields = {key: each for key, each in sheet_fields(rules).items() if not (joined and key in ("id", "count"))}
         super().__init__(state, rules, in_groups(fields), table, apply)
-        self.joined, self._notes_title = joined, BLANK
+        self.house, self.joined, self._notes_title = house, joined, BLANK
         self._previewed: AnyCombatant | None = None
         """Who the sheet came to, the last time that it was good."""
-        # Tab is typed blind, so it keeps to the order of declaration however the fields are grouped on the screen.
-        keys = sorted(fields, key=lambda key: (isinstance(fields[key].kind, Groups), key in _TABBED_LATE))
-        self.tab_order = {key: fields[key] for key in keys}
+        self._tab_order = dict(sorted(fields.items(), key=lambda item: isinstance(item[1].kind, Groups)))
+
+    def tab_stops(self) -> list[Cell]:
+        """Tab is typed blind, so it keeps to the order of declaration, and comes to the house rules' fields last."""
+        return sorted(every_cell(self._tab_order, self.table), key=lambda each: is_of_house_rules(each.field))
+
+    @cached_property
+    def _with_library(self) -> HouseRules:
+        return self.house.over(library_for(self.state).house(self.rules))
+
+    @cached_property
+    def _names(self) -> HouseWords:
+        listed = library_for(self.state).house(self.rules, every_language=False)
+        return HouseWords(self.rules, self.house.over(listed), None)
+
+    def offered(self, each: Cell) -> Sequence[str]:
+        attribute = each.field.attribute
+        others = self._game.fight.combatants.values() if self._game else ()
+        if attribute in ("effect_names", "inflicts_mark"):
+            return list(vocabulary.marks(self.words, self._names).values())
+        if attribute == "ability_names":
+            return list(self._names.house.abilities)
+        if attribute == "own_counters":
+            spent = (name for ability in self._abilities(self._previewed) for name in ability.spend)
+            names = (*spent, *(name for other in others for name in other.own_counters))
+            return [name for name in dict.fromkeys(names) if name not in self._names.counters]
+        if attribute == "group_name":
+            return list(dict.fromkeys(other.group_name for other in others if other.group_name))
+        if attribute == "side":
+            return [self.words(f"side.{side}") for side in dict.fromkeys((*SIDES, *(other.side for other in others)))]
+        return [self.words("house.cue")] if attribute == "arrival" else []
+
+    def _abilities(self, who: AnyCombatant | None) -> list[Ability]:
+        return (
+            list(filter(None, map(self._with_library.ability, who.ability_names))) if who and who.ability_names else []
+        )
+
+    def before_applying(self, go_on: Callable[[], object]) -> None:
+        """An ability that is new on the sheet may spend a counter that is not there."""
+        who = self._previewed
+        assert who
+
+        def add(counters: dict[str, int]) -> None:
+            if counters:
+                self.table["counters"] = (whole_sheet(who).get("counters") or {}) | counters
+            go_on()
+
+        had = {fold(name) for name in items(self.original.get("abilities") or ())}
+        new = [ability for ability in self._abilities(who) if fold(ability.name) not in had]
+        offer_counters(self.state, self.rules, [who], new, add)
 
     def compose_body(self) -> ComposeResult:
         with Container(id="body"):
@@ -63,6 +123,8 @@ class SheetEditor(Editor):
         absent = {key: False for key, each in self.fields.items() if isinstance(each.kind, Group)}
         rules, joined = self.rules, self.joined
         self._previewed = who = rewrite(rules, joined, table) if joined else read_sheet(rules, table).combatant
+        if sheet_problems(rules, self.house, who) and (problems := sheet_problems(rules, self._with_library, who)):
+            raise BadSheet(problems)
         return absent | whole_sheet(who) | {"count": 1}
 
     def contents(self) -> Unfinished:
@@ -123,7 +185,8 @@ class SheetEditor(Editor):
         self.will_change()
         if self.table[key].pop(int(path[1])).get("name") == self.table.get("holding"):
             self.table["holding"] = UNARMED
-        self.go(min(self.index, len(list(every_cell(self.fields, self.table))) - 2))
+        cells = list(every_cell(self.fields, self.table))
+        self.go(min(self.index, max(n for n, each in enumerate(cells[:-1]) if group_of(each) != "house")))
 
     def commands(self) -> list[KeyCommand]:
         bind, lists = self.state.bind, [key for key, each in self.fields.items() if isinstance(each.kind, Groups)]
@@ -139,16 +202,7 @@ class SheetEditor(Editor):
     def lines(self, width: int) -> LazyLines:
         cells = self.cells[:-1]  # The notes have a panel of their own.
         labels = min(20, max(cell_len(self.label(each)) for each in cells) + 1) + 2
-        headings, self.regions = arrange(cells, labels, width)
-
-        def draw(y: int) -> Content:
-            if y in headings:
-                name = text(f" {group_name(self.words, self.table, headings[y])} ", "bold")
-                return fit(join(name, text("─" * (width - name.cell_length), "$frame")), width)
-            in_line = ((index, region.width) for index, region in enumerate(self.regions) if region.y == y)
-            return join(*(self.draw_cell(index, labels, room) for index, room in in_line), gap=" ")
-
-        return LazyLines(max(region.y for region in self.regions) + 1, draw)
+        return self.in_columns(cells, labels, width, group_of, partial(group_name, self.words, self.table))
 
     def show(self) -> None:
         super().show()

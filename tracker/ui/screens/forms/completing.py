@@ -1,0 +1,41 @@
+"""Completing the word that is being typed in a cell, from those that the field takes."""
+
+import re
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from tracker.ui.content import DIM, KEY, flow, link, text
+from tracker.ui.matching import best_matches
+
+_LAST_WORD = re.compile(r"(?:[^,，、+＋]|[+＋](?=\s*\d))*$")
+"""After the last comma, or the last plus that is not a number's sign."""
+
+
+def _split(typed: str) -> tuple[str, str]:
+    found = _LAST_WORD.search(typed)
+    word = found[0].lstrip() if found else ""
+    return typed[: len(typed) - len(word)], word
+
+
+def candidates(typed: str, offered: Sequence[str]) -> list[str]:
+    """What the last word may become. After one that is whole come the others, so that one key steps through them."""
+    word = _split(typed)[1]
+    if word in offered:
+        place = offered.index(word)
+        return [*offered[place + 1 :], *offered[:place]]
+    return best_matches(word, (((each,), each) for each in offered))
+
+
+def completed(typed: str, word: str) -> str:
+    return _split(typed)[0] + word
+
+
+def offer_lines(typed: str, offered: Sequence[str], width: int) -> list[Content]:
+    """The arrow takes the first. Where none fits what was typed, all are listed."""
+    found = candidates(typed, offered)
+    pieces = (
+        link(text(word, "$accent" if found and not index else DIM), "word", word)
+        for index, word in enumerate((found or offered)[:60])
+    )
+    return flow([text("→" if found else "", KEY), *pieces], width)
