@@ -64,7 +64,7 @@ def told(session, line):
 
 def test_next_keeps_the_party_and_brings_back_who_fled(played):
     session = played(FOUGHT)
-    assert told(session, "next second.toml").startswith("#7 Next fight: The Traitor → Voss, Thug A, Thug B, Thug C")
+    assert told(session, "next second.toml").startswith("#7 Next fight: The Traitor → Voss, Thug A–C, Turncoat")
     fight = session.fight
     assert {id: (c.number, c.hp_now, c.hp) for id, c in fight.combatants.items()} == {
         "aya": (1, 12, 20),
