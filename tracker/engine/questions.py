@@ -1,7 +1,8 @@
 """Questions that a person, a script or a policy answers, always in the words of the command grammar."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -31,6 +32,8 @@ class Question(Struct, frozen=True, kw_only=True):
     """What the GM should know in order to answer."""
     label: Message | None = None
     """What its toggle is called, where the key's own name would mislead."""
+    compared: Callable[[Any], Message | str] | None = None
+    """If set, its toggle opens a list of the answers with the odds of each. This gives the note beside an answer."""
 
     def parse(self, text: str, glossary: Glossary) -> Any:
         raise NotImplementedError
@@ -194,6 +197,27 @@ class Checkpoint(Struct, frozen=True):
     """What the parts so far have added up to."""
     targets: tuple[str, ...] = ()
     """Those whom the parts are for, if there is a part for each."""
+
+
+class Fate(NamedTuple):
+    hp_now: int
+    down: bool
+    disabled: bool
+    """Whether they are down, or newly stunned or crippled."""
+
+
+Chances = Callable[[Trial], Sequence[tuple[Hashable, Fraction]]]
+"""Gives the chance of each outcome of a trial."""
+
+
+class Foreseen(Checkpoint, frozen=True, kw_only=True):
+    """Yielded by an attack that can work out the rest of its odds faster than by following every die."""
+
+    target: str
+    rolls: tuple[str, ...]
+    """The keys of the rolls still to come. If the GM has typed one of them, the odds follow the dice after all."""
+    fates: Callable[[Chances], Generator[None, None, Mapping[Fate, int]]]
+    """Returns what may become of the target, with weights in proportion to the chances."""
 
 
 Step = Question | Trial | Remark | Checkpoint

@@ -38,6 +38,8 @@ class Condition(Struct, frozen=True):
     """Whether it takes its bearer out of the fight."""
     stuns: bool = False
     """Whether its bearer is stunned or surprised, and so can neither wait nor use an ability."""
+    cripples: bool = False
+    """Whether it is the loss of a limb or the like. The odds count it with being stunned or down."""
 
 
 COMMON_CONDITIONS = {

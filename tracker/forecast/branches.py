@@ -3,9 +3,9 @@
 A rule is a generator, which cannot be copied. So each branch plays it again from its start, with a script of outcomes.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from math import prod
 
@@ -18,7 +18,7 @@ from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.dice import Dice, ways
 from tracker.engine.events import FAILED, Remark
-from tracker.engine.questions import Checkpoint, Question
+from tracker.engine.questions import Checkpoint, Fate, Foreseen, Question
 from tracker.engine.rolls import targets_named
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
@@ -43,6 +43,8 @@ class Branch(Struct, frozen=True):
     targets: tuple[str, ...]
     failures: frozenset[str | None]
     """The targets for whom the command failed. None stands for the command as a whole."""
+    foreseen: tuple[str, Callable[[], Generator[None, None, Mapping[Fate, int]]]] | None = None
+    """If the branch stops short, its target, and what the rule foresees for them."""
 
 
 class _Run:
@@ -118,8 +120,8 @@ class _Search:
     A script waits at each new checkpoint for the others, and those in equal states are merged.
     """
 
-    def __init__(self, rules: AnyRuleset, fight: AnyFight, command: Command) -> None:
-        self.rules, self.fight, self.command = rules, fight, command
+    def __init__(self, rules: AnyRuleset, fight: AnyFight, command: Command, foresee: bool) -> None:
+        self.rules, self.fight, self.command, self.foresee = rules, fight, command, foresee
         self.ready = [_Script(Fraction(1))]
         self.held: dict[tuple[int, ...], dict[Hashable, _Script]] = {}
         """Waiting scripts, by the parts done in each open series (outermost first), and then by their state."""
@@ -144,6 +146,11 @@ class _Search:
         origins: dict[object, Hashable] = {}
         answer: Hashable = None
         while (step := run.next(answer)) is not None:
+            if isinstance(step, Foreseen):
+                if self.foresee and self.answered.isdisjoint(step.rolls):
+                    return replace(run.branch(chance), foreseen=(step.target, partial(step.fates, self.chances)))
+                answer = None
+                continue
             if isinstance(step, Checkpoint):
                 answer, checkpoints = None, checkpoints + 1
                 progress[step.series] = step.done
@@ -161,11 +168,14 @@ class _Search:
             if len(taken) < len(script.outcomes):
                 answer = script.outcomes[len(taken)]
             else:
-                (answer, weight), *others = _outcome_chances(step.judge, *_dice_and_bonuses(step, self.command))
+                (answer, weight), *others = self.chances(step)
                 self.ready += [_Script(chance * other, (*taken, outcome), checkpoints) for outcome, other in others]
                 chance *= weight
             taken.append(answer)
         return run.branch(chance)
+
+    def chances(self, trial: Trial) -> OutcomeChances:
+        return _outcome_chances(trial.judge, *_dice_and_bonuses(trial, self.command))
 
     def hold(self, place: tuple[int, ...], same: Hashable, script: _Script) -> None:
         held = self.held.setdefault(place, {})
@@ -179,9 +189,11 @@ class _Search:
         return msgspec.json.encode((replace(fight, combatants={}), changed, gone), order="deterministic")
 
 
-def every_branch(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch | None]:
+def every_branch(
+    rules: AnyRuleset, fight: AnyFight, command: Command, foresee: bool = False
+) -> Iterator[Branch | None]:
     """Yields each branch, and None for a run that waits at a checkpoint. Raises `TooManyBranches` and `Refusal`."""
-    return _Search(rules, fight, command).branches()
+    return _Search(rules, fight, command, foresee).branches()
 
 
 def sampled_branches(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Branch]:

@@ -30,17 +30,19 @@ class Odds(Struct, frozen=True):
 
     harmful: bool = False
     """For a command that is no blow, whether its damage is worth showing."""
+    disabled: Fraction = Fraction()
+    """The chance that any target is incapacitated afterwards, or newly stunned or crippled."""
 
     @property
     def mean_damage(self) -> Fraction:
         return sum((amount * chance for amount, chance in self.damage.items()), Fraction())
 
 
-Result = tuple[bool, bool, int]
-"""Whether the command worked on a target, whether they are down, and the HP that they lost."""
+Result = tuple[bool, bool, bool, int]
+"""Whether the command worked on a target, whether they are down, whether disabled, and the HP that they lost."""
 ResultWeights = defaultdict[Result, Fraction | int]
 
-_UNTOUCHED: Result = False, False, 0
+_UNTOUCHED: Result = False, False, False, 0
 
 
 def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
@@ -55,27 +57,34 @@ def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Itera
     if action.resolve is None:
         raise Refusal("no-odds", verb=say(f"verb.{command.verb}"))
     try:
-        yield from _added_up(fight, every_branch(rules, fight, command), action, exact=True)
+        yield from _added_up(rules, fight, every_branch(rules, fight, command, not action.repeats), action, exact=True)
     except TooManyBranches:
-        yield from _added_up(fight, sampled_branches(rules, fight, command), action, exact=False)
+        yield from _added_up(rules, fight, sampled_branches(rules, fight, command), action, exact=False)
 
 
 def _added_up(
-    fight: AnyFight, branches: Iterable[Branch | None], action: Action, *, exact: bool
+    rules: AnyRuleset, fight: AnyFight, branches: Iterable[Branch | None], action: Action, *, exact: bool
 ) -> Iterator[Odds | None]:
     whole: ResultWeights = defaultdict(int)
     each: defaultdict[str, ResultWeights] = defaultdict(lambda: defaultdict(int))
     rolled = not exact
+    disabling = {name for name, condition in rules.conditions.items() if condition.stuns or condition.cripples}
+
     for branch in branches:
-        if branch:
+        if branch and branch.foreseen:
+            id, foresee = branch.foreseen
+            fates, hp, rolled = (yield from foresee()), fight.combatants[id].hp_now, True
+            share = Fraction(branch.weight, sum(fates.values()))
+            for fate, weight in fates.items():
+                whole[True, fate.down, fate.disabled, max(0, hp - fate.hp_now)] += share * weight
+        elif branch:
             rolled = rolled or branch.weight != 1 or bool(branch.failures)
-            results = {id: _result(fight, branch, id) for id in branch.targets}
+            results = {id: _result(fight, branch, id, disabling) for id in branch.targets}
             for id, result in results.items():
                 each[id][result] += branch.weight
-            landed, down, lost = zip(*results.values(), strict=True) if results else ((), (), ())
-            whole[any(landed) if action.damaging and results else not branch.failures, any(down), sum(lost)] += (
-                branch.weight
-            )
+            landed, down, disabled, lost = zip(*results.values(), strict=True) if results else ((), (), (), ())
+            worked = any(landed) if action.damaging and results else not branch.failures
+            whole[worked, any(down), any(disabled), sum(lost)] += branch.weight
         yield None
 
     def odds_from(weights: ResultWeights) -> Odds:
@@ -87,16 +96,19 @@ def _added_up(
 
 
 def _odds_from(weights: ResultWeights, rolled: bool, exact: bool) -> Odds:
-    every, success, down = Fraction(sum(weights.values())), Fraction(), Fraction()
+    every, success, down, disabled = Fraction(sum(weights.values())), Fraction(), Fraction(), Fraction()
     damage: dict[int, Fraction] = {}
-    for (worked, fell, lost), weight in weights.items():
+    for (worked, fell, hampered, lost), weight in weights.items():
+        disabled += weight / every if hampered else 0
         success += weight / every if worked else 0
         down += weight / every if fell else 0
         damage[lost] = damage.get(lost, 0) + weight / every
-    return Odds(success, down, dict(sorted(damage.items())), rolled, exact)
+    return Odds(success, down, dict(sorted(damage.items())), rolled, exact, disabled=disabled)
 
 
-def _result(fight: AnyFight, branch: Branch, id: str) -> Result:
+def _result(fight: AnyFight, branch: Branch, id: str, disabling: set[str]) -> Result:
     before, after = fight.combatants.get(id), branch.after.combatants.get(id)
     lost = max(0, before.hp_now - after.hp_now) if before and after else 0
-    return branch.failures.isdisjoint((None, id)), bool(after and after.incapacitated), lost
+    down = bool(after and after.incapacitated)
+    disabled = down or bool(before and after and disabling.intersection(after.marks).difference(before.marks))
+    return branch.failures.isdisjoint((None, id)), down, disabled, lost

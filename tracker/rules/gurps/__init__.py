@@ -64,7 +64,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
         **dict.fromkeys((*LOW_POSTURES, *COVERS, *readying.NOT_READY), Condition(Lasts.FIGHT)),
         **dict.fromkeys(("all-out", "defending", "off-balance"), Condition(Lasts.TURN)),
         **surprise.CONDITIONS,
-        **dict.fromkeys(CRIPPLED, Condition(Lasts.LIFTED)),
+        **dict.fromkeys(CRIPPLED, Condition(Lasts.LIFTED, cripples=True)),
         **dict.fromkeys(reversed(GRAVEST_FIRST), Condition(Lasts.LIFTED, grave=True)),
     }
 

@@ -18,7 +18,7 @@ from tracker.rules.gurps.attacks import defending, explosions, melee_options, sh
 from tracker.rules.gurps.attacks.defence import Threat
 from tracker.rules.gurps.attacks.hit_roll import LOWEST_ATTACK, LOWEST_DECEPTIVE, HitRoll, in_melee
 from tracker.rules.gurps.attacks.means import ONLY_IN_MELEE, Means, choose_damage, choose_means, having_attacked
-from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Effect, Strike, strike, wounding_blow
+from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Effect, Strike, WoundingBlow, strike
 from tracker.rules.gurps.damage import DamageFormula
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.anatomy import Location
@@ -117,7 +117,7 @@ def _effect(fight: GurpsFight, basics: _Basics, blow: Blow) -> Generator[Step, A
     if blow.formula.explosive:
         return (yield from explosions.explosive_blow(fight, blow, basics.target))
     yield explosions.NOTHING_NEAR
-    return wounding_blow(blow, basics.aimed)
+    return WoundingBlow(blow, basics.aimed)
 
 
 def _shot(fight: GurpsFight, basics: _Basics) -> Generator[Step, Any, tuple[GurpsFight, _Declared]]:

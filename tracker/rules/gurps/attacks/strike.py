@@ -2,8 +2,8 @@
 
 from __future__ import annotations  # An inner function's would otherwise be worked out on every call.
 
-from collections.abc import Callable, Generator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Generator, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tracker.engine import turns
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import say
-from tracker.engine.questions import Choice, Resolution, Step, options
+from tracker.engine.questions import Chances, Choice, Fate, Foreseen, Resolution, Step, options
 from tracker.engine.rolls import Counted, counting_down
 from tracker.engine.squares import arc
 from tracker.engine.trials import Modifier, Trial
@@ -26,12 +26,15 @@ from tracker.rules.gurps.damage import DamageFormula
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.anatomy import Location
 from tracker.rules.gurps.success_rolls import roll
-from tracker.rules.gurps.wounds.blows import Blow, land, locate
+from tracker.rules.gurps.wounds.blows import Blow, land, locate, roll_harm, wound_from
 from tracker.rules.gurps.wounds.criticals import GREATEST, NOTHING_MORE, Critical, roll_critical
-from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, keep_concentration
+from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, Wound, keep_concentration
 from tracker.rules.gurps.wounds.knockback import keep_footing
+from tracker.rules.gurps.wounds.outlook import Slowly, victim
+from tracker.rules.gurps.wounds.wounding import FATIGUE
 
-STRIKE_ROLLS = ("hit", *defending.ROLLS, "location", "side", "critical", "damage", *INJURY_ROLLS, "footing", "fumble")
+_ONCE_IT_LANDS = ("location", "side", "critical", "damage", *INJURY_ROLLS, "footing", "fumble")
+STRIKE_ROLLS = ("hit", *defending.ROLLS, *_ONCE_IT_LANDS)
 _SIDES = options("arc", (FRONT, "side", "left", "right", REAR))
 
 
@@ -108,7 +111,11 @@ def _exchange(
         fight, hits, attacker_fumbles, defender_fumbles = yield from defending.defend(fight, target, plan, hits)
 
     if hits:
-        fight = yield from attack.effect(fight, fight.combatants[target.id], Landed(how, plan.threat.side))
+        effect, landed = attack.effect, Landed(how, plan.threat.side)
+        if isinstance(effect, WoundingBlow) and effect.can_be_foreseen(fight, target):
+            fates = partial(effect.fates, fight, target.id, landed, hits, defender_fumbles)
+            yield Foreseen(None, 0, 0, fight, target=target.id, rolls=_ONCE_IT_LANDS, fates=fates)
+        fight = yield from effect(fight, fight.combatants[target.id], landed)
     else:
         yield FAILED
     if attack.means.kick and how in (Hit.MISS, Hit.FUMBLE):
@@ -148,15 +155,43 @@ def critical_of(
     return (yield from roll_critical(fight.actor.id, target, location, from_rear=landed.side == REAR))
 
 
-def wounding_blow(blow: Blow, aimed: Location | None) -> Effect:
-    """An ordinary blow, at a random location if none is `aimed` at."""
+class WoundingBlow(Struct, frozen=True):
+    """The effect of an ordinary blow, at a random location if none is `aimed` at."""
 
-    def effect(fight: GurpsFight, target: Character, landed: Landed) -> Resolution[GurpsFight]:
-        location = target.torso if landed.how is Hit.ASTRAY else aimed or (yield from locate(target, None, blow.by))
-        critical, location = yield from critical_of(fight, target, location, landed)
-        return (yield from land(fight, blow, target, location, critical, pushes=True))
+    blow: Blow
+    aimed: Location | None
 
-    return effect
+    def _place(
+        self, fight: GurpsFight, target: Character, landed: Landed
+    ) -> Generator[Step, Any, tuple[Critical, Location]]:
+        location = target.torso if landed.how is Hit.ASTRAY else (yield from locate(target, self.aimed, self.blow.by))
+        return (yield from critical_of(fight, target, location, landed))
+
+    def __call__(self, fight: GurpsFight, target: Character, landed: Landed) -> Resolution[GurpsFight]:
+        critical, location = yield from self._place(fight, target, landed)
+        return (yield from land(fight, self.blow, target, location, critical, pushes=True))
+
+    def _wound(self, fight: GurpsFight, target: Character, landed: Landed) -> Generator[Step, Any, tuple[int, Wound]]:
+        critical, location = yield from self._place(fight, target, landed)
+        harm = yield from roll_harm(fight, self.blow, target, location, critical)
+        return harm.injury, wound_from(target, location, harm, critical)
+
+    def can_be_foreseen(self, fight: GurpsFight, target: Character) -> bool:
+        """The GM's effects and what a weapon inflicts are added outside the rule, so their odds follow every die."""
+        actor = fight.actor
+        affected = actor.id in fight.bearers or target.id in fight.bearers
+        return not (affected or self.blow.formula.type == FATIGUE or any(w.inflicts_mark for w in actor.weapons))
+
+    def fates(
+        self, fight: GurpsFight, id: str, first: Landed, hits: int, fumbles: bool, chances: Chances
+    ) -> Slowly[Mapping[Fate, int]]:
+        target = fight.combatants[id]
+        each = [first, *[Landed(Hit.HIT, first.side)] * (hits - 1)]
+        return victim(fight, target).fates(
+            chances,
+            [((self, landed), partial(self._wound, fight, target, landed)) for landed in each],
+            (lambda fight, _: fumble(fight, id, target.weapon)) if fumbles else None,
+        )
 
 
 def with_further_attacks(fight: GurpsFight, count: int = 0, *, by_trait: bool = True) -> GurpsFight:

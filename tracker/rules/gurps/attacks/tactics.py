@@ -15,7 +15,7 @@ from tracker.rules.gurps.attacks import defending, shots
 from tracker.rules.gurps.attacks.defence import Threat, shield_bar
 from tracker.rules.gurps.attacks.hit_roll import Hit, in_melee
 from tracker.rules.gurps.attacks.means import Means, choose_damage, choose_melee_means, having_attacked
-from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Landed, Strike, strike, with_further_attacks, wounding_blow
+from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Landed, Strike, WoundingBlow, strike, with_further_attacks
 from tracker.rules.gurps.damage import HIGHEST_ST, DamageFormula
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 from tracker.rules.gurps.sheet.fight import RANDOM
@@ -90,7 +90,7 @@ def bash(fight: GurpsFight) -> Resolution[GurpsFight]:
     yield from need_arc(fight, target)
     modifiers = [Modifier("skill.shield", actor.level("shield"), True), *in_melee(fight, actor, target)]
     blow = Blow(actor.id, formula, (Modifier("field.spikes", shield.spikes, True),))
-    effect = wounding_blow(blow, None if fight.rulings.location == RANDOM else target.torso)
+    effect = WoundingBlow(blow, None if fight.rulings.location == RANDOM else target.torso)
     fight = with_further_attacks(fight.put(aimed_at(actor, target, turn=False)))
     return (yield from strike(fight, target, Strike(modifiers, effect, Threat(bash=True))))
 

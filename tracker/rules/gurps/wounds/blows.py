@@ -82,6 +82,20 @@ def locate(target: Character, aimed: Location | None, roller: str | None) -> Gen
     return location
 
 
+def roll_harm(
+    fight: GurpsFight, blow: Blow, target: Character, location: Location, critical: Critical, *, pushes: bool = False
+) -> Generator[Step, Any, Harm]:
+    formula, blow = blow.formula, under_effects(fight, blow, target, critical)
+    wounds = _after_critical(wounding(target, location, formula.type, formula.divisor), critical)
+    if pushes and fight.rulings.knockback:
+        wounds = replace(wounds, knockback_per=damage_per_metre(target))
+    name = "fatigue-dealt" if formula.type == FATIGUE else blow.key
+    harm: Harm = yield from roll_damage(
+        blow, Injury(blow.basic(critical), wounds), greatest=critical.greatest, name=name
+    )
+    return harm
+
+
 def land(
     fight: GurpsFight,
     blow: Blow,
@@ -92,13 +106,8 @@ def land(
     pushes: bool = False,
 ) -> Resolution[GurpsFight]:
     """Roll the damage and deal it. With `pushes` it can knock the target back, if the encounter has knockback."""
-    formula, blow = blow.formula, under_effects(fight, blow, target, critical)
-    wounds = _after_critical(wounding(target, location, formula.type, formula.divisor), critical)
-    if pushes and fight.rulings.knockback:
-        wounds = replace(wounds, knockback_per=damage_per_metre(target))
-    name = "fatigue-dealt" if formula.type == FATIGUE else blow.key
-    harm = yield from roll_damage(blow, Injury(blow.basic(critical), wounds), greatest=critical.greatest, name=name)
-    fight = yield from _suffer(fight, target, location, formula.type, harm, critical)
+    harm = yield from roll_harm(fight, blow, target, location, critical, pushes=pushes)
+    fight = yield from _suffer(fight, target, location, blow.formula.type, harm, critical)
     if harm.knockback and blow.by:
         fight = yield from knock_back(fight, fight.combatants[target.id], fight.combatants[blow.by], harm.knockback)
     return fight
@@ -130,17 +139,19 @@ def _after_critical(wounds: Wounding, critical: Critical) -> Wounding:
     return wounds if critical is NOTHING_MORE else replace(wounds, dr=critical.against(wounds.dr))
 
 
+def wound_from(target: Character, location: Location, harm: Harm, critical: Critical) -> Wound:
+    least = least_crippling(target, location.kind)
+    cripples = crippling.condition_for(location) if least and harm.injury >= least else None
+    return Wound(wounds_as(target, location.kind), cripples, critical.major and harm.penetrated, critical.double_shock)
+
+
 def _suffer(
     fight: GurpsFight, target: Character, location: Location, type: str, harm: Harm, critical: Critical
 ) -> Resolution[GurpsFight]:
     if type == FATIGUE:
         fight = yield from lose_fp(fight, target, harm.injury)
     elif harm.injury:
-        least = least_crippling(target, location.kind)
-        cripples = crippling.condition_for(location) if least and harm.injury >= least else None
-        major = critical.major and harm.penetrated
-        wound = Wound(wounds_as(target, location.kind), cripples, major, critical.double_shock)
-        fight = yield from injure(fight, target, harm.injury, wound)
+        fight = yield from injure(fight, target, harm.injury, wound_from(target, location, harm, critical))
     struck = fight.combatants[target.id]
     if critical.staggers and not struck.incapacitated:
         return fight.put(replace(struck, staggered=True))
