@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench.sessions import encounter, save_session
+from tests.bench.sessions import encounter, save_campaign, save_session
 from tests.support import PROGRAM, ROOT
 from tests.terminal.terminal import Terminal
 
@@ -105,6 +105,9 @@ def main(folder):
     for name, path in sessions.items():
         measures[f"resume {name}"] = lambda path=path: first_frame([*PROGRAM, path], "End turn")
         measures[f"show {name}"] = lambda path=path: timed([*PROGRAM, "show", path])
+    for evenings in (1, 100):
+        path = save_campaign(folder / f"campaign-{evenings}", sessions["usual"], evenings)
+        measures[f"campaign {evenings}"] = lambda path=path: first_frame([*PROGRAM, path], "End turn")
     for ruleset in ("personal", "gurps"):
         (path := folder / f"{ruleset}.toml").write_text(encounter(ruleset, 8))
         measures[f"sim {ruleset}"] = lambda path=path: timed([*PROGRAM, "sim", path, "--seed", 1])
@@ -141,6 +144,7 @@ def main(folder):
     row("`tracker show`", (seconds["show usual"] / start, 0.7), (seconds["show large"] / start, 2.5))
     for ruleset in ("personal", "gurps"):
         row(f"1,000 simulated fights, `{ruleset}`", (seconds[f"sim {ruleset}"] / start, 10))
+    row("A campaign of 100 evenings, against one of 1", (seconds["campaign 100"] / seconds["campaign 1"], 1.2))
     print(f"\nBaselines: start-up {start * 1000:.0f} ms, memory {memory['empty']:.0f} MB, key {latency * 1000:.1f} ms.")
     print(f"Idle: {idle['usual']:.2%} of a core, and {idle['empty']:.2%} for the empty app.")
     print(f"Bytes of session for each command: {sizes['usual'] // 500} usual, {sizes['large'] // 5000} at ten times.")

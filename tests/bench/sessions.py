@@ -1,7 +1,10 @@
 """The sessions and encounters that the benchmark plays."""
 
+import shutil
+
 from tests.support import play_turn, session_from
 from tracker.play.dispatch import play_line
+from tracker.storage.campaign_folder import evening_file
 from tracker.storage.sessions.store import Store
 
 PERSONAL = """
@@ -60,3 +63,12 @@ def save_session(path, combatants, commands):
         play_turn(session)
     with Store(path) as store:
         store.save(session)
+
+
+def save_campaign(folder, session, evenings):
+    """A campaign in which every evening is a copy of that session."""
+    (folder / "evenings").mkdir(parents=True)
+    (folder / "campaign.toml").write_text(encounter("personal", 12))
+    for number in range(1, evenings + 1):
+        shutil.copy(session, evening_file(folder, number))
+    return folder

@@ -1,5 +1,9 @@
 import pytest
 
+from tracker.play.campaigns.evenings import open_evening
+from tracker.play.controller import Controller
+from tracker.play.sheet_sources import SheetSources
+
 CAMPAIGN = """# Our campaign
 title = "Harbour"
 
@@ -52,9 +56,6 @@ def harbour(tmp_path):
 @pytest.fixture
 def play(harbour):
     """Open the campaign, play a script with a save after each line, and give the evening."""
-    from tracker.play.campaigns.evenings import open_evening
-    from tracker.play.controller import Controller
-    from tracker.play.sheet_sources import SheetSources
 
     def play(script=""):
         evening, store = open_evening(harbour)

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.support import tracker
+from tests.support import ROOT, installed, tracker
 from tracker.engine.message import Refusal
 from tracker.play.campaigns import evenings
 from tracker.play.dispatch import play_line
@@ -176,3 +176,17 @@ def test_a_broken_prepared_file_stops_only_itself(harbour, play):
     assert play("next docks").session.title == "The Docks"
     done = tracker("check", harbour)
     assert (done.returncode, "bad.toml:3" in done.stderr, "docks" in done.stderr) == (1, True, False)
+
+
+def test_a_ruleset_written_for_the_first_release_has_campaigns_too(harbour, play, tmp_path):
+    (packages := tmp_path / "packages").mkdir()
+    shutil.copy(ROOT / "tests" / "rules" / "released" / "tavern.py.txt", packages / "tavern.py")
+    sheet = '[[combatant]]\nname = "{}"\nhp = {}\n'
+    (harbour / "campaign.toml").write_text(f'ruleset = "tavern"\n{sheet.format("Ann", 9)}pc = true\n')
+    (harbour / "docks.toml").write_text(sheet.format("Sailor", 5))
+    (harbour / "ann.toml").write_text(sheet.format("Ann", 12))
+    with installed(packages, tavern="tavern:RULESET"):
+        play("next docks\nstart\ndamage ann 2\nfinish\nupdate ann file=ann\nadjourn")
+        assert {id: (c.hp_now, c.hp) for id, c in play().session.fight.combatants.items()} == {"ann": (10, 12)}
+        with pytest.raises(Refusal, match="no-days"):
+            play("rest 1")

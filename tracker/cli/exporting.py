@@ -11,7 +11,7 @@ from tracker.history.session import Session
 from tracker.play.campaigns.evenings import last_played_evening, problems_at
 from tracker.play.opening import opened
 from tracker.play.players.started import last_started
-from tracker.storage.campaign_folder import evening_file, evening_of, evenings, is_campaign
+from tracker.storage.campaign_folder import campaign_at, evening_file, evening_of, evenings, is_campaign
 from tracker.storage.disk.writing import write_new
 from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.sessions import saved
@@ -19,6 +19,7 @@ from tracker.storage.sessions import saved
 
 def export(arguments: Namespace, console: Console) -> int:
     path = arguments.session or (last_started() if arguments.players else saved.last_played())
+    path = path if arguments.session else campaign_at(path) or path
     console.warn(*problems_at(path))
     if is_campaign(path):
         number = arguments.evening or last_played_evening(path)

@@ -64,6 +64,9 @@ class SheetLibrary(Protocol):
     def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], HouseRules, list[Message]]:
         """Everyone in a file, its house rules, and warnings about how it was read."""
 
+    def prepared(self) -> list[str]:
+        """The names of the campaign's prepared fights."""
+
     def load_for(self, rules: AnyRuleset, fight: AnyFight, path: str) -> LoadedFile:
         """A file that may leave its ruleset, rulings, effects and abilities to the campaign or to this fight."""
 

@@ -17,6 +17,12 @@ def _text(raw: str) -> str:
     return escape(inert(raw))
 
 
+def _unbroken(raw: str) -> str:
+    """A list joined by dots, which a narrow screen breaks between its items and not inside one."""
+    *parts, last = map(_text, raw.split(" · "))
+    return " ".join([*(f"<span>{part} ·</span>" for part in parts), f"<span>{last}</span>"])
+
+
 def page(words: Words, story: Story) -> str:
     parts = [
         "<!doctype html>",
@@ -26,7 +32,7 @@ def page(words: Words, story: Story) -> str:
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
         f"<title>{_text(story.title)}</title>",
         f"<style>\n{STYLE.read_text(encoding='utf-8')}</style></head>",
-        f"<body><header><h1>{_text(story.title)}</h1><p>{_text(story.about)}</p></header>",
+        f"<body><header><h1>{_text(story.title)}</h1><p>{_unbroken(story.about)}</p></header>",
         '<main class="numbered">' if story.numbered else "<main>",
         *(part for chapter in story.chapters for part in _chapter(words, chapter)),
         "</main></body></html>",
@@ -65,7 +71,7 @@ def _charts(words: Words, figures: FightTotals) -> Iterator[str]:
 def _line(line: StoryLine) -> str:
     spans = "".join(f'<span class="{tone}">{_text(text)}</span>' if tone else _text(text) for text, tone in line.spans)
     number = f'<span class="number">#{line.number}</span>' if line.number else ""
-    details = f"<small>{_text(line.details)}</small>" if line.details else ""
+    details = f"<small>{_unbroken(line.details)}</small>" if line.details else ""
     opening = '<li class="taken-back">' if line.taken_back else '<li class="narration">' if line.narration else "<li>"
     return f"{opening}{number}<p>{spans}{details}</p></li>"
 

@@ -15,8 +15,6 @@ from tracker.engine.questions import Choice, Question, Switch, Target, Text
 from tracker.engine.sheets.tables import sheet_fields
 from tracker.engine.words import fold
 from tracker.history.session import Session
-from tracker.importers.listing import prepared_files
-from tracker.play.sheet_sources import SheetSources
 
 _WORD_START = re.compile(rf"(?<=[\s=＝{grammar.COMMAS}])")
 _MOST_WORDS_IN_A_NAME = 5
@@ -65,8 +63,7 @@ def _words(session: Session, before: str, library: Callable[[], Iterable[str]]) 
     if (action.verb, key) == ("add", "name"):
         return [*map(grammar.quoted, library()), "file="]
     if key == "file" and action.verb in ("next", "update"):
-        campaign = session.library.campaign if isinstance(session.library, SheetSources) else None
-        return [grammar.quoted(file.stem) for file in prepared_files(campaign)] if campaign else []
+        return [*map(grammar.quoted, session.library.prepared())] if session.library else []
     if action.resolve is None:
         field = (fields_of(rules.rulings_type) | sheet_fields(rules)).get(key)
         if field:

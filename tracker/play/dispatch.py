@@ -9,7 +9,7 @@ from tracker.commands.driver import Asks, Driver, never
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Entry, remark
-from tracker.engine.questions import Text
+from tracker.engine.questions import Option, Text
 from tracker.history import changes
 from tracker.history.amend import amend
 from tracker.history.reverse import reverse
@@ -58,8 +58,9 @@ def _forget(session: Session, command: Command, driver: Driver) -> Reply:
 
 
 def _next(session: Session, command: Command, driver: Driver) -> Reply:
-    rules, fight = session.rules, session.fight
-    prepared = sheet_commands.needed(session.library).load_for(rules, fight, driver.ask(Text(key="file")))
+    rules, fight, library = session.rules, session.fight, sheet_commands.needed(session.library)
+    file = driver.ask(Text(key="file", suggestions=[Option(name, name) for name in library.prepared()]))
+    prepared = library.load_for(rules, fight, file)
     edited = next_fight.next_fight(rules, fight, prepared)
     # A newcomer can have the id of someone who goes, as with two fights' Thug A. The log tells them apart.
     cleared = next_fight.cleared(rules, fight)

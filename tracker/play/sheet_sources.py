@@ -65,6 +65,9 @@ class SheetSources(Library):
             raise Refusal("not-prepared", value=excerpt(path), among=tuple(file.stem for file in files[:12]) or "-")
         return (*same, *found, typed)[0]
 
+    def prepared(self) -> list[str]:
+        return [file.stem for file in prepared_files(self.campaign)] if self.campaign else []
+
     def load_for(self, rules: AnyRuleset, fight: AnyFight, path: str) -> LoadedFile:
         base = base_for(rules, fight, self.campaign)
         if (found := self.read_ahead) is None:

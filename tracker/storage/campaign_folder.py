@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tracker.engine.message import Message, because
+from tracker.storage import home
 from tracker.storage.disk.paths import real
 from tracker.storage.errors import bad_file, located, os_cause
 
@@ -17,7 +18,10 @@ _NUMBER = r"(0[1-9]|[1-9][0-9]{1,3})"
 _EVENING = re.compile(rf"{_NUMBER}\.toml")
 _TRACE = re.compile(rf"{_NUMBER}\.toml\.bak|\.{_NUMBER}\.toml\.icloud")
 """What shows that an evening was there: its backup, or a sync client's stand-in for it."""
-_CONFLICT = re.compile(r"(?i:conflicted.copy|sync.conflict|[(_]conflict)|競合|^campaign( \(?\d+\)?|-[A-Z0-9-]+)\.toml$")
+_CONFLICT = re.compile(
+    r"(?i:conflicted copy|\.sync-conflict-|\(conflict|_conflict-\d)|競合コピー|[(（].*競合"
+    r"|^campaign( \(?\d+\)?|-[A-Z][A-Z0-9-]+)\.toml$"
+)
 """How sync clients name the second version of a file."""
 _OURS = re.compile(r"\..*|.*\.(bak|damaged|format-[0-9-]+)")
 
@@ -42,6 +46,11 @@ def campaign_at(path: Path) -> Path | None:
     """The folder, if the path is a campaign or one of its evenings."""
     folder, _ = evening_of(path) or (path, 0)
     return folder if is_campaign(folder) else None
+
+
+def refuse_if_example(folder: Path) -> None:
+    if home.is_example(folder):
+        raise bad_file(folder, because("example-campaign"))
 
 
 def is_conflicted_copy(name: str) -> bool:

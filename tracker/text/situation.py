@@ -18,6 +18,7 @@ def member_row(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatant
     counters = [
         f"{words(f'counter.{each.name}')} {each.now}" + (f"/{each.full}" if each.full > each.now else "")
         for each in counters_on(rules, c)
+        if c.pc or each.full
     ]
     conditions = [condition_name(words, c, name) for name in rules.listed_conditions(fight, c) if name != OFFSTAGE]
     return [c.name, f"{c.hp_now}/{c.hp}", words.join([*ammo, *counters]), words.join(conditions)]

@@ -8,9 +8,8 @@ from pathlib import Path
 from tracker.engine.message import Message, because, say
 from tracker.history.session import Session
 from tracker.play.opening import as_session, opened
-from tracker.storage.campaign_folder import Evenings, evening_of, evenings, is_campaign
+from tracker.storage.campaign_folder import Evenings, evening_of, evenings, is_campaign, refuse_if_example
 from tracker.storage.campaigns import carrying
-from tracker.storage.campaigns.making import refuse_if_example
 from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.sessions.store import Store
 

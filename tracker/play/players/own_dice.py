@@ -1,6 +1,6 @@
 """The player characters' own dice, which their replay has. A foe's are never shown, nor what would reveal its sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
@@ -37,20 +37,23 @@ def _throws(session: Session, sighting: Sighting) -> Iterator[Throw]:
             continue
         for throw in rolled.throws:
             if throw.who in players and target_in(throw.key) in (None, *seen):
-                yield _as_known(session, throw)
+                among_players = {*aimed_at, *filter(None, [whole.actor, target_in(throw.key)])} <= players
+                yield _as_known(session, throw, () if among_players else session.rules.secret_modifiers)
 
 
-def _as_known(session: Session, throw: Throw) -> Throw:
+def _as_known(session: Session, throw: Throw, of_foes: Container[str]) -> Throw:
     """The roll as its player would work it out: without a secret effect's modifier, or one from a foe's sheet."""
     bare = Throw(plain_key(throw.key), throw.dice, throw.shown, throw.who, throw.faces)
     if throw.under and any(effect.secret and effect.stats for effect in session.fight.house.effects.values()):
         return bare  # A level has such an effect worked into it. Nobody's is shown, so as not to say whose.
-    return replace(bare, under=throw.under, modifiers=tuple(m for m in throw.modifiers if _is_known(session, m)))
+    return replace(
+        bare, under=throw.under, modifiers=tuple(m for m in throw.modifiers if _is_known(session, m, of_foes))
+    )
 
 
-def _is_known(session: Session, modifier: Modifier) -> bool:
+def _is_known(session: Session, modifier: Modifier, of_foes: Container[str]) -> bool:
     group, _, name = modifier.name.partition(".")
     if group == "condition" and name not in session.rules.conditions:
         effect = session.fight.house.effects.get(name)
         return effect is not None and not effect.secret
-    return modifier.sheet or modifier.name not in session.rules.secret_modifiers
+    return modifier.sheet or modifier.name not in of_foes

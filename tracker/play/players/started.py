@@ -7,14 +7,19 @@ from tracker.engine.message import Refusal
 from tracker.engine.state import Phase
 from tracker.history.session import Session
 from tracker.play.opening import opened
+from tracker.storage.campaign_folder import evening_of
 from tracker.storage.disk.paths import stamp
 from tracker.storage.sessions import saved
 
 
 def last_started(on_show: Path | None = None) -> Path:
-    """The latest session in which a fight has started. `on_show` still counts if its `start` has been undone."""
+    """The latest session in which a fight has started. `on_show` still counts if its `start` has been undone.
+
+    So does a campaign's later evening, which until then shows only the party that the players know.
+    """
     for _, path in saved.newest_first():
-        if path == on_show or _has_started(path, stamp(path)):
+        later_evening = (place := evening_of(path)) is not None and place[1] > 1
+        if path == on_show or later_evening or _has_started(path, stamp(path)):
             return path
     raise Refusal("no-fight-yet")
 

@@ -16,9 +16,8 @@ from tracker.engine.sheets.house_tables import KINDS, listed
 from tracker.engine.sheets.tables import Table, write_table
 from tracker.engine.state import Rulings
 from tracker.engine.words import fold, match
-from tracker.storage.campaign_folder import CAMPAIGN_FILE
+from tracker.storage.campaign_folder import CAMPAIGN_FILE, refuse_if_example
 from tracker.storage.campaigns.carrying import read_campaign
-from tracker.storage.campaigns.making import refuse_if_example
 from tracker.storage.disk.locks import EDIT_WAIT, locked
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet, read_encounter, sheet_text

@@ -26,6 +26,7 @@ from tracker.storage.campaign_folder import (
     is_campaign,
     latest_file,
     names_in,
+    refuse_if_example,
 )
 from tracker.storage.campaigns.carrying import party_ever, read_campaign
 from tracker.storage.disk.paths import free_name, real, stamp
@@ -108,11 +109,6 @@ def copy_example(example: Path) -> Path:
         for file in example.glob("*.toml"):
             shutil.copyfile(file, filling / file.name)
     return folder
-
-
-def refuse_if_example(folder: Path) -> None:
-    if home.is_example(folder):
-        raise bad_file(folder, because("example-campaign"))
 
 
 def save_prepared(folder: Path, encounter: Encounter, path: Path | None = None) -> Path:

@@ -10,7 +10,6 @@ from tracker.play.campaigns import evenings
 from tracker.play.opening import Damaged, as_session, is_on_disk, new_store, open_to_save
 from tracker.storage import home
 from tracker.storage.campaign_folder import is_campaign
-from tracker.storage.campaigns import making
 from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
 from tracker.storage.sessions import saved
@@ -73,7 +72,9 @@ class Opener:
             evening, on_disk = evenings.evening_to_play(folder), False
             store = new_store(out, force=force)
         else:
-            folder = making.copy_example(folder) if home.is_example(folder) else folder
+            from tracker.storage.campaigns.making import copy_example
+
+            folder = copy_example(folder) if home.is_example(folder) else folder
             (evening, store), on_disk = evenings.open_evening(folder, self.seed, self.dice), True
         self._play(evening.session, store, folder, on_disk=on_disk)
         if evening.is_new:
