@@ -15,6 +15,7 @@ KEYS = keys_in(
     "<escape><escape><escape><backspace><backspace><tab><tab><shift+tab><up><down><down><left><right><pageup><home><end>"
     "<ctrl+d><ctrl+t><ctrl+l><ctrl+k><ctrl+s><ctrl+e><ctrl+o><ctrl+n><ctrl+x><ctrl+g><ctrl+r><ctrl+b>あ"
     "..<f3><alt+b><alt+backspace>"
+    'jj**&&><YI"%%<f4>'
 )
 PASTES = ["attack 2", "x[/]\x1b[31m", "a\tb\n1\t2", "name,hp\nZed,9\nYan,x", '{"kind": "character"}', "霧島　アヤ"]
 SIZES = [(80, 24), (80, 24), (120, 40), (200, 55), (64, 12), (40, 20), (30, 8), (150, 9), (7, 3), (1, 1)]
@@ -22,7 +23,7 @@ ROUNDS = int(os.environ.get("ANY_KEYS_ROUNDS", "1"))
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
-@pytest.mark.parametrize("example", [None, "warehouse", "rooftop", "jinja", "courtyard", "ambush", "alive"])
+@pytest.mark.parametrize("example", [None, "warehouse", "rooftop", "jinja", "courtyard", "ambush", "alive", "reactor"])
 def test_any_keys_at_any_size(gm, home, example, seed):
     chance = random.Random(f"{example}/{seed}")
     user = gm(example, seed=seed)

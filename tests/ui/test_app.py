@@ -28,6 +28,8 @@ PICTURES = {
     "grid": (None, {}, "n<enter>Aya<tab><tab>y<tab>2o<tab>14<enter>street<right>3<enter>ri", (80, 24)),
     "editor": ("ambush", {"language": "ja"}, "1E<down><down>", (80, 24)),
     "library": ("warehouse", {}, "Nt 3", (80, 24)),
+    "volley": ("reactor", {}, "<enter>t2bleeding<enter>3<enter>   &*<enter> ", (80, 24)),
+    "rule-form": ("reactor", {"language": "ja"}, "%Flash<enter>" + "<tab>" * 3, (80, 24)),
     "help": ("warehouse", {}, "<enter>g?", (80, 24)),
 }
 

@@ -72,6 +72,10 @@ class TestForm:
             assert form.label(each) in screen and (language == "en" or not form.label(each).isascii())
             assert any(form.words.has(f"about-{group}.{each.field.key}") for group in ("rule", form.kind))
 
+    def test_the_arrow_steps_on_from_its_own_word_but_leaves_one_that_was_typed(self, gm):
+        user = fill(gm("warehouse").press("%qq<enter>"), ends="will<right>", type="<right><right>")
+        assert (user.top.table["ends"], user.top.table["type"]) == ("will", "bullet")
+
     def test_every_field_of_a_rule_is_in_its_form(self):
         for kind, struct in KINDS.items():
             assert fields_of(struct).keys() <= form_fields(PERSONAL, kind, in_session=False).keys()

@@ -55,9 +55,9 @@ class TestAbilities:
         assert last(user.press("45<enter>")).targets == ("guard-a", "guard-b")
         assert user["mika"].own_counters["flashes"] == (1, 2)
 
-    def test_a_free_one_is_two_keys_in_the_turn_of_someone_with_none(self, gm):
+    def test_a_free_one_is_used_in_someone_elses_turn(self, gm):
         user = gm("reactor").press(f"{TO_GUARDS}*")
-        assert "2 Ruiz: Focus" in asking(user) or "3 Ruiz: Focus" in asking(user)
+        assert "Ruiz: Focus" in asking(user)
         user.press("ruiz<enter>")
         assert user["ruiz"].has("focused") and user.session.fight.active == "guard-a"
 
@@ -105,6 +105,17 @@ class TestVolley:
         user = gm(user.press("18<enter>").close())
         assert "Ruiz, evade (Guard B's attack)" in asking(user)
         assert user.press("18<enter>" * 4).verbs[-1] == "volley"
+
+    def test_a_defender_has_the_chance_and_the_options_of_the_attack_in_hand(self, gm):
+        user = gm("ambush", dice="players").press("<enter>")
+        while user.session.fight.active != "outlaw-a":
+            user.press(" ")
+        user.command("volley 1,2 hit=8")
+        assert re.search("Dodge +11 +success 62%", asking(user)) and "d defence" not in asking(user)
+        assert re.search("Dodge +14 +success 91%", asking(user.press("r")))
+        user.press("1" + "5<enter>")
+        assert user.asked == "defence@outlaw-b" and "retreat  yes" not in asking(user)
+        assert [key for key in user.session.draft.whole.answers if "retreat" in key] == ["retreat@outlaw-a"]
 
     def test_where_it_stops_is_in_view_however_long_it_was(self, gm):
         user = gm("reactor").command("add Guard count=7").command("set 17 weapon.Baton.radius=1")

@@ -72,7 +72,7 @@ class TestGrid:
 class TestEditor:
     def test_the_fields_are_grouped(self, gm):
         screen = gm("warehouse").press("E").screen(200, 55)
-        groups = ["Who", "In the fight", "Abilities", "Defence", "Skills and traits", "Shield", "Weapon 1 · Pistol"]
+        groups = ["Who", "In the fight", "Numbers", "Defence", "Skills and traits", "Shield", "Weapon 1 · Pistol"]
         places = [screen.index(f" {group} ─") for group in groups]
         assert places == sorted(places)
 

@@ -54,7 +54,7 @@ def test_a_refusal_says_why_and_which_key_helps(gm):
 
 
 def test_a_key_with_no_meaning_is_refused_visibly(gm):
-    assert gm("warehouse").press("<enter>j").sees("j does nothing here")
+    assert gm("warehouse").press("<enter>~").sees("~ does nothing here")
 
 
 def test_space_is_refused_while_a_question_is_open(gm):

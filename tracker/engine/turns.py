@@ -14,6 +14,7 @@ from __future__ import annotations  # An inner function's would otherwise be wor
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from itertools import takewhile
 from types import GeneratorType
 from typing import Any, cast
 
@@ -317,6 +318,12 @@ def delay(rules: AnyRuleset, fight: F, after: str) -> Resolution[F]:
     waiting.insert(waiting.index(after) + 1, actor)
     fight = replace(fight, order=(*acted, *waiting), delayed=(*fight.delayed, actor))
     return (yield from pass_to(rules, fight, waiting))
+
+
+def group_in_a_row(fight: AnyFight) -> list[str]:
+    """The actor, and those of its group who are directly behind it in this round."""
+    actor = fight.actor
+    return [actor.id, *takewhile(lambda id: fight.combatants[id].in_group_with(actor), fight.waiting)]
 
 
 def upcoming(rules: AnyRuleset, fight: AnyFight) -> list[str]:

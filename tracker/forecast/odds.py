@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from tracker.commands import grammar
 from tracker.engine.actions import Action, Command
+from tracker.engine.dice import ways
 from tracker.engine.message import Refusal, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
+from tracker.engine.trials import Trial
 from tracker.forecast.branches import Branch, TooManyBranches, every_branch, sampled_branches
 
 
@@ -48,6 +50,14 @@ _UNTOUCHED: Result = False, False, False, 0
 def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
     """Raises the `Refusal` that the command itself would meet."""
     return next(filter(None, odds_in_steps(rules, fight, command)))
+
+
+def chance_to_pass(trial: Trial) -> Fraction:
+    """For a trial of one roll."""
+    (roll,), judge = trial.rolls, trial.judge
+    spread = ways(roll.dice)
+    passing = (n for dice, n in spread.items() if any(judge.passed(judge.verdict([dice], [roll.bonus]))))
+    return Fraction(sum(passing), sum(spread.values()))
 
 
 def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Odds | None]:

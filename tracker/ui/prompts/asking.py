@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from textual.content import Content
 
 from tracker.commands.driver import Open
+from tracker.engine import turns
 from tracker.engine.actions import Action, Command, Cost
 from tracker.engine.events import Entry, Remark, Role, Rolled
 from tracker.engine.message import Refusal
 from tracker.engine.trials import plain_key, target_in
-from tracker.engine.turns import actor_of
 from tracker.forecast.odds import Odds
 from tracker.text.log import LogLine, key_name, tell
 from tracker.ui.content import DIM, KEY, flow, join, text, wrap
@@ -137,7 +137,7 @@ class Asking(Prompt):
         entry = Entry(
             command.verb,
             targets=tuple(driver.targets),
-            actor=actor_of(self.fight, self.action, command),
+            actor=turns.actor_of(self.fight, self.action, command),
             forced=command.forced,
             events=tuple(driver.events),
             cast={c.id: Role(c.name, c.pc, c.hidden) for c in self.fight.combatants.values()},
@@ -151,9 +151,13 @@ class Asking(Prompt):
             name = command.answers.get("weapon", weapon.default)
             option = next((o.label for o in getattr(weapon, "options", ()) if o.value == name), name)
             label = words("bar.with", verb=label, weapon=option)
+        if self.action.repeats and self.fight.active:
+            members = map(self.fight.combatants.__getitem__, turns.group_in_a_row(self.fight)[1:])
+            others = sum(not turns.misses_turn(self.game.rules, self.fight, member) for member in members)
+            label = words("bar.volley-of", verb=label, n=1 + others)
         if ability := command.answers.get("ability"):
             label = ability
-        if (actor := actor_of(self.fight, self.action, command)) not in (None, self.fight.active) and ability:
+        if (actor := turns.actor_of(self.fight, self.action, command)) not in (None, self.fight.active) and ability:
             label, own_turn = words("bar.whose", name=self.fight.combatants[actor or ""].name, what=label), False
         if "amount" in command.answers:
             label += f" {command.answers['amount']}"

@@ -6,7 +6,9 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tracker.engine.questions import Choice, Option, options
-from tracker.text.forecasts import chance_text
+from tracker.forecast.odds import chance_to_pass
+from tracker.play.dialogue import preview
+from tracker.text.forecasts import chance_text, percent
 from tracker.ui.content import DIM, KEY, cell, join, link, row, text
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import FightContext, moved
@@ -53,6 +55,12 @@ class ChoicePrompt(WithOptions):
             hints=[self.hint("number", "choose"), self.hint("enter", "take"), self.back_hint()],
         )
 
+    def _chance_of_next_roll(self, option: Option) -> str:
+        """The odds of a whole volley would count the attacks still to come."""
+        trial = preview(self.game.session, self.answered(option.value)).trial
+        own = trial and self.context.state.settings.odds and [roll.who for roll in trial.rolls] == [self.asked.who]
+        return f"  {self.words('odds.success', chance=percent(chance_to_pass(trial)))}" if trial and own else ""
+
     def _row(self, index: int, labels: int, width: int) -> Content:
         option, words = self.options[index], self.words
         line = [
@@ -61,6 +69,8 @@ class ChoicePrompt(WithOptions):
             text(words.say(option.barred or option.detail or ""), DIM if option.barred else "bold"),
         ]
         # A defender's choice: what it has to gain is that the action fails.
-        if self.asked.who and option.detail and (odds := self.odds(option.value, first=index == self.index)):
+        if self.asked.who and option.detail and self.member_attack:
+            line.append(text(self._chance_of_next_roll(option), "bold $good"))
+        elif self.asked.who and option.detail and (odds := self.odds(option.value, first=index == self.index)):
             line.append(text(f"  {words('odds.success', chance=chance_text(odds, 1 - odds.success))}", "bold $good"))
         return link(row(join(*line), width, index == self.index), "answer", option.value)

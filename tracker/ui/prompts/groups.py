@@ -29,15 +29,16 @@ def groups_among(
         for key, name in {fold(name): name for name in c.groups}.items():
             named.setdefault(key, TargetGroup(name, [], named=True)).members.append(c)
     sides = [TargetGroup(words(f"side.{side}"), [c for c in able if c.side == side]) for side in fight.sides]
+    everyone = TargetGroup(words("bar.all"), list(able))
     found: dict[tuple[str, ...], TargetGroup] = {}
-    for group in (*named.values(), *sides, TargetGroup(words("bar.all"), list(able))):
+    for group in (*named.values(), *sides, everyone):
         if len(group.members) > 1:
             found.setdefault(tuple(c.id for c in group.members), group)
 
     def is_likely(group: TargetGroup) -> bool:
         return likely in group.members if likely else all(c.side == PARTY for c in group.members)
 
-    return sorted(found.values(), key=lambda group: not is_likely(group))
+    return sorted(found.values(), key=lambda group: (group is everyone, not is_likely(group)))
 
 
 def group_line(command: KeyCommand, groups: Sequence[TargetGroup], chosen: int | None, width: int) -> Content:

@@ -41,7 +41,8 @@ class RollPrompt(Asking):
         return arithmetic(text)
 
     def _name(self, key: str) -> str:
-        return key_name(self.words, key) + self.which(key)
+        said_once = self.member_attack and key != self.asked.key
+        return key_name(self.words, key) + ("" if said_once else self.which(key))
 
     def question(self) -> str:
         roll: Roll = self.asked

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from textual.content import Content
 
 from tracker.commands.driver import typed_roll_for
@@ -12,7 +13,7 @@ from tracker.engine import limits
 from tracker.engine.actions import Cost
 from tracker.engine.message import Message, Refusal
 from tracker.engine.questions import Choice, Number, Question, Switch, Target, Text
-from tracker.engine.trials import plain_key
+from tracker.engine.trials import plain_key, target_in, without_target
 from tracker.play.completion import possible_answers
 from tracker.play.dialogue import preview
 from tracker.text.log import key_name
@@ -50,6 +51,11 @@ class Toggles:
             tried = preview(prompt.game.session, prompt.answered(prompt.candidate()))
             found, self._refusal = tried.declared, tried.refusal
             declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
+        if prompt.action.repeats and isinstance(asked, Question):
+            # On a volley's target question an option holds for every member, and later for the attack in hand.
+            member = prompt.member_attack
+            own = (q for q in declared if not member or target_in(q.key) == member[0])
+            declared = [q if member else replace(q, key=without_target(q.key)) for q in own]
         usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(plain_key(q.key)))
         self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
         aimed = isinstance(asked, Target) and not (asked.minor or prompt.after_dice)

@@ -4,7 +4,7 @@ from textual.content import Content
 
 from tracker.engine.effects import borne
 from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.state import FOES, NEUTRAL, OFFSTAGE, PARTY, SURRENDERED, WAITING, AnyCombatant, AnyFight
+from tracker.engine.state import FOES, LEAVING, NEUTRAL, OFFSTAGE, PARTY, SURRENDERED, WAITING, AnyCombatant, AnyFight
 from tracker.text.house import what_it_does
 from tracker.text.state import condition_name
 from tracker.text.wording import Words
@@ -60,7 +60,7 @@ def conditions(
             continue
         if name == OFFSTAGE:  # They are listed apart, so there is only their arrival to tell of.
             first += [text(condition_name(words, combatant, name), "$accent")] if combatant.arrival else []
-        elif name == WAITING:
+        elif name in (WAITING, *LEAVING):
             first.append(text(condition_name(words, combatant, name), "bold $accent"))
         elif condition and condition.grave:
             grave.append(text(condition_name(words, combatant, name), "bold $danger"))

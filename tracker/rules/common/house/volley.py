@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -10,17 +9,12 @@ from tracker.engine import turns
 from tracker.engine.actions import Action, Command, Cost
 from tracker.engine.events import FAILED, Remark, remark
 from tracker.engine.message import Message, Refusal, because
-from tracker.engine.questions import Resolution, Target
+from tracker.engine.questions import Question, Resolution, Target
 from tracker.engine.rolls import first_refusal, for_target
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyCombatant, AnyFight, F
+from tracker.engine.trials import without_target
 from tracker.rules.common.targets import opponent
-
-
-def members(fight: AnyFight) -> list[str]:
-    """The actor, and those of its group who are directly behind it in this round."""
-    actor = fight.actor
-    return [actor.id, *takewhile(lambda id: fight.combatants[id].in_group_with(actor), fight.waiting)]
 
 
 def volley(rules: AnyRuleset, fight: F) -> Resolution[F]:
@@ -29,7 +23,7 @@ def volley(rules: AnyRuleset, fight: F) -> Resolution[F]:
     turns.paid(rules, fight, replace(rules.actions["attack"], cost=Cost.WHOLE))
     aiming = opponent(fight)
     chosen = yield replace(aiming, key="targets", several=True, groups=True)
-    rotation, group, round = [target.id for target in chosen], members(fight), fight.round
+    rotation, group, round = [target.id for target in chosen], turns.group_in_a_row(fight), fight.round
     attack, fight = Command("attack", forced=fight.overruled), replace(fight, overruled=False)
     while fight.round == round and fight.active in group:
         standing = [id for id in rotation if not fight.combatants[id].incapacitated]
@@ -67,6 +61,8 @@ def _aimed_at(rules: AnyRuleset, fight: F, attack: Command, target: AnyCombatant
             step = resolution.send(answer)
             if isinstance(step, Target) and step.key == key:
                 answer = step.parse(target.handle, rules.glossary)
+            elif isinstance(step, Question) and step.declared:  # An option may be given for one member alone.
+                answer = yield replace(step, key=f"{without_target(step.key)}@{fight.actor.id}")
             else:
                 answer = yield replace(FAILED, who=target.id) if step is FAILED else step
     except StopIteration as stop:
@@ -76,7 +72,7 @@ def _aimed_at(rules: AnyRuleset, fight: F, attack: Command, target: AnyCombatant
 
 def actions(rules: AnyRuleset) -> Iterable[Action]:
     def shown(fight: AnyFight) -> bool:
-        return not fight.paused and len(members(fight)) > 1
+        return not fight.paused and len(turns.group_in_a_row(fight)) > 1
 
     rule = partial(volley, rules)
     yield Action(

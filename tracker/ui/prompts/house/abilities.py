@@ -47,12 +47,12 @@ def _out_of_turn(context: FightContext) -> list[Use]:
     return [use for user in users for use in _uses_of(context, user, False) if not use.barred]
 
 
-def begin_use(context: FightContext) -> None:
+def use_command(context: FightContext) -> Command:
     """An actor with no abilities does not stand in the way of someone else's free one."""
     fight = context.game.fight
     idle = fight.active and not (fight.abilities_of(fight.actor) or context.overruling)
     others = _out_of_turn(context) if idle else []
-    context.begin(Command("use", {BY: others[0].user.handle} if others else {}))
+    return Command("use", {BY: others[0].user.handle} if others else {})
 
 
 class AbilityPrompt(Asking):
@@ -61,14 +61,12 @@ class AbilityPrompt(Asking):
     def __init__(self, context: FightContext) -> None:
         super().__init__(context)
         fight = self.fight
-        user = fight.combatants[fight.active or actor_of(fight, self.action, self.command) or ""]
-        others = _out_of_turn(context) if fight.active else []
-        self.uses = [*_uses_of(context, user, self.command.forced), *others]
         named = actor_of(fight, self.action, self.command)
-        wanted = context.selected if named == fight.active else named
-        if wanted != user.id and not any(use.user.id == wanted for use in others) and named != user.id:
-            self.uses += _uses_of(context, fight.combatants[named or ""], self.command.forced)
-        self.uses.sort(key=lambda use: use.user.id != wanted)
+        users = [fight.combatants[id] for id in dict.fromkeys((named, fight.active)) if id]
+        self.uses = [use for user in users for use in _uses_of(context, user, self.command.forced)]
+        if fight.active:
+            self.uses += [use for use in _out_of_turn(context) if use.user.id != named]
+            self.uses.sort(key=lambda use: use.user.id != context.selected)
         self._select_first_allowed()
 
     @property

@@ -12,7 +12,7 @@ from tracker.forecast.odds import Odds
 from tracker.text.forecasts import chance_text
 from tracker.text.house import rollable_name
 from tracker.text.log import key_name
-from tracker.ui.content import BADGE, cell, flow, join, text
+from tracker.ui.content import BADGE, DIM, cell, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches
 from tracker.ui.prompts.asking import Asking
@@ -137,6 +137,7 @@ class SkillPrompt(Asking):
     def view(self, width: int, rows: int) -> BarView:
         candidates = self.candidates
         lines, selected = suggestion_lines([(self._label(what), what) for what in candidates], self.index, width)
+        lines = lines or wrap(text(self.words("bar.no-such-skill"), DIM), width - 1)
         several = candidates and len(self._rollers) > 1 and self.context.state.settings.odds
         return BarView(
             self.heading(width),

@@ -9,7 +9,7 @@ from tracker.engine.state import AnyCombatant
 from tracker.ui.keys import KeyCommand
 from tracker.ui.prompts.base import FightContext, Offer
 from tracker.ui.prompts.command_line import CommandLine
-from tracker.ui.prompts.house.abilities import begin_use
+from tracker.ui.prompts.house.abilities import use_command
 from tracker.ui.prompts.squares import Placing
 from tracker.ui.screens.fight import file_commands
 
@@ -27,7 +27,13 @@ def _way_in(context: FightContext, action: Action, command: Command) -> Callable
     """A ruleset's own action may have the verb of a common one, and is then begun like any other."""
     if action.gives_way and action.verb in _BY_FORM:
         return partial(make_rule, context, _BY_FORM[action.verb])
-    return partial(begin_use, context) if action.gives_way and action.verb == "use" else partial(context.begin, command)
+    return lambda: context.begin(as_begun(context, command))
+
+
+def as_begun(context: FightContext, command: Command) -> Command:
+    """The command that an action's key begins just now."""
+    is_common_use = command.verb == "use" and context.game.rules.actions[command.verb].gives_way
+    return use_command(context) if is_common_use else command
 
 
 def offers(context: FightContext) -> dict[str, Offer]:

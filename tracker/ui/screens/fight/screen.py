@@ -33,7 +33,7 @@ from tracker.ui.prompts.typed import TypingPrompt
 from tracker.ui.screens.base import BaseScreen, Section
 from tracker.ui.screens.dialogs import UnsavedMenu
 from tracker.ui.screens.fight import file_commands
-from tracker.ui.screens.fight.commands import WHILE_ASKING, make_rule, offers, own_commands
+from tracker.ui.screens.fight.commands import WHILE_ASKING, as_begun, make_rule, offers, own_commands
 from tracker.ui.screens.fight.header import failure_text, header
 from tracker.ui.screens.fight.help import sections
 from tracker.ui.screens.fight.panels import NARROW, WIDE, FightPanels
@@ -160,7 +160,8 @@ class FightScreen(BaseScreen):
     def allows(self, command: KeyCommand) -> bool:
         if (offer := self.context.offers.get(command.name)) is None:
             return True
-        return not preview(self.game.session, replace(offer.command, forced=self.context.overruling)).refusal
+        begun = replace(as_begun(self.context, offer.command), forced=self.context.overruling)
+        return not preview(self.game.session, begun).refusal
 
     def paste(self, text: str) -> None:
         """Between actions another tool's sheet joins the fight, and any other line is taken for a command."""

@@ -18,10 +18,10 @@ def _split(typed: str) -> tuple[str, str]:
     return typed[: len(typed) - len(word)], word
 
 
-def candidates(typed: str, offered: Sequence[str]) -> list[str]:
-    """What the last word may become. After one that is whole come the others, so that one key steps through them."""
+def candidates(typed: str, offered: Sequence[str], *, stepping: bool) -> list[str]:
+    """What the last word may become. With `stepping` it has just been completed, and those after it come next."""
     word = _split(typed)[1]
-    if word in offered:
+    if stepping and word in offered:
         place = offered.index(word)
         return [*offered[place + 1 :], *offered[:place]]
     return best_matches(word, (((each,), each) for each in offered))
@@ -31,9 +31,9 @@ def completed(typed: str, word: str) -> str:
     return _split(typed)[0] + word
 
 
-def offer_lines(typed: str, offered: Sequence[str], width: int) -> list[Content]:
+def offer_lines(typed: str, offered: Sequence[str], width: int, *, stepping: bool) -> list[Content]:
     """The arrow takes the first. Where none fits what was typed, all are listed."""
-    found = candidates(typed, offered)
+    found = candidates(typed, offered, stepping=stepping)
     pieces = (
         link(text(word, "$accent" if found and not index else DIM), "word", word)
         for index, word in enumerate((found or offered)[:60])

@@ -67,6 +67,7 @@ class Editor(Form):
         self.fields, self.apply, self.table, self.index = fields, apply, deepcopy(table), 0
         self.cells = list(every_cell(fields, self.table))
         self.original = deepcopy(self.table)
+        self._completed: object = None
         self._checked: Table | None = None
         self._drawn: dict[int, tuple[object, Content]] = {}
         """A key changes one or two of a sheet's many cells, so the others are remembered."""
@@ -138,12 +139,17 @@ class Editor(Form):
         widget, offered = self.input, self.offered(self.here[1])
         if not (offered and isinstance(widget, field.Field) and widget.cursor_at_end and not widget.all_selected):
             return None
-        found = completing.candidates(widget.value, offered)
+        found = completing.candidates(widget.value, offered, stepping=self._stepping)
         return found[0] if found and (self._touched or not widget.value) else None
 
     def _complete(self, word: str) -> None:
         self.input.set(completing.completed(self.input.value, word))
         self.edited(self.input)
+        self._completed = self.index, self.input.value
+
+    @property
+    def _stepping(self) -> bool:
+        return self._completed == (self.index, self.input.value)
 
     def clicked(self, kind: str, value: Any) -> None:
         if kind == "word":
@@ -233,7 +239,10 @@ class Editor(Form):
         if not (offered := self.offered(self.here[1])):
             return explain(width)
         room = self.query_one("#explanation").size.height
-        return [*explain(width)[: max(1, room - 1)], *completing.offer_lines(self.input.value, offered, width)]
+        return [
+            *explain(width)[: max(1, room - 1)],
+            *completing.offer_lines(self.input.value, offered, width, stepping=self._stepping),
+        ]
 
     def status(self) -> Content:
         bad = tuple(self.label(each) for each in self.cells if problem_at(self.problems, each))
