@@ -16,8 +16,8 @@ from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 
 _GROUPS = ("options", "log", "screen", "actions", "gm", "view", "session", "app", "house")
-_LAST_PAGES = (("house",), ("house", "app"), ("house", "app", "session"))
-_SHARE_OF_HEIGHT = 0.75
+_LAST_PAGES = (("house",), ("house", "session"), ("house", "session", "view"))
+_SHARE_OF_HEIGHT = 0.88
 """As the stylesheet has it."""
 _COLUMN = 19
 """The least width of a column."""

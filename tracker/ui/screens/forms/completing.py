@@ -31,9 +31,8 @@ def completed(typed: str, word: str) -> str:
     return _split(typed)[0] + word
 
 
-def offer_lines(typed: str, offered: Sequence[str], width: int, *, stepping: bool) -> list[Content]:
-    """The arrow takes the first. Where none fits what was typed, all are listed."""
-    found = candidates(typed, offered, stepping=stepping)
+def offer_lines(found: Sequence[str], offered: Sequence[str], width: int) -> list[Content]:
+    """The arrow takes the first of those `found`. If there are none, all are listed."""
     pieces = (
         link(text(word, "$accent" if found and not index else DIM), "word", word)
         for index, word in enumerate((found or offered)[:60])

@@ -128,19 +128,19 @@ class Editor(Form):
             self.go(max(0, min(len(self.cells) - 1, self.index + (18 if key.name == "pagedown" else -18))))
         elif key.name == "enter":
             self._finish()
-        elif key.name == "right" and (word := self._completion()):
-            self._complete(word)
+        elif key.name == "right" and (found := self._completions()):
+            self._complete(found[0])
         else:
             return False
         return True
 
-    def _completion(self) -> str | None:
+    def _completions(self) -> list[str]:
         """An old value is left alone, so that the arrow is safe to hold down."""
         widget, offered = self.input, self.offered(self.here[1])
         if not (offered and isinstance(widget, field.Field) and widget.cursor_at_end and not widget.all_selected):
-            return None
+            return []
         found = completing.candidates(widget.value, offered, stepping=self._stepping)
-        return found[0] if found and (self._touched or not widget.value) else None
+        return found if self._touched or not widget.value else []
 
     def _complete(self, word: str) -> None:
         self.input.set(completing.completed(self.input.value, word))
@@ -241,7 +241,7 @@ class Editor(Form):
         room = self.query_one("#explanation").size.height
         return [
             *explain(width)[: max(1, room - 1)],
-            *completing.offer_lines(self.input.value, offered, width, stepping=self._stepping),
+            *completing.offer_lines(self._completions(), offered, width),
         ]
 
     def status(self) -> Content:
