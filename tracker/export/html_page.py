@@ -20,7 +20,7 @@ def _text(raw: str) -> str:
 def _unbroken(raw: str) -> str:
     """A list joined by dots, which a narrow screen breaks between its items and not inside one."""
     *parts, last = map(_text, raw.split(" · "))
-    return " ".join([*(f"<span>{part} ·</span>" for part in parts), f"<span>{last}</span>"])
+    return " ".join([*(f"<span>{part}<i> ·</i></span>" for part in parts), f"<span>{last}</span>"])
 
 
 def page(words: Words, story: Story) -> str:
