@@ -12,7 +12,7 @@ from tracker.engine.actions import Command
 from tracker.engine.dice import Dice, ways
 from tracker.engine.events import Remark
 from tracker.engine.message import Refusal
-from tracker.engine.questions import Checkpoint, Resolution
+from tracker.engine.questions import Checkpoint, Foreseen, Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
 from tracker.engine.trials import Trial
@@ -48,7 +48,7 @@ def play_rule(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapp
         while True:
             step = send(answer)
             kind = type(step)
-            if kind is Remark or kind is Checkpoint:
+            if kind is Remark or kind is Checkpoint or kind is Foreseen:
                 answer = None
             elif kind is Trial:
                 answer = _outcome(step, rng)
