@@ -91,6 +91,11 @@ class TestMenu:
         first, second = user.screen(), user.press(",").screen()
         assert [command.label for command in user.top.listed if command.label not in first + second] == []
 
+    def test_a_second_page_has_the_house_rules_and_every_key_works_on_both(self, gm):
+        user = gm("reactor").press("<enter>.")
+        assert not user.sees("j Check") and user.press(",").sees("j Check")
+        assert user.press("d").verbs == ["start", "defend"] and user.press(".j").asked == "who"
+
     def test_a_key_or_the_arrows_run_a_command_and_keys_typed_behind_follow(self, gm):
         assert gm("warehouse").press("<enter>.a5 .<down><down><enter> ").verbs[1:] == ["attack", "end", "defend", "end"]
 
@@ -120,7 +125,7 @@ class TestPalette:
 def test_the_help_gives_the_syntax_in_the_japanese_of_the_screen(gm):
     user = gm("jinja", language="ja").press("<enter>a?")
     assert user.sees(": 攻撃 <対象> 武器= 射撃後に移動=") and not re.search("[a-z]=", user.screen(120, 300))
-    assert user.sees("医学判定 <患者> 担当=", 120, 300) and user.sees("<渡す人> <受け取る人>", 120, 300)
+    assert user.sees("医学判定 <患者> 担当=", 120, 300) and user.sees("<渡す人> <受け取る人>", 120, 400)
 
 
 def test_a_weapon_is_described_in_japanese(gm):

@@ -52,22 +52,29 @@ def in_columns(words: Words, commands: Sequence[KeyCommand], count: int, tall: i
     return next(columns for columns in ways if len(columns) <= count)
 
 
+def _key(command: KeyCommand, dimmed: Sequence[str]) -> str:
+    shown = command.shown_key.replace("Ctrl+", "^")
+    return f"({shown})" if shown and command.name in dimmed else shown
+
+
+def _widths(columns: list[list[Cell]], dimmed: Sequence[str]) -> tuple[list[int], list[int]]:
+    """What each column needs for its keys, and in all."""
+    commands = [[each for each in column if isinstance(each, KeyCommand)] for column in columns]
+    # A long key, such as Space, pushes only its own label aside.
+    keys = [max((n for command in column if (n := len(_key(command, dimmed))) < 3), default=1) for column in commands]
+    widths = [
+        3 + max((max(n, len(_key(command, dimmed))) + cell_len(command.label) for command in column), default=9)
+        for n, column in zip(keys, commands, strict=True)
+    ]
+    return keys, widths
+
+
 def column_lines(
     columns: list[list[Cell]], width: int, dimmed: Sequence[str] = (), selected: KeyCommand | None = None
 ) -> list[Content]:
     """A column takes the width that it needs, as far as there is room."""
 
-    def key(command: KeyCommand) -> str:
-        shown = command.shown_key.replace("Ctrl+", "^")
-        return f"({shown})" if shown and command.name in dimmed else shown
-
-    commands = [[each for each in column if isinstance(each, KeyCommand)] for column in columns]
-    # A long key, such as Space, pushes only its own label aside.
-    keys = [max((n for command in column if (n := len(key(command))) < 3), default=1) for column in commands]
-    widths = [
-        3 + max((max(n, len(key(command))) + cell_len(command.label) for command in column), default=9)
-        for n, column in zip(keys, commands, strict=True)
-    ]
+    keys, widths = _widths(columns, dimmed)
     while sum(widths) > width:
         widths[widths.index(max(widths))] -= 1
     gap = " " * min(4, (width - sum(widths)) // len(widths))
@@ -76,7 +83,7 @@ def column_lines(
         if not isinstance(each, KeyCommand):
             return join(" ", text(cell(each or "", width - 1), f"bold {DIM}"))
         mark, style = text("▸" if each is selected else " ", KEY), DIM if each.name in dimmed else ""
-        line = fit(join(mark, text(key(each).rjust(keys), style or KEY), " ", text(each.label, style)), width)
+        line = fit(join(mark, text(_key(each, dimmed).rjust(keys), style or KEY), " ", text(each.label, style)), width)
         return link(backed(line, width) if each is selected else line, "listed", each.name)
 
     return [
@@ -107,13 +114,21 @@ class CommandMenu(Dialog):
     def compose_body(self) -> ComposeResult:
         yield Lines(id="commands")
 
-    def _laid_out(self, commands: Sequence[KeyCommand]) -> list[list[Cell]]:
+    def _is_whole(self, columns: list[list[Cell]]) -> bool:
         width, height = self.app.size
-        return in_columns(self.words, commands, max(1, min(7, (width - 2) // _COLUMN)), max(16, height // 2))
+        wide_enough = sum(_widths(columns, self.dimmed)[1]) <= width - 2
+        return wide_enough and max(map(len, columns)) <= height * _SHARE_OF_HEIGHT
+
+    def _laid_out(self, commands: Sequence[KeyCommand]) -> list[list[Cell]]:
+        """In the first way that cuts no label and needs no scrolling, if there is one."""
+        width, height = self.app.size
+        most, talls = max(1, min(7, (width - 2) // _COLUMN)), (max(16, height // 2), int(height * _SHARE_OF_HEIGHT))
+        ways = (in_columns(self.words, commands, count, tall) for count in (most, max(1, most - 1)) for tall in talls)
+        return next(filter(self._is_whole, ways), None) or in_columns(self.words, commands, most, talls[0])
 
     def _pages(self) -> list[list[KeyCommand]]:
         def fits(commands: Sequence[KeyCommand]) -> bool:
-            return max(map(len, self._laid_out(commands))) <= self.app.size.height * _SHARE_OF_HEIGHT
+            return self._is_whole(self._laid_out(commands))
 
         for last in () if fits(self.listed) else _LAST_PAGES:
             first = [*(command for command in self.listed if command.group not in last), self._turners[0]]
