@@ -9,6 +9,8 @@ from tests.ui.test_settings import write
 from tracker.engine.actions import Command
 from tracker.forecast.odds import odds
 from tracker.text.forecasts import percent
+from tracker.text.state import state_lines
+from tracker.ui.screens.watch import WatchScreen
 
 GUARDS = [f"guard-{letter}" for letter in "abcde"]
 TO_RUIZ, TO_GUARDS = "<enter>  ", "<enter>   "
@@ -149,6 +151,11 @@ class TestTheStage:
         assert "More in round 3" in asking(user) and "Finish" not in asking(user)
         assert user.sees("More are due in round 3") and "surrendered" in order(user) and "neutral" in order(user)
 
+    def test_the_players_see_neither_them_nor_that_they_are_due(self, gm):
+        path = gm("reactor").press("<enter>").command("surrender Guard,3").close()
+        screen = gm(screen=lambda state: WatchScreen(state, path)).screen(120, 60)
+        assert "Sentry" not in screen and "round 3" not in screen and re.search("Technician +neutral", screen)
+
     def test_they_are_off_the_map_and_out_of_the_aftermath(self, gm):
         user = gm("reactor").command("set 9 at=3,3").press("<enter>").command("damage 2 5").press("<2F")
         assert not user.sees("Map") and "Ruiz" not in asking(user)
@@ -166,6 +173,7 @@ def test_effects_show_what_they_do_and_change_the_numbers(gm):
     user = gm("reactor").press("<enter>").command('effect slow stats.evade=-2 note="Drags a leg."')
     user.command("mark 3 slow rounds=2")
     assert "slow (2) Evade -2" in order(user) and user.sees("Evade 1 ", 200, 55)
+    assert state_lines(user.game.words, user.session)[-1] == "slow: Evade -2, Drags a leg."
     assert user.press(" ").sees("!  Director Hale, slow: Drags a leg.")
 
 
