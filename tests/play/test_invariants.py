@@ -115,7 +115,9 @@ def test_however_the_roster_changes_nobody_gets_two_turns_and_nobody_able_loses_
         )
         had |= {before.combatants[id].number for id in attackers}
         skipped = [e.who for e in events if isinstance(e, Remark) and e.kind == "skipped"]
-        owed -= {after.combatants[id].number for id in skipped if effects.borne(before, before.combatants[id])}
+        # A tick or a volley can fell someone in the very command that skips them.
+        felled = (id for id in skipped if attackers or effects.borne(before, before.combatants[id]))
+        owed -= {after.combatants[id].number for id in felled}
         owed &= {c.number for c in after.combatants.values() if not c.offstage}
         if after.phase is not Phase.FIGHT:
             owed = set()

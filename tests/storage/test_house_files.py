@@ -1,6 +1,7 @@
 """House rules in encounters, sessions and the library."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import ROOT, session_from
 from tracker import rules as rulesets
@@ -8,6 +9,7 @@ from tracker.engine import limits, turns
 from tracker.engine.message import Refusal
 from tracker.engine.sheets.house_tables import listed
 from tracker.engine.sheets.tables import write_table
+from tracker.history import validity
 from tracker.importers.any_file import open_file
 from tracker.importers.merging import merge_files
 from tracker.play.dispatch import play_line
@@ -170,3 +172,21 @@ def test_an_old_label_that_is_now_a_condition_stays_a_label_and_an_old_neutral_s
     for label in ("降伏", "surrendered", "offstage"):
         play_line(session, f"unmark old {label}")
     assert not session.fight.combatants["old"].marks
+
+
+@pytest.mark.parametrize("kind", ["effects", "abilities"])
+def test_a_stored_rule_must_be_under_its_own_name(kind):
+    session = session_from(SHEET, "effect wet skip=yes\nability Wet heal=1")
+    (rule,) = getattr(session.fight.house, kind).values()
+    damaged = replace(session.fight, house=replace(session.fight.house, **{kind: {"dry": rule}}))
+    assert validity.problems(session.rules, damaged)
+    assert not validity.problems(session.rules, session.fight)
+
+
+@pytest.mark.parametrize("line", ["damage aya 2", "mark aya wet"])
+def test_reversing_an_entry_that_was_damaged_by_hand_is_refused(line):
+    session = session_from(SHEET, line)
+    (entry,) = session.history
+    session.history[0] = replace(entry, changes=tuple(replace(change, before="?") for change in entry.changes))
+    with pytest.raises(Refusal):
+        play_line(session, "reverse 1")

@@ -192,7 +192,15 @@ def _under_effects(
             found += against(fight, target, key, passes_or_fails=decides) if target else []
         return [*found, *rules.outside_modifiers(fight, roll, context)]
 
-    after = as_written(rules, (yield from with_modifiers(rule(fight), verb, actor, modifiers)))
+    def keep_renewed(step: Step) -> Step:
+        if isinstance(step, Remark) and step.kind == "renewed" and step.who in used_up:
+            used_up[step.who] = [m for m in used_up[step.who] if Message(f"condition.{m}") != step.args["condition"]]
+        return step
+
+    steps = with_modifiers(rule(fight), verb, actor, modifiers)
+    if any(effect.until == "roll" for effect in fight.house.effects.values()):
+        steps = with_steps_changed(steps, keep_renewed)
+    after = as_written(rules, (yield from steps))
     for id, marks in used_up.items():
         after = lift(rules, after, id, *marks) if id in after.combatants else after
     return after
@@ -223,7 +231,16 @@ def inflict(rules: AnyRuleset, fight: F, id: str, text: str, rounds: int | None)
     if reason := rules.bar_mark(fight.combatants[id], mark):
         yield remark("not-marked", id, cause=reason)
         return fight
+    if any(effect.name == mark and effect.until == "roll" for effect in borne(fight, fight.combatants[id])):
+        yield about_mark(fight, "renewed", id, mark)  # So it outlasts this action, even if a roll has just used it.
     return put_on(rules, fight, id, mark, rounds)
+
+
+def heal_after_hurt(rules: AnyRuleset, fight: F, id: str, points: int) -> F:
+    """Heal someone whom the same rule may have hurt. What lasts until a hurt ends, even if all the HP come back."""
+    fight = affected(rules, fight)
+    healed: F = rules.heal(fight, fight.combatants[id], points)
+    return healed
 
 
 # Checks and amounts, which abilities use too
@@ -269,7 +286,7 @@ def tick(rules: AnyRuleset, effect: Effect, fight: F, bearer: AnyCombatant) -> R
     if effect.heal and not rules.untouchable(bearer := fight.combatants[bearer.id]):
         points = yield from rolled("tick", bearer.id, effect.heal)
         yield about_mark(fight, "ticked-healing", bearer.id, effect.name)
-        fight = rules.heal(fight, bearer, points)
+        fight = heal_after_hurt(rules, fight, bearer.id, points)
     return fight
 
 

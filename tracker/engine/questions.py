@@ -150,6 +150,8 @@ class Target(Question, frozen=True, kw_only=True):
     several: bool = False
     groups: bool = False
     """With `several`, whether a group, a side or `all` may be named. That stands for those in it who can be chosen."""
+    groups_on_stage: bool = False
+    """Whether such a word leaves out those who are offstage, unless all of them are."""
     likely: Callable[[], str | None] | None = None
     """The id that the app selects to begin with."""
     minor: bool = False
@@ -169,6 +171,8 @@ class Target(Question, frozen=True, kw_only=True):
 
     def _group(self, text: str) -> list[Any]:
         members = self.fight.group(text)
+        if self.groups_on_stage:
+            members = [member for member in members if not member.offstage] or members
         return [member for member in members if not (self.bar and self.bar(member))] or members
 
     def _one(self, text: str) -> Any:

@@ -42,7 +42,13 @@ def ordinary_order(rules: AnyRuleset, fight: AnyFight) -> list[str]:
 
 
 def cannot_act(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
-    return rules.skips_turn(fight, combatant) or SURRENDERED in combatant.marks
+    return rules.skips_turn(fight, combatant) or _can_only_end(rules, fight, combatant)
+
+
+def _can_only_end(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
+    """Someone who has surrendered, or is stunned while interrupting: that is no turn, so it has no roll to recover."""
+    interrupting = bool(fight.paused) and combatant.id == fight.active
+    return SURRENDERED in combatant.marks or (interrupting and combatant.has(*rules.stunning_marks))
 
 
 def misses_turn(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
@@ -179,7 +185,7 @@ def paid(rules: AnyRuleset, fight: F, action: Action) -> F:
         return fight
     if action.verb != "end" and cannot_act(rules, fight, fight.actor):
         fight.bar("cannot-act", name=fight.actor.name, remedy="end")
-    if SURRENDERED not in fight.actor.marks:
+    if not _can_only_end(rules, fight, fight.actor):
         rules.gate(fight, action)
     if action.verb in fight.extra:
         if fight.overruled:

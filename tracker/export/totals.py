@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from tracker.engine.events import Remark
 from tracker.export.sources import Moment, Source
+from tracker.history.changes import hp_lost
 from tracker.history.past import Member, in_fight
-from tracker.play.players.censor import hp_lost
 
 Point = tuple[float, int]
 """A point on a chart: the time in rounds, and the HP."""

@@ -1,7 +1,7 @@
 """`amend`: play the last action again, with its answers and dice kept except those given."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -12,18 +12,19 @@ from tracker.commands.typed_rolls import TypedRoll, read_typed_roll
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.dice import Stream
-from tracker.engine.events import Entry, Event, Remark, Rolled, Throw
+from tracker.engine.events import Entry, Event, Remark, Rolled, Throw, remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Target, Text
 from tracker.engine.ruleset import Counter
 from tracker.engine.state import AnyCombatant, AnyFight
-from tracker.engine.trials import Roll, plain_key, without_target
+from tracker.engine.trials import Roll, plain_key, target_in, without_target
 from tracker.engine.words import match, narrow
 from tracker.history import changes
 from tracker.history.session import Reply, Session
 
 AGAIN = "again"
 _AGAIN = re.compile(rf"^({AGAIN}|振り直し|ふりなおし)", re.IGNORECASE)
+_OF_A_TICK = ("ticked", "ticked-healing", "gained")
 _SKIPPED_VERBS = ("end", "note", "say")
 """`amend` looks back past these verbs, since players often ask for a change just after the turn has ended."""
 
@@ -33,16 +34,27 @@ def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]
 
     The end of a turn counts only if it made one of the rolls that `keys` name.
     """
-    named = [plain_key(narrow(key)) for key in keys]
+    named, earliest = list(map(narrow, keys)), len(session.history)
     for number in range(len(session.history), 0, -1):
         entry = session.history[number - 1]
-        rolled = [plain_key(throw.key) for throw in _throws(entry)]
-        if entry.verb not in _SKIPPED_VERBS or any(match(key, rolled, session.rules.glossary) for key in named):
+        earliest = min(earliest, entry.amends or number)
+        if entry.verb not in _SKIPPED_VERBS or any(_has_roll(session, entry, key) for key in named):
+            if (entry.amends or number) > earliest:  # Playing it again from its old state would lose that amendment.
+                raise Refusal("amend-passed", remedy="undo")
             action = session.rules.actions.get(entry.verb)
             if action is None or action.resolve is None:
                 raise Refusal("cannot-amend", verb=say(f"verb.{entry.verb}"))
             return entry.amends or number, entry
     raise Refusal("nothing-to-amend")
+
+
+def _has_roll(session: Session, entry: Entry, key: str) -> bool:
+    """Whether it made the roll that a key names, as typed. `tick@3` is only that combatant's."""
+    throws = _throws(entry)
+    if throws and (whose := target_in(key)):
+        id = whose if whose in session.fight.combatants else session.fight.find(whose).id
+        throws = [throw for throw in throws if (target_in(throw.key) or throw.who) == id]
+    return bool(match(plain_key(key), [plain_key(throw.key) for throw in throws], session.rules.glossary))
 
 
 def _throws(entry: Entry) -> list[Throw]:
@@ -96,7 +108,7 @@ def _charged(session: Session, fight: AnyFight, id: str) -> AnyFight:
 
 
 def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: list[Event]) -> AnyFight:
-    """Play each later `end` again with its own dice, and add to `events` any roll that the log does not have yet.
+    """Play each later `end` again with its own dice, and add to `events` what the log does not have yet.
 
     An `end` is left out if it would now end someone else's turn, so that the new outcome costs nobody a turn.
     """
@@ -107,9 +119,30 @@ def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: l
             choices = {key: text for key, text in entry.answers.items() if not rules.actions["end"].is_roll(key)}
             driver = Driver(rules.glossary, Stream(session.seed, n - 1), choices, kept=entry.answers)
             with suppress(Refusal):  # Refused if the new outcome forces a roll before the turn can end.
-                fight = driver.run(turns.resolve(rules, fight, Command("end", forced=entry.forced)))
-                events += [event for event in driver.events if isinstance(event, Rolled) and event not in entry.events]
+                before, fight = fight, driver.run(turns.resolve(rules, fight, Command("end", forced=entry.forced)))
+                events += _news(entry, [*driver.events, *changes.effects(rules, before, fight)], fight)
     return fight
+
+
+def _news(old: Entry, events: list[Event], after: AnyFight) -> Iterator[Event]:
+    """How an `end` that is played again differs from its entry: in its rolls, and in what effects do to anyone's HP."""
+    lost, lost_before = _hp_lost(events), _hp_lost(old.events)
+    differing = [id for id in after.combatants if lost.get(id, 0) != lost_before.get(id, 0)]
+    for event in events:
+        matters = isinstance(event, Rolled) or (event.who in differing and event.kind in _OF_A_TICK)
+        if matters and event not in old.events:
+            yield event
+    for id in differing:
+        now = after.combatants[id].hp_now
+        yield remark("hp", id, before=now + lost.get(id, 0) - lost_before.get(id, 0), after=now)
+
+
+def _hp_lost(events: Iterable[Event]) -> dict[str | None, int]:
+    lost: dict[str | None, int] = {}
+    for event in events:
+        if isinstance(event, Remark) and event.kind == "hp":
+            lost[event.who] = lost.get(event.who, 0) + changes.hp_lost(event)
+    return lost
 
 
 def _replay(session: Session, number: int, last: Entry, given: dict[str, str], asks: Asks) -> tuple[Entry, AnyFight]:

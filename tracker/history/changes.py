@@ -130,3 +130,9 @@ def _figures(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> Iterato
         yield remark("moved", new.id, x=new.at[0], y=new.at[1])
     if old.hidden != new.hidden:
         yield Remark("hidden" if new.hidden else "revealed", new.id)
+
+
+def hp_lost(event: Remark) -> int:
+    """What an `hp` or a `hurt` remark cost its subject. Healing is negative."""
+    before, after = event.args.get("before", event.args.get("n")), event.args.get("after", 0)
+    return before - after if isinstance(before, int) and isinstance(after, int) else 0

@@ -26,6 +26,8 @@ from tracker.history.session import Reply, Session
 
 _WEAPON_FIELDS = ("weapons", "holding", "ground")
 _BOOKKEEPING = ("number", "last_target", "fresh_marks")
+_BY_NAME = {"marks": "condition", "own_counters": "counter", "ready_in": None}
+"""The fields whose items are taken back one by one, each with the catalogue's group for naming one that is kept."""
 
 
 def reverse(session: Session, command: Command, driver: Driver) -> Reply:
@@ -145,6 +147,8 @@ def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolut
     try:
         values = [value for change in group for value in _earlier(fight, change)]
         fight = restore(rules, fight, values)
+    except (TypeError, AttributeError):  # The entry was edited by hand, and its values are not of the field's kind.
+        raise Refusal("history-unfit") from None
     except Refusal:
         keys = {field.attribute: key for key, field in fields_of(rules.combatant_type).items()}
         for change in group:
@@ -152,11 +156,10 @@ def _restore(rules: AnyRuleset, fight: AnyFight, group: list[Change]) -> Resolut
                 yield remark("kept", change.who or None, what=say(f"field.{keys.get(change.field, change.field)}"))
         return fight
     for change in group:
-        if change.field == "marks":
-            now = fight.combatants[change.who].marks
-            for mark in change.before | change.after:
-                if change.before.get(mark) not in (change.after.get(mark), now.get(mark)):
-                    yield remark("kept", change.who, what=say(f"condition.{mark}"))
+        if change.who and (wording := _BY_NAME.get(change.field)):
+            now = plain(getattr(fight.combatants[change.who], change.field))
+            for name in _left_alone(now, change.before, change.after):
+                yield remark("kept", change.who, what=say(f"{wording}.{name}"))
     return fight
 
 
@@ -166,11 +169,12 @@ def _earlier(fight: AnyFight, change: Change) -> Iterator[tuple[str, str, Any]]:
     now, before, after = plain(getattr(owner, change.field, None)), change.before, change.after
     if change.field == "hp_now":
         value = max(-limits.NUMBER, min(now + before - after, fight.combatants[change.who].hp))
-    elif change.field == "marks":
-        marks = {m: (before if now.get(m) == after.get(m) else now).get(m) for m in now | before}
-        value = {mark: rounds for mark, rounds in marks.items() if rounds is not None}
-    elif not change.who and isinstance(now, list) and all(item in now or item in before for item in after):
-        value = [i for i in now if i in before or i not in after] + [i for i in before if i not in after + now]
+    elif change.who and change.field in _BY_NAME:
+        value = _by_name(now, before, after)
+    elif change.field == "house":
+        value = _earlier_house(fight, now, before, after)
+    elif not change.who and isinstance(now, list):
+        value = _by_item(now, before, after)
     elif now == after:
         value = before
     else:
@@ -178,3 +182,35 @@ def _earlier(fight: AnyFight, change: Change) -> Iterator[tuple[str, str, Any]]:
     yield change.who, change.field, value
     if change.field == "hp" and fight.combatants[change.who].hp_now > value:
         yield change.who, "hp_now", value
+
+
+def _by_name(now: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """Each item as it was before, unless it has changed since."""
+    items = {name: (before if now.get(name) == after.get(name) else now).get(name) for name in now | before}
+    return {name: item for name, item in items.items() if item is not None}
+
+
+def _left_alone(restored: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    return [name for name in before | after if before.get(name) not in (after.get(name), restored.get(name))]
+
+
+def _by_item(now: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
+    """Without what was added, and with what was removed. Refuses if something that was added has gone since."""
+    if not all(item in now or item in before for item in after):
+        raise Refusal("history-unfit")
+    return [i for i in now if i in before or i not in after] + [i for i in before if i not in after + now]
+
+
+def _earlier_house(fight: AnyFight, *versions: dict[str, Any]) -> dict[str, Any]:
+    """Takes the house rules now, before and after. Refuses if one of those that the entry changed has changed since."""
+    house: dict[str, Any] = {"reminders": _by_item(*(each.get("reminders", []) for each in versions))}
+    for kind in ("effects", "abilities"):
+        now, before, after = (each.get(kind, {}) for each in versions)
+        house[kind] = _by_name(now, before, after)
+        if _left_alone(house[kind], before, after):
+            raise Refusal("history-unfit")
+    # A secret effect that someone bears would become a label, which the players see.
+    gone = [name for name, effect in fight.house.effects.items() if effect.secret and name not in house["effects"]]
+    if any(combatant.has(*gone) for combatant in fight.combatants.values()):
+        raise Refusal("history-unfit")
+    return house

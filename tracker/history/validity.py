@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from tracker.engine import limits
 from tracker.engine.house.declared import HouseRules
-from tracker.engine.message import because
+from tracker.engine.message import because, say
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.sheets.house_tables import in_code_words, listed, sheet_problems
 from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.sheets.tables import BadSheet, Problem, read_table, rewrite, whole_sheet, write_table
 from tracker.engine.state import AnyFight, PausedTurn, Phase
+from tracker.engine.words import fold
 
 
 def problems(rules: AnyRuleset, fight: AnyFight, only: Iterable[str] | None = None) -> list[Problem]:
@@ -64,7 +65,13 @@ def _turn_state(rules: AnyRuleset, fight: AnyFight) -> dict[str, bool]:
 
 def _house(rules: AnyRuleset, house: HouseRules) -> list[Problem]:
     found, words = [], HouseWords(rules, house, None)
+    for kind, by_name in (("effect", house.effects), ("ability", house.abilities)):
+        names = [fold(name) for name, rule in by_name.items() if rule.name == name]
+        if len(set(names)) < len(by_name):
+            found.append(Problem((), because("state", field=f"{kind}.name")))
     for kind, every in listed(house).items():
+        if len(every) > limits.HOUSE_RULES:
+            return [Problem((), because("too-many-rules", what=say(f"what.{kind}"), most=limits.HOUSE_RULES))]
         for index, rule in enumerate(every):
             try:
                 if in_code_words(words, read_table(type(rule), write_table(rule))) != rule:

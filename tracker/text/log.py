@@ -135,7 +135,8 @@ class _EntryWording:
             place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
             then.insert(place, ("changed", self.words("log.arrive", names=self.names(r.who for r in arrivals))))
         if self.entry.verb == "end" and rolled:
-            return LogLine(self.joined([*self.outcomes(), *effects, *lapsed]), [*self.workings()], then)
+            amended = [(self.words("log.amended"), "warning")] if self.entry.amends else []
+            return LogLine([*amended, *self.joined([*self.outcomes(), *effects, *lapsed])], [*self.workings()], then)
         if self.entry.verb == "end" and not self.entry.forced:
             if self.new_round:
                 # Effects of the new round go below the round's heading.

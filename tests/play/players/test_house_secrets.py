@@ -57,6 +57,16 @@ def test_a_volley_shows_only_the_members_in_view():
     assert log(session)[2] == "Rat A → Aya, Volley: 1 of 1 did damage, HP 30→22"
 
 
+def test_reversing_the_making_of_a_secret_effect_does_not_show_it_on_its_bearer():
+    session = after("effect hexed secret=yes skip=yes; mark aya hexed; reverse 2")
+    assert "hexed" in session.fight.house.effects
+    assert "hexed" not in "".join(outputs(session))
+
+
+def test_a_check_of_the_party_is_seen_though_one_of_them_is_away():
+    assert log(after("add Ben pc=yes hp=9; leave ben; check party wits check=18"))[-1].endswith("Aya passes")
+
+
 def test_an_open_effect_is_seen_to_hurt_and_to_end():
     found = log(after("mark rat-a bleeding; end; end shake=18"))
     assert found[-2:] == ["Rat A takes bleeding damage, 2 damage", "Rat A is no longer bleeding"]

@@ -17,6 +17,8 @@ _SIGNS = str.maketrans({"x": "*", "×": "*", "÷": "/", "≧": ">=", "≥": ">="
 _SPACE_AT_SIGN = re.compile(r" ?([*()<>=]) ?")
 _TOKEN = re.compile(r"(?P<dice>[0-9]*d(?:%|[0-9]*))(?:k(?P<end>[hl]?)(?P<keep>[0-9]{1,3}))?|(?P<number>[0-9]+)|.")
 _COMPARISON = re.compile(r"(.*?)(?:(>=|<=|>|<)(-?[0-9]+))?")
+_MORE_DICE = re.compile(r"[-+*/()<>=]|d[0-9%]|[0-9]+(?:[\Wdk]|$)")
+"""How the rest of some dice would start. `2nd try` and `2回目` do not, so they are labels."""
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -204,7 +206,7 @@ def read_free_roll(text: str) -> tuple[Formula, str]:
         except Refusal as cause:
             refusal = cause if refusal is None or refusal.message.key == "refuse.not-dice" else refusal
             continue
-        if re.match(r"[-+*/()<>=0-9]|d[0-9%]", _tidied(label).replace("*", "x", label[:1] in "xX")):
+        if _MORE_DICE.match(_tidied(label).replace("*", "x", label[:1] in "xX")):
             break  # It is the rest of dice that cannot be read. As a label it would be dropped from the total.
         return Formula(dice, term, found[2] or "", read_whole(found[3] or "0")), label
     raise refusal if refusal and refusal.message.key != "refuse.not-dice" else Refusal("not-dice", value=excerpt(text))

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from tracker.engine.events import Entry, Event, Remark, Role, Rolled, remark
 from tracker.engine.message import Message
 from tracker.engine.trials import Verdict, target_in
+from tracker.history.changes import hp_lost
 from tracker.history.past import in_fight, is_next
 from tracker.history.session import Session
 from tracker.play.players.sight import SHEET_EDITS, Sighting
@@ -195,9 +196,3 @@ class _Censor:
         if self.whole.reverses and not (in_fight(cause) or self.seen[foe].of_party):
             return False
         return cause.verb not in (*SHEET_EDITS, "reverse") and foe in cause.cast and not cause.cast[foe].hidden
-
-
-def hp_lost(event: Remark) -> int:
-    """What an `hp` or a `hurt` remark cost its subject. Healing is negative."""
-    before, after = event.args.get("before", event.args.get("n")), event.args.get("after", 0)
-    return before - after if isinstance(before, int) and isinstance(after, int) else 0

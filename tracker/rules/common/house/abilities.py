@@ -129,7 +129,7 @@ def bring_about(rules: AnyRuleset, fight: F, power: Consequences, targets: Seque
         if power.damage:
             fight = yield from rules.hurt(fight, target, damage, power.type)
         if healing and not rules.untouchable(fight.combatants[id]):
-            fight = rules.heal(fight, fight.combatants[id], healing)
+            fight = effects.heal_after_hurt(rules, fight, id, healing)
         if power.effect:
             fight = yield from effects.inflict(rules, fight, id, power.effect, power.rounds)
         return fight

@@ -66,7 +66,7 @@ def check(rules: AnyRuleset, fight: F) -> Resolution[F]:
     if (checks := rules.checks) is None:
         raise Refusal("no-checks", ruleset=rules.name)
     words = _words(rules, fight)
-    rollers = yield Target(key="who", fight=fight, bar=incapacitated, several=True, groups=True)
+    rollers = yield Target(key="who", fight=fight, bar=incapacitated, several=True, groups=True, groups_on_stage=True)
 
     def bar_opponent(other: AnyCombatant) -> Message | None:
         return because("self") if other in rollers else incapacitated(other)

@@ -41,7 +41,7 @@ def surrender(rules: AnyRuleset, fight: F) -> Resolution[F]:
         already = because("is", name=combatant.name, condition=say(f"condition.{SURRENDERED}"))
         return already if combatant.has(SURRENDERED) else None
 
-    for target in (yield Target(key="targets", fight=fight, bar=bar, several=True, groups=True)):
+    for target in (yield Target(key="targets", fight=fight, bar=bar, several=True, groups=True, groups_on_stage=True)):
         fight = turns.give_up_turn(effects.put_on(rules, fight, target.id, SURRENDERED), target.id)
     return fight
 
