@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
+from tracker.commands.edits import Edited, with_rules
 from tracker.commands.field_edits import edit_all
-from tracker.commands.sheet_commands import Edited, SheetLibrary, library_rules, with_rules
+from tracker.commands.sheet_library import SheetLibrary, library_rules
 from tracker.engine import limits
 from tracker.engine.actions import Command
 from tracker.engine.events import remark

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
-from tracker.commands.sheet_commands import Edited, SheetLibrary, change_sheet, needed, with_rules
+from tracker.commands.edits import Edited, with_rules
+from tracker.commands.sheet_commands import change_sheet
+from tracker.commands.sheet_library import SheetLibrary, needed
 from tracker.engine import limits
 from tracker.engine.events import remark
 from tracker.engine.message import Message, Refusal, say

@@ -4,7 +4,9 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from tracker.commands.sheet_commands import Edited, LoadedFile, is_here, ruling_changes, with_rules
+from tracker.commands.edits import Edited, with_rules
+from tracker.commands.sheet_commands import is_here, ruling_changes
+from tracker.commands.sheet_library import LoadedFile
 from tracker.engine.events import remark
 from tracker.engine.message import say
 from tracker.engine.ruleset import AnyRuleset

@@ -1,14 +1,14 @@
 """The commands that work on sheets and rulings by their own keys: `set`, `add`, `keep` and `rule`."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.commands.driver import Driver
+from tracker.commands.edits import Edited, with_rules
 from tracker.commands.field_edits import edit_all
 from tracker.commands.sheet_changes import sheet_changes, value_name
+from tracker.commands.sheet_library import SheetLibrary, library_rules, needed
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Remark, remark
@@ -19,7 +19,7 @@ from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Target, Text
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
-from tracker.engine.sheets.house_tables import differences, needed_by, sheet_problems, within_limits
+from tracker.engine.sheets.house_tables import needed_by, sheet_problems
 from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.sheets.tables import (
     COUNT,
@@ -39,70 +39,8 @@ from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight, Rulings
 from tracker.engine.words import arithmetic, fold, slug
 
 
-class LoadedFile(Struct, frozen=True):
-    """An encounter as `next` takes it, with the campaign's or the session's rulings where it names none."""
-
-    title: str
-    notes: str
-    rulings: Rulings
-    house: HouseRules
-    newcomers: Sequence[NewCombatant]
-    warnings: Sequence[Message] = ()
-
-
-class SheetLibrary(Protocol):
-    """Sheets that are kept outside the session."""
-
-    def find(self, rules: AnyRuleset, name: str) -> Table | None:
-        """The library's sheet of that name, under code-word keys."""
-
-    def house(self, rules: AnyRuleset) -> HouseRules:
-        """The library's effects and abilities."""
-
-    def keep(self, rules: AnyRuleset, sheets: Sequence[Table], house: HouseRules = NO_HOUSE_RULES) -> None: ...
-
-    def load(self, rules: AnyRuleset, path: str) -> tuple[list[NewCombatant], HouseRules, list[Message]]:
-        """Everyone in a file, its house rules, and warnings about how it was read."""
-
-    def prepared(self) -> list[str]:
-        """The names of the campaign's prepared fights."""
-
-    def load_for(self, rules: AnyRuleset, fight: AnyFight, path: str) -> LoadedFile:
-        """A file that may leave its ruleset, rulings, effects and abilities to the campaign or to this fight."""
-
-
-class Edited(Struct, frozen=True):
-    """The result of one of these commands."""
-
-    after: AnyFight
-    events: Sequence[Remark] = ()
-    targets: Sequence[str] = ()
-    notes: Sequence[Message] = ()
-
-
 def _others(command: Command, *own: str) -> dict[str, str]:
     return {key: text for key, text in command.answers.items() if key not in own}
-
-
-def library_rules(rules: AnyRuleset, library: SheetLibrary | None) -> HouseRules:
-    return library.house(rules) if library else NO_HOUSE_RULES
-
-
-def with_rules(fight: AnyFight, more: HouseRules, *, replacing: bool = False) -> Edited:
-    """Add effects and abilities. Unless `replacing`, the session keeps its own of the same name, and a note says so."""
-    house = fight.house
-    merged = house.with_rules(*more.effects.values(), *more.abilities.values()) if replacing else house.over(more)
-    after = replace(fight, house=within_limits(merged))
-    for combatant in fight.combatants.values():  # A label that is on already becomes the effect, in its spelling.
-        spelt = {mark: effect.name for mark in combatant.marks if (effect := after.house.effect(mark))}
-        if any(mark != name for mark, name in spelt.items()):
-            marks = {spelt.get(mark, mark): rounds for mark, rounds in combatant.marks.items()}
-            after = after.put(
-                replace(combatant, marks=marks, fresh_marks=tuple(spelt.get(m, m) for m in combatant.fresh_marks))
-            )
-    new = (*list(merged.abilities)[len(house.abilities) :], *list(merged.effects)[len(house.effects) :])
-    events, differing = [remark("brought-along", names=new)] if new else [], differences(merged, more)
-    return Edited(after, events, notes=[say("warning.rules-kept", names=differing)] if differing else [])
 
 
 def _with_needs(
@@ -165,12 +103,6 @@ def change_sheet(
     brought = _with_needs(rules, fight, [rewrite(rules, before, table)], library)
     after = joining.change_sheet(rules, brought.after, id, table)
     return Edited(after, [*sheet_changes(rules, before, after.combatants[id]), *brought.events], [id])
-
-
-def needed(library: SheetLibrary | None) -> SheetLibrary:
-    if library is None:
-        raise Refusal("no-library")
-    return library
 
 
 def add(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None) -> Edited:

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.commands.sheet_commands import SheetLibrary
+from tracker.commands.sheet_library import SheetLibrary
 from tracker.engine.actions import Command
 from tracker.engine.dice import Stream
 from tracker.engine.events import Change, Entry, Remark, Role, Rolled

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from tracker.commands import grammar, house_commands, new_sheet, next_fight, sheet_commands
 from tracker.commands.driver import Asks, Driver, never
+from tracker.commands.edits import Edited
+from tracker.commands.sheet_library import needed
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.events import Entry, remark
@@ -18,7 +20,7 @@ from tracker.history.session import Reply, Session
 SessionCommand = Callable[[Session, Command, Driver], Reply]
 
 
-def commit_edit(session: Session, command: Command, edited: sheet_commands.Edited) -> Reply:
+def commit_edit(session: Session, command: Command, edited: Edited) -> Reply:
     reply = session.commit(session.entry(command, edited.after, edited.events, edited.targets), edited.after)
     return replace(reply, notes=edited.notes)
 
@@ -58,7 +60,7 @@ def _forget(session: Session, command: Command, driver: Driver) -> Reply:
 
 
 def _next(session: Session, command: Command, driver: Driver) -> Reply:
-    rules, fight, library = session.rules, session.fight, sheet_commands.needed(session.library)
+    rules, fight, library = session.rules, session.fight, needed(session.library)
     file = driver.ask(Text(key="file", suggestions=[Option(name, name) for name in library.prepared()]))
     prepared = library.load_for(rules, fight, file)
     edited = next_fight.next_fight(rules, fight, prepared)

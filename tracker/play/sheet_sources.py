@@ -4,7 +4,7 @@ import dataclasses
 import os
 from pathlib import Path
 
-from tracker.commands.sheet_commands import LoadedFile
+from tracker.commands.sheet_library import LoadedFile
 from tracker.engine.house.declared import HouseRules
 from tracker.engine.message import Message, Refusal, excerpt
 from tracker.engine.ruleset import AnyRuleset

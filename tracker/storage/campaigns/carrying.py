@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tracker.commands.edits import with_rules
 from tracker.commands.next_fight import cleared
-from tracker.commands.sheet_commands import with_rules
 from tracker.engine import turns
 from tracker.engine.message import Message, Refusal, say
 from tracker.engine.sheets import joining
