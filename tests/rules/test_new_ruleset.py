@@ -137,3 +137,11 @@ RULESET = WithPoints()""",
 @pytest.mark.parametrize("module", NAMES)
 def test_every_released_name_can_still_be_imported(module):
     assert not [name for name in NAMES[module].split() if not hasattr(import_module(module), name)]
+
+
+def test_a_ruleset_keeps_the_meaning_of_its_own_surrendered_and_waiting(tmp_path):
+    own = '{"surrendered": Condition(Lasts.FIGHT), "waiting": Condition(Lasts.FIGHT), "unconscious"'
+    site = write(tmp_path / "site", {"tavern.py": TAVERN.replace('{"unconscious"', own)})
+    with installed(site, tavern="tavern:RULESET"):
+        fight = session_from(ENCOUNTER, "start\nmark bo waiting\nmark bo surrendered\nend\ndamage bo 1").fight
+    assert (fight.active, list(fight.combatants["bo"].marks)) == ("bo", ["waiting", "surrendered"])

@@ -265,6 +265,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         """Called before a combatant is removed, to end anything that refers to them, such as a hold."""
         return fight
 
+    def declares(self, condition: str) -> bool:
+        """Whether one of the common conditions is the ruleset's own, so that what it does to turns is left to it."""
+        return self.conditions[condition] is not COMMON_CONDITIONS[condition]
+
     def lasting(self, *spans: Lasts) -> tuple[str, ...]:
         return tuple(name for name, condition in self.conditions.items() if condition.lasts in spans)
 

@@ -48,7 +48,8 @@ def cannot_act(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> b
 def _can_only_end(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
     """Someone who has surrendered, or is stunned while interrupting: that is no turn, so it has no roll to recover."""
     interrupting = bool(fight.paused) and combatant.id == fight.active
-    return SURRENDERED in combatant.marks or (interrupting and combatant.has(*rules.stunning_marks))
+    surrendered = SURRENDERED in combatant.marks and not rules.declares(SURRENDERED)
+    return surrendered or (interrupting and combatant.has(*rules.stunning_marks))
 
 
 def misses_turn(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
@@ -170,9 +171,8 @@ def perform(
 def stop_waiting(rules: AnyRuleset, fight: F) -> F:
     """Whoever is incapacitated or stunned is no longer waiting."""
     for combatant in fight.combatants.values():
-        if WAITING in combatant.marks and (
-            combatant.incapacitated or combatant.has(SURRENDERED, *rules.stunning_marks)
-        ):
+        waiting = WAITING in combatant.marks and not rules.declares(WAITING)
+        if waiting and (combatant.incapacitated or combatant.has(SURRENDERED, *rules.stunning_marks)):
             fight = fight.put(combatant.unmark(WAITING))
     return fight
 
