@@ -50,7 +50,7 @@ def test_sampled_odds_are_marked(play, monkeypatch):
 
 def test_an_interrupted_turn_shows_and_comes_back(play):
     user = play().press("w i1")
-    assert user.sees("Ann interrupts") and user.sees("next: Orc A") and user.sees("interrupted")
+    assert user.sees("Ann interrupts") and user.sees("Orc A's turn is on hold") and user.sees("interrupted")
     assert user.press(" ").sees("Orc A's turn") and not user.sees("interrupted")
 
 

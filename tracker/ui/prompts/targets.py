@@ -72,7 +72,10 @@ class TargetPrompt(WithOptions):
             self.group = 0
         # What is made for several starts by picking them, unless the map will say who is caught.
         by_map = self.action.damaging and fight.active and fight.actor.at
-        if question.several and self.action.cost is not Cost.GM and not (self.action.repeats or by_map):
+        self._always_picks = (
+            question.several and self.action.cost is not Cost.GM and not (self.action.repeats or by_map)
+        )
+        if self._always_picks:
             self.picked = []
 
     @property
@@ -170,7 +173,8 @@ class TargetPrompt(WithOptions):
     def _several(self) -> None:
         """With a number half typed, the key closes it, as the comma does in a command."""
         typed = self._typed()
-        self.picked, self.group = None if self._ticked == [] and not typed else self._ticked or [], None
+        stops = self._ticked == [] and not (typed or self._always_picks)
+        self.picked, self.group = None if stops else self._ticked or [], None
         if typed:
             self._choose(typed)
 
