@@ -83,6 +83,15 @@ def _base_name(newcomer: NewCombatant) -> str:
     return split_letter(newcomer.combatant.name)[0]
 
 
+def foe_counts(encounter: Encounter) -> dict[str, int]:
+    """How many there are of each name that can be varied."""
+    counts: dict[str, int] = {}
+    for each in encounter.newcomers:
+        if not each.combatant.pc:
+            counts[_base_name(each)] = counts.get(_base_name(each), 0) + each.count
+    return counts
+
+
 def foe_named(encounter: Encounter, text: str) -> str:
     """The name, without a letter, of the sheets that a text stands for. Raises `Refusal`."""
     sheets = [each for each in encounter.newcomers if not each.combatant.pc]

@@ -21,7 +21,7 @@ from tracker.storage.disk.paths import beside, stamp
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.errors import BadFile, bad_file
 
-FormKind = Literal["encounter", "newcomers", "sheet", "rulings", "rule"]
+FormKind = Literal["encounter", "newcomers", "sheet", "rulings", "rule", "party", "prepared"]
 
 
 class Unfinished(Struct):
@@ -43,6 +43,8 @@ class Unfinished(Struct):
     """The editor that was open over a grid."""
     house: dict[str, list[Table]] = {}
     """A grid's own house rules, by their kind."""
+    prepared: tuple[str, str] = ("", "")
+    """A prepared fight's campaign folder, and the name of its file if it has one yet."""
 
 
 def _folder() -> Path:

@@ -15,11 +15,11 @@ def brief(words: Words, forecast: Forecast) -> str:
         "difficulty.brief",
         grade=words(f"difficulty.{forecast.grade}"),
         wins=percent(forecast.party_wins),
-        n=_fallen(forecast),
+        n=fallen(forecast),
     )
 
 
-def _fallen(forecast: Forecast) -> str:
+def fallen(forecast: Forecast) -> str:
     return f"{sum(forecast.falls.values()):.1f}"
 
 
@@ -28,7 +28,7 @@ def vary_lines(words: Words, name: str, forecasts: Sequence[Forecast], cells: in
     rows = [[name, "", words("difficulty.fallen"), words("difficulty.wins"), ""]]
     for each in forecasts:
         grade, wins = words(f"difficulty.{each.grade}"), each.party_wins
-        rows.append([str(each.count), grade, _fallen(each), percent(wins), f"{bar(wins, cells):░<{cells}}"])
+        rows.append([str(each.count), grade, fallen(each), percent(wins), f"{bar(wins, cells):░<{cells}}"])
     return columns(rows, (0, 2, 3))
 
 

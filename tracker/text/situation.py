@@ -30,10 +30,11 @@ def heading(words: Words, situation: Situation) -> str:
     return " · ".join(filter(None, [situation.title, words("campaign.evening", n=evening) if evening else "", now]))
 
 
-def sections(words: Words, situation: Situation) -> list[tuple[str, list[str]]]:
-    """Each heading with its lines. One with nothing under it is left out."""
+def sections(words: Words, situation: Situation, *, members: bool = True) -> list[tuple[str, list[str]]]:
+    """Each heading with its lines. One with nothing under it is left out, as without `members` are the first two."""
     words, party = words.of(situation.rules.name), situation.party
     rows = columns([member_row(words, situation.rules, situation.fight, c) for c in (*party, *situation.away)], (1,))
+    rows = rows if members else []
     found = {
         "party": rows[: len(party)],
         "away": rows[len(party) :],

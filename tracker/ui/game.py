@@ -1,19 +1,23 @@
 """A session in play: every change goes through here, and is saved."""
 
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tracker.engine import turns
 from tracker.engine.actions import Command
+from tracker.engine.events import Entry
 from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.message import Refusal, say
 from tracker.engine.sheets.tables import NewCombatant
-from tracker.engine.state import AnyFight
+from tracker.engine.state import AnyFight, Phase
 from tracker.history.session import DiceMode, Reply, Session
+from tracker.play.campaigns.situation import Situation, situation
 from tracker.play.controller import Controller
 from tracker.play.sheet_sources import SheetSources
 from tracker.storage.campaign_folder import campaign_at
-from tracker.storage.disk.paths import same_file
+from tracker.storage.campaigns.carrying import is_adjourned
+from tracker.storage.disk.paths import same_file, stamp
 from tracker.storage.disk.writing import is_read_only
 from tracker.storage.errors import BadFile
 from tracker.storage.library import Library
@@ -24,6 +28,22 @@ from tracker.text.log import summary
 from tracker.text.wording import Words
 from tracker.ui.state import AppState
 
+_ANOTHER_DAY = 12 * 3600
+"""After this many seconds a GM needs the situation, and not just the last turns."""
+
+
+def _is_stale(path: Path) -> bool:
+    return (when := stamp(path)) is not None and time.time() - when[0] / 1e9 > _ANOTHER_DAY
+
+
+def _recap(session: Session) -> list[Entry]:
+    """The last two things that happened in the story, which taking something back is not."""
+    first = max(0, len(session.history) - 12)
+    recent = session.history[first:]
+    taken_back = {entry.reverses for entry in recent}
+    told = (e for n, e in enumerate(recent, first + 1) if e.verb != "end" and not e.reverses and n not in taken_back)
+    return list(told)[-2:]
+
 
 class Game:
     def __init__(self, state: AppState, session: Session, store: Store, near: Path | None) -> None:
@@ -33,6 +53,8 @@ class Game:
         self.autosave = Autosave(store, session, lambda: state.wake())
         self._unsent = False
         self._upcoming: tuple[AnyFight | None, list[str]] = None, []
+        self.situation: Situation | None = None
+        """Shown from opening until the first key."""
         saved.remember(store.path)
 
     @property
@@ -42,6 +64,15 @@ class Game:
     @property
     def words(self) -> Words:
         return self.state.words_of(self.rules.name)
+
+    @property
+    def campaign(self) -> Path | None:
+        """Its folder, if this is one of its evenings."""
+        return self.library.campaign
+
+    @property
+    def adjourned(self) -> bool:
+        return self.campaign is not None and is_adjourned(self.session)
 
     @property
     def upcoming(self) -> list[str]:
@@ -63,8 +94,10 @@ class Game:
             self.controller.resume()
         except Refusal as refusal:
             self.state.warn(say("notice.draft-dropped", cause=refusal.message))
-        recap = [entry for entry in self.session.history[-12:] if entry.verb != "end"][-2:]
-        for index, entry in enumerate(recap):
+        in_fight = self.fight.phase is Phase.FIGHT
+        if (on_disk and _is_stale(path)) or (self.campaign and not in_fight):
+            self.recall()
+        for index, entry in enumerate([] if self.situation and not in_fight else _recap(self.session)):
             told = summary(self.words, self.rules, entry)
             self.state.say(self.words("notice.then" if index else "notice.resumed", last=told), "news")
         self.state.warn(*self.controller.take_warnings())
@@ -74,6 +107,9 @@ class Game:
             self.state.warn(say("notice.read-only", file=path.name))
         else:
             saved.mark_played(path)
+
+    def recall(self) -> None:
+        self.situation = situation(self.session, self.autosave.store.path) if self.fight.party else None
 
     def do(self, step: Callable[[], Reply | None]) -> None:
         """Take one of the controller's steps, tell the GM what the log does not, and save."""

@@ -39,6 +39,7 @@ DEFAULTS = {
     "export": "ctrl+e",
     "add-file": "ctrl+o",
     "next-file": "",
+    "absent": "[",
     "home": "ctrl+b",
     # A prefix is a place of its own, where the same key may mean something else.
     "option-several": ",",
@@ -53,6 +54,13 @@ DEFAULTS = {
     "home-copy": "c",
     "home-delete": "d delete",
     "home-restore": "u",
+    "home-campaign": "N",
+    "home-page": "p",
+    "campaign-prepare": "n",
+    "campaign-edit": "e",
+    "campaign-how-many": "h",
+    "campaign-replay": "r",
+    "campaign-problems": "!",
     "form-done": "ctrl+g",
     "form-save": "ctrl+s",
     "form-sheet": "ctrl+e",
@@ -64,7 +72,18 @@ DEFAULTS = {
     "form-jump": "ctrl+f",
     "form-new-line": "ctrl+o shift+enter",
 }
-_GIVE_WAY = ("menu", "palette", "log-copy", "form-jump", "form-new-line", "house-rules", "option-group")
+_GIVE_WAY = (
+    "menu",
+    "palette",
+    "log-copy",
+    "form-jump",
+    "form-new-line",
+    "house-rules",
+    "option-group",
+    "absent",
+    "home-campaign",
+    "home-page",
+)
 """A settings file may be older than these commands' keys, so they give way to any of the GM's that they would hide."""
 _FIRST_ACTIONS = """
 attack=a punch=A option-weapon=w option-moving=m option-pull=p option-flat=f defend=d stun=k option-level=l
@@ -75,7 +94,7 @@ remove=delete roll=R note=n renumber=# keep=K amend=M undo=u,ctrl+z redo=U,ctrl+
 option-style=s option-mode=m option-range=g option-st=p option-defence=d option-retreat=r aim=i step=z endure=e
 """
 """The actions and toggles of the first release. Any other loses its key to the GM's without a warning."""
-_PLACES = ("option", "log", "home", "form")
+_PLACES = ("option", "log", "home", "form", "campaign")
 _FIXED = {"enter", "escape", "backspace", "up", "down", "left", "right", *"0123456789"}
 _NAMED = re.compile(r"((ctrl|shift)\+)+[a-z0-9]+|f[0-9]{1,2}|space|tab|delete|insert|home|end|pageup|pagedown")
 # What a Japanese input method sends for these keys.

@@ -37,6 +37,14 @@ def _session(path: Path, *, whole: bool = False) -> Session:
     return session
 
 
+def is_under_way(folder: Path) -> bool:
+    """Whether its latest evening can be read, and was not adjourned."""
+    try:
+        return not carrying.is_adjourned(load_evening(folder, evenings(folder).latest))
+    except BadFile:
+        return False
+
+
 def evening_to_play(folder: Path) -> Evening:
     """The latest evening or, if there is none or it was adjourned, the next. Nothing is written or locked."""
     return _to_play(evenings(folder))

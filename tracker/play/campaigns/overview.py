@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tracker.commands.next_fight import next_fight
 from tracker.engine import turns
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import AnyFight, Phase
 from tracker.history.fights import fights_of
 from tracker.history.session import Session
@@ -51,6 +54,12 @@ class Party:
         """A prepared fight, as `next` would read it. Raises `BadFile`."""
         return for_ruleset(self.rules, file, as_encounter(open_file(file, self.rules.name, base=self.base)))
 
+    def foes_away(self) -> list[NewCombatant]:
+        """Sheets by which a prepared fight can bring back those who fled."""
+        party = {c.id for c in self.fight.party}
+        away = (c for c in self.fight.combatants.values() if c.has_left and c.id not in party)
+        return [NewCombatant(replace(c.on_the_stage(), hp_now=c.hp, at=None)) for c in away]
+
     def against(self, encounter: Encounter) -> AnyFight:
         """The state that `next` would leave."""
         return next_fight(self.rules, self.fight, loaded(encounter.under(self.rules), self.base)).after
@@ -68,13 +77,17 @@ class PreparedFight:
         return (self.encounter and self.encounter.title) or self.path.stem
 
 
+def party_or_first(folder: Path) -> Party:
+    """For reading prepared fights. If the latest evening cannot be read, it is the party as it began."""
+    try:
+        return Party.at(folder)
+    except BadFile:  # The evening's problem is reported with the evenings, and need not stop this.
+        return Party.of(read_campaign(folder).session(), folder)
+
+
 def prepared_fights(folder: Path, party: Party | None = None) -> list[PreparedFight]:
     """By name. Raises `BadFile` only if `campaign.toml` cannot be read."""
-    if party is None:
-        try:
-            party = Party.at(folder)
-        except BadFile:  # The evening's problem is reported with the evenings, and need not stop this.
-            party = Party.of(read_campaign(folder).session(), folder)
+    party = party or party_or_first(folder)
     return [_prepared(party, path) for path in prepared_files(folder)]
 
 

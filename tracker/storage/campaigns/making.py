@@ -13,10 +13,11 @@ from msgspec.structs import replace
 from tracker.commands.next_fight import cleared
 from tracker.engine import turns
 from tracker.engine.fields import Name, fields_of
-from tracker.engine.house.declared import HouseRules
+from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.message import because
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant, write_table
+from tracker.engine.state import Rulings
 from tracker.history.session import Session
 from tracker.storage import home
 from tracker.storage.campaign_folder import (
@@ -79,9 +80,17 @@ def _folder_for(title: str) -> Path:
     return free_name(home.campaigns_folder(), title, "")
 
 
-def new_campaign(rules: AnyRuleset, title: str, party: list[NewCombatant], folder: Path | None = None) -> Path:
+def new_campaign(
+    rules: AnyRuleset,
+    title: str,
+    party: list[NewCombatant],
+    folder: Path | None = None,
+    *,
+    rulings: Rulings | None = None,
+    house: HouseRules = NO_HOUSE_RULES,
+) -> Path:
     """A campaign with no evening. The party may be empty. By default it goes in the GM's campaigns folder."""
-    text = Encounter(rules, Name().read(title), party, rules.new_rulings()).text()
+    text = Encounter(rules, Name().read(title), party, rulings or rules.new_rulings(), house=house).text()
     with _new_folder(folder := folder or _folder_for(title)) as filling:
         write_atomically(filling / CAMPAIGN_FILE, text.encode())
         read_campaign(filling)
@@ -111,6 +120,15 @@ def copy_example(example: Path) -> Path:
     return folder
 
 
+def own_rules(house: HouseRules, campaigns: HouseRules) -> HouseRules:
+    """Those of a prepared fight's rules that are not simply the campaign's."""
+    return HouseRules(
+        effects={name: each for name, each in house.effects.items() if campaigns.effect(name) != each},
+        abilities={name: each for name, each in house.abilities.items() if campaigns.ability(name) != each},
+        reminders=house.reminders,
+    )
+
+
 def save_prepared(folder: Path, encounter: Encounter, path: Path | None = None) -> Path:
     """Write a prepared fight, under a new name from its title or else over `path`, which is kept as a backup.
 
@@ -120,12 +138,7 @@ def save_prepared(folder: Path, encounter: Encounter, path: Path | None = None) 
     """
     refuse_if_example(folder)
     campaign = read_campaign(folder)
-    rules, theirs, house = encounter.under(campaign.rules).rules, campaign.house, encounter.house
-    own = HouseRules(
-        effects={name: each for name, each in house.effects.items() if theirs.effect(name) != each},
-        abilities={name: each for name, each in house.abilities.items() if theirs.ability(name) != each},
-        reminders=house.reminders,
-    )
+    rules, own = encounter.under(campaign.rules).rules, own_rules(encounter.house, campaign.house)
     text = encounter_text(rules, encounter.title, [], notes=encounter.notes)
     if encounter.rulings and (named := encounter.named_rulings) is not None:
         fields, usual = fields_of(rules.rulings_type), write_table(campaign.rulings or encounter.rulings, whole=True)

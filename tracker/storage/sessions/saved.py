@@ -43,6 +43,8 @@ class Summary(Struct, frozen=True):
     combatants: tuple[tuple[str, str, int, int], ...] = ()
     """Each one's name, side, HP and maximum."""
     notes: str = ""
+    evening: int | None = None
+    """For a campaign, the number of its latest, or 0."""
 
 
 def load(path: Path, *, whole: bool = False) -> Session:

@@ -84,7 +84,18 @@ class Aftermath(Choosing):
     def _onwards(self, foes: list[str]) -> Iterator[Step]:
         context, words = self.context, self.words
         if not self.fight.decided:
-            yield Step(words("bar.next-fight"), partial(context.begin, Command("start")))
+            yield Step(
+                words("verb.start" if self.game.campaign else "bar.next-fight"),
+                partial(context.begin, Command("start")),
+            )
+        if self.game.campaign:
+            offers = (context.offers[verb] for verb in ("next", "rest", "adjourn"))
+            yield from (
+                Step(offer.key.label, offer.key.run)
+                for offer in offers
+                if offer.action.verb == "adjourn" or offer.fits(self.fight)
+            )
+            return
         yield Step(words("command.next-file"), context.commands["next-file"].run)
         if foes:
             yield Step(words("bar.clear-foes"), partial(context.begin, Command("remove", {"targets": ",".join(foes)})))

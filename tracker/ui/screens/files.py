@@ -11,6 +11,7 @@ from textual.content import Content
 from tracker.engine.words import fold
 from tracker.importers.listing import endings
 from tracker.storage import home
+from tracker.storage.campaign_folder import is_campaign
 from tracker.storage.disk.paths import real
 from tracker.ui.content import DIM, text
 from tracker.ui.keys import Key
@@ -36,8 +37,18 @@ def _entries(folder: Path) -> list[Path]:
 class FileScreen(ListScreen[Path]):
     guide = "guide.files"
 
-    def __init__(self, state: AppState, topic: str, chosen: Callable[[Path], object], near: Path | None = None) -> None:
+    def __init__(
+        self,
+        state: AppState,
+        topic: str,
+        chosen: Callable[[Path], object],
+        near: Path | None = None,
+        *,
+        campaigns: bool = False,
+    ) -> None:
+        """With `campaigns`, Enter takes a campaign's folder, and Tab goes into it."""
         super().__init__(state)
+        self.campaigns = campaigns
         self.topic, self.chosen = topic, chosen
         self.near = [
             real(folder) for folder in (near, home.shipped("saves")) if folder and folder != home.sessions_folder()
@@ -62,7 +73,9 @@ class FileScreen(ListScreen[Path]):
         self.refill()
 
     def take(self, item: Path) -> None:
-        if os.path.isdir(item):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
+        if self.campaigns and item.name != ".." and is_campaign(item):
+            self.chosen(item)
+        elif os.path.isdir(item):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
             self._type(os.path.join(os.path.normpath(item), ""))  # noqa: PTH118 (`Path` drops a final separator)
         else:
             self.chosen(item)

@@ -1,4 +1,4 @@
-"""The start screen: resume a session, open an example or a file, or make an encounter."""
+"""The start screen: resume a session or a campaign, open an example or a file, or make something new."""
 
 import time
 from collections.abc import Callable
@@ -16,16 +16,20 @@ from tracker import __version__
 from tracker import rules as rulesets
 from tracker.engine import limits
 from tracker.engine.message import Refusal
+from tracker.engine.ruleset import AnyRuleset
 from tracker.history.session import Session
 from tracker.importers.any_file import open_file
 from tracker.storage import home
+from tracker.storage.campaign_folder import campaign_at
+from tracker.storage.campaigns import making
+from tracker.storage.campaigns.summary import campaign_summary
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
 from tracker.text.state import moment
 from tracker.ui.content import BADGE, BLANK, DIM, apart, cell, join, name_cell, paragraphs, text
 from tracker.ui.keys import KeyCommand
-from tracker.ui.screens.base import Section
+from tracker.ui.screens.base import BaseScreen, Section
 from tracker.ui.screens.dialogs import AskText, Menu
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
@@ -40,14 +44,19 @@ class Item(NamedTuple):
     path: Path
     played: float | None
     """None for an example."""
+    campaign: bool = False
 
 
 class HomeScreen(ListScreen[Item]):
     def __init__(
-        self, state: AppState, open_file: Callable[[Path], object], begin: Callable[[Encounter, bool], object]
+        self,
+        state: AppState,
+        open_file: Callable[[Path], object],
+        begin: Callable[[Encounter, bool], object],
+        open_page: Callable[[Path], object],
     ) -> None:
         super().__init__(state)
-        self.open_file, self.begin = open_file, begin
+        self.open_file, self.begin, self.open_page = open_file, begin, open_page
         self._binned: list[tuple[Path, Path]] = []
         self._summaries: dict[Item, saved.Summary] = {}
 
@@ -60,12 +69,21 @@ class HomeScreen(ListScreen[Item]):
         first = FIRST_EXAMPLE[self.words.language]
         examples = sorted(home.shipped("saves").glob("*.toml"), key=lambda path: (path.stem != first, path.stem))
         self._summaries.clear()
-        sessions = [Item(path, played) for played, path in saved.newest_first(with_missing=True)]
-        self.list_items([*sessions, *(Item(path, None) for path in examples)], self.index)
+        sessions = [Item(path, at) for at, path in saved.newest_first(with_missing=True) if not campaign_at(path)]
+        campaigns = [Item(path, making.played_at(path), True) for path in making.campaigns()]
+        # Whatever was played last is first, so that Enter resumes it.
+        own = sorted(filter(None, [sessions, campaigns]), key=lambda items: -(items[0].played or 0))
+        shipped = [
+            *(Item(path, None) for path in examples),
+            *(Item(path, None, True) for path in making.example_campaigns()),
+        ]
+        self.list_items([*(item for items in own for item in items), *shipped], self.index)
 
     def _summary(self, item: Item) -> saved.Summary:
         """Read only when its row comes into view."""
-        if item not in self._summaries:
+        if item.campaign and item not in self._summaries:
+            self._summaries[item] = campaign_summary(item.path)
+        elif item not in self._summaries:
             found = saved.summary(item.path)
             if item.played is None and not found.phase:
                 with suppress(BadFile):
@@ -80,6 +98,8 @@ class HomeScreen(ListScreen[Item]):
     def commands(self) -> list[KeyCommand]:
         runs = {
             "new": self._new,
+            "campaign": self._new_campaign,
+            "page": self._page,
             "open": self._open,
             "rename": self._rename,
             "copy": self._copy,
@@ -100,8 +120,36 @@ class HomeScreen(ListScreen[Item]):
     def _new(self) -> None:
         from tracker.ui.screens.forms.grid import encounter_grid
 
+        self._ask_rules(lambda rules: encounter_grid(self.state, rules, lambda made: self.begin(made, False)))
+
+    def _new_campaign(self) -> None:
+        """From nothing or, if a session is selected, from that."""
+        from tracker.ui.screens.forms.campaign_forms import PartyGrid
+
+        def from_session(title: str) -> None:
+            self.open_page(making.campaign_from(saved.load(session.path, whole=True), title))
+
+        words, item = self.words, self.current
+        from_nothing = partial(self._ask_rules, lambda rules: PartyGrid(self.state, rules, self.open_page))
+        if item is None or item.played is None or item.campaign:
+            from_nothing()
+            return
+        session = self._session()
+        ask = AskText(self.state, words("home.campaign-title"), session.title, from_session, words("home.copied-in"))
+        options: list[tuple[str, Callable[[], object]]] = [
+            (words("home.from-nothing"), from_nothing),
+            (words("home.from-session", title=session.title or session.path.name), partial(self.state.open, ask)),
+        ]
+        self.state.open(Menu(self.state, words("command.home-campaign"), options))
+
+    def _page(self) -> None:
+        if not (self.current and self.current.campaign):
+            raise Refusal("only-campaigns")
+        (self.open_file if self.current.played is None else self.open_page)(self.current.path)
+
+    def _ask_rules(self, grid: Callable[[AnyRuleset], BaseScreen]) -> None:
         def choose(name: str) -> None:
-            self.state.open(encounter_grid(self.state, rulesets.ruleset(name), lambda made: self.begin(made, False)))
+            self.state.open(grid(rulesets.ruleset(name)))
 
         options = [(self.words(f"ruleset.{name}"), partial(choose, name)) for name in rulesets.names()]
         self.state.open(Menu(self.state, self.words("title.which-ruleset"), options))
@@ -109,11 +157,13 @@ class HomeScreen(ListScreen[Item]):
     def _open(self) -> None:
         from tracker.ui.screens.files import FileScreen
 
-        self.state.open(FileScreen(self.state, "command.home-open", self.open_file))
+        self.state.open(FileScreen(self.state, "command.home-open", self.open_file, campaigns=True))
 
     def _session(self) -> saved.Summary:
         if self.current is None or self.current.played is None:
             raise Refusal("only-sessions")
+        if self.current.campaign:
+            raise Refusal("campaign-is-folder", folder=str(self.current.path))
         return self._summary(self.current)
 
     def _rename(self) -> None:
@@ -153,9 +203,15 @@ class HomeScreen(ListScreen[Item]):
     # Drawing
 
     def group(self, item: Item) -> str:
-        return self.words("home.examples" if item.played is None else "home.resume")
+        return self.words(
+            "home.examples" if item.played is None else "home.campaigns" if item.campaign else "home.resume"
+        )
 
     def _moment(self, summary: saved.Summary) -> str:
+        if summary.evening is not None and summary.phase:
+            return (
+                self.words("campaign.evening", n=summary.evening) if summary.evening else self.words("home.not-begun")
+            )
         return (
             moment(self.words, summary.phase, summary.round, summary.active)
             if summary.phase
@@ -171,7 +227,8 @@ class HomeScreen(ListScreen[Item]):
         summary = self._summary(item)
         title = summary.title or item.path.name
         if item.played is None:
-            return apart(text(title), text(f" {self.words(f'ruleset.{summary.ruleset}')} ", DIM), width)
+            kind = self.words("home.a-campaign" if item.campaign else f"ruleset.{summary.ruleset}")
+            return apart(text(title), text(f" {kind} ", DIM), width)
         # In a narrow list the title needs the room, and the preview tells where the fight stands.
         moment = text(self._moment(summary), DIM if summary.phase else "$danger")
         left = join(cell(title, 36), moment) if width > 76 else join(title, "" if summary.phase else moment, gap="  ")
@@ -200,4 +257,6 @@ class HomeScreen(ListScreen[Item]):
 
     def hints(self) -> list[Content]:
         enter = self.hint("enter", "resume" if self.current and self.current.played else "play")
+        if self.current and self.current.campaign:
+            return [enter, *self.command_hints("home-page", "home-campaign", "menu", "quit")]
         return [enter, *self.command_hints("home-new", "home-open", "menu", "language", "quit")]

@@ -1,5 +1,6 @@
 """From a file, or an encounter just made, to its screen."""
 
+from functools import partial
 from pathlib import Path
 
 from tracker.engine.message import Message
@@ -9,13 +10,14 @@ from tracker.importers.choices import ImportChoices, MissingColumn
 from tracker.play.campaigns import evenings
 from tracker.play.opening import Damaged, as_session, is_on_disk, new_store, open_to_save
 from tracker.storage import home
-from tracker.storage.campaign_folder import is_campaign
-from tracker.storage.disk.paths import same_file
+from tracker.storage.campaign_folder import CAMPAIGN_FILE, is_campaign
+from tracker.storage.disk.paths import real, same_file
 from tracker.storage.encounters import Encounter
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
 from tracker.ui.game import Game, game_in_play
 from tracker.ui.screens.dialogs import Menu
+from tracker.ui.screens.fight import between
 from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.screens.forms.resuming import offer_unfinished
 from tracker.ui.state import AppState
@@ -81,6 +83,37 @@ class Opener:
             self.state.say(self.state.words("campaign.begins", n=evening.number), "news")
         self.state.tell_left_out(evening.notes, evening.session.rules.name)
 
+    def visit(self, path: Path) -> None:
+        """As `open`, but a campaign that is between evenings opens on its page."""
+        folder = path.parent if path.name == CAMPAIGN_FILE else path
+        if not is_campaign(folder):
+            self.open(path)
+        elif home.is_example(folder):
+            from tracker.storage.campaigns.making import copy_example
+
+            self.page(copy_example(folder))
+        elif evenings.is_under_way(folder):
+            self.open(folder)
+        else:
+            self.page(folder)
+
+    def page(self, folder: Path) -> None:
+        from tracker.ui.screens.campaign.page import CampaignPage
+
+        def play(fight: Path | None) -> None:
+            self.open(folder)
+            if fight and (game := game_in_play(self.state)):
+                between.bring_next(game, fight)
+                game.recall()
+
+        self.state.replace_all(CampaignPage(self.state, real(folder), play, self.home))
+
+    def _leave(self, game: Game) -> None:
+        """The session is saved before the page reads it."""
+        self.home(offering=not game.campaign)
+        if game.campaign:
+            self.page(game.campaign)
+
     def begin(self, encounter: Encounter, again: bool = False) -> None:
         self._take(encounter, again, saved.new_path(encounter.title), None)
 
@@ -94,7 +127,7 @@ class Opener:
 
     def _play(self, found: Session | Encounter, store: Store, near: Path | None, *, on_disk: bool = False) -> None:
         game = Game(self.state, as_session(found, self.seed, self.dice), store, near)
-        self.state.replace_all(FightScreen(self.state, game, self.home))
+        self.state.replace_all(FightScreen(self.state, game, partial(self._leave, game)))
         game.take_up(on_disk=on_disk)
 
     def _offer_backup(self, opened: Path, path: Path, messages: list[Message], out: Path | None, force: bool) -> None:
@@ -111,9 +144,10 @@ class Opener:
         options = [(words(use), recover), (words("menu.leave-file"), lambda: None)]
         self.state.open(Menu(self.state, words(title), options, "\n".join(map(words.say, messages))))
 
-    def home(self) -> None:
+    def home(self, *, offering: bool = True) -> None:
         from tracker.ui.screens.home import HomeScreen
 
         self.state.close_all()  # The session is saved before the list is made.
-        self.state.open(HomeScreen(self.state, self.open, self.begin))
-        offer_unfinished(self.state, self.open, self.begin)
+        self.state.open(HomeScreen(self.state, self.visit, self.begin, self.page))
+        if offering:
+            offer_unfinished(self.state, self.visit, self.begin)

@@ -3,18 +3,22 @@
 import threading
 from contextlib import closing
 from copy import deepcopy
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
+from tracker.engine.state import Phase
 from tracker.forecast.fights import Tally
 from tracker.forecast.simulation import need_two_sides, simulate
 from tracker.history.session import Session
 from tracker.text import forecasts
 from tracker.ui.content import DIM, join, paragraphs, text
-from tracker.ui.keys import Key
+from tracker.ui.game import Game
+from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import BaseScreen
+from tracker.ui.screens.how_many import how_many_in
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 
@@ -33,8 +37,10 @@ def _charted(lines: list[str]) -> list[Content]:
 class SimulationScreen(BaseScreen):
     topic, guide = "command.simulate", "guide.simulation"
 
-    def __init__(self, state: AppState, session: Session) -> None:
+    def __init__(self, state: AppState, session: Session, game: Game | None = None) -> None:
+        """With the `game`, and outside a fight, the number of a foe can be changed from here."""
         super().__init__(state)
+        self._game = game if session.fight.party and session.fight.phase is not Phase.FIGHT else None
         need_two_sides(session.fight)
         self.rules, self.ruleset, self.fight, self.seed = session.rules, session.rules.name, session.fight, session.seed
         self._start(FIGHTS)
@@ -75,6 +81,14 @@ class SimulationScreen(BaseScreen):
             return False
         return True
 
+    def commands(self) -> list[KeyCommand]:
+        return [self.state.bind("campaign-how-many", partial(self._how_many, self._game))] if self._game else []
+
+    def _how_many(self, game: Game) -> None:
+        screen = how_many_in(game)
+        self.close()
+        self.state.open(screen)
+
     def release(self) -> None:
         self.cancelled.set()
 
@@ -111,4 +125,5 @@ class SimulationScreen(BaseScreen):
 
     def hints(self) -> list[Content]:
         more = [self.hint("+", "more-fights")] if self.wanted < MOST_FIGHTS else []
-        return [self.hint("escape", "back"), *([self.hint("space", "stop")] if self.running else more)]
+        how_many = self.command_hints("campaign-how-many") if self._game else []
+        return [self.hint("escape", "back"), *how_many, *([self.hint("space", "stop")] if self.running else more)]

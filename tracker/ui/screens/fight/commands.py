@@ -11,7 +11,7 @@ from tracker.ui.prompts.base import FightContext, Offer
 from tracker.ui.prompts.command_line import CommandLine
 from tracker.ui.prompts.house.abilities import use_command
 from tracker.ui.prompts.squares import Placing
-from tracker.ui.screens.fight import file_commands
+from tracker.ui.screens.fight import between, file_commands
 
 WHILE_ASKING = frozenset({"sheets", "dice", "totals", "odds", "chart", "save", "export", "home", "log", "search"})
 """The commands that work while a question is open."""
@@ -20,6 +20,9 @@ _BY_SCREEN = ("set", "add", "rule", "reverse", "forget")
 """Verbs that the app reaches through a screen or the log instead."""
 
 
+_OF_CAMPAIGN = ("next", "rest", "update", "adjourn", "enter")
+"""In an evening these have a group of their own, at the head of the menu."""
+
 _BY_FORM = {"effect": "effect", "ability": "ability", "remind": "reminder"}
 
 
@@ -27,6 +30,10 @@ def _way_in(context: FightContext, action: Action, command: Command) -> Callable
     """A ruleset's own action may have the verb of a common one, and is then begun like any other."""
     if action.gives_way and action.verb in _BY_FORM:
         return partial(make_rule, context, _BY_FORM[action.verb])
+    if action.gives_way and action.verb == "next":
+        return partial(between.choose_next, context.game, partial(file_commands.add_file, context.game, clearing=True))
+    if action.gives_way and action.verb == "update":
+        return partial(between.choose_sheet, context.game)
     return lambda: context.begin(as_begun(context, command))
 
 
@@ -41,6 +48,7 @@ def offers(context: FightContext) -> dict[str, Offer]:
     for action in context.game.rules.actions.values():
         plain = [] if action.verb in _BY_SCREEN else [Shortcut(action.verb, action.key, {}, action.shown)]
         group = "house" if action.gives_way else "gm" if action.cost is Cost.GM else "actions"
+        group = "campaign" if context.game.campaign and action.verb in _OF_CAMPAIGN else group
         for way in (*plain, *action.shortcuts):
             command, label = Command(action.verb, dict(way.answers)), context.game.words(f"verb.{way.name}")
             if action.gives_way and action.verb in _BY_FORM:
@@ -74,6 +82,7 @@ def own_commands(
             "chart": partial(_toggle_chart, context),
             "simulate": partial(_simulate, context),
         },
+        "campaign": {"absent": partial(context.begin, Command("leave", {"as": "absent"}))},
         "house": {"house-rules": partial(_house_rules, context)},
         "session": {
             "dice": game.next_dice_mode,
@@ -86,7 +95,10 @@ def own_commands(
             "home": partial(state.leave_all, go_home),
         },
     }
-    return {name: state.bind(name, run, group=group) for group, runs in groups.items() for name, run in runs.items()}
+    bound = {name: state.bind(name, run, group=group) for group, runs in groups.items() for name, run in runs.items()}
+    if game.campaign:
+        bound["home"] = bound["home"]._replace(label=state.words("command.home-page"))
+    return bound
 
 
 def _subject(context: FightContext) -> AnyCombatant:
@@ -143,7 +155,7 @@ def make_rule(context: FightContext, kind: str, name: str = "", to: Sequence[str
 def _simulate(context: FightContext) -> None:
     from tracker.ui.screens.simulation import SimulationScreen
 
-    context.state.open(SimulationScreen(context.state, context.game.session))
+    context.state.open(SimulationScreen(context.state, context.game.session, context.game))
 
 
 def _toggle_odds(context: FightContext) -> None:

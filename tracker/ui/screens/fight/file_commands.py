@@ -15,6 +15,7 @@ from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter
 from tracker.ui.game import Game
 from tracker.ui.screens.dialogs import Menu, ask_where_to_save
+from tracker.ui.screens.fight import between
 
 if TYPE_CHECKING:
     from tracker.ui.screens.import_review import Read
@@ -60,7 +61,10 @@ def add_file(game: Game, *, clearing: bool = False) -> None:
         ]
         game.library.read_ahead = dataclasses.replace(encounter, warnings=[])  # The review tells of those.
         try:
-            game.do(partial(game.controller.play_together, commands))
+            if clearing and game.fight.phase is not Phase.FIGHT and game.rules.actions["next"].gives_way:
+                between.bring_next(game, path)
+            else:
+                game.do(partial(game.controller.play_together, commands))
         finally:
             game.library.read_ahead = None
         game.state.close(picker)
@@ -103,13 +107,6 @@ def _save_encounter(game: Game) -> None:
 
 
 def export(game: Game) -> None:
-    from tracker.export.replay import replay_text
+    from tracker.ui.screens.replays import offer_replays
 
-    words, options = game.words, []
-    for players in (False, True):
-        for format in ("html", "md", "txt"):
-            label = words("menu.export-players" if players else "menu.export-gm", format=words(f"menu.{format}"))
-            suggested = _suggested(game, "players" if players else "replay", f".{format}")
-            text = partial(replay_text, game.session, words, format, players, path=game.autosave.store.path)
-            options.append((label, partial(_write, game, label, suggested, text)))
-    game.state.open(Menu(game.state, words("command.export"), options))
+    offer_replays(game.state, game.session, game.autosave.store.path)

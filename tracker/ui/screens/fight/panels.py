@@ -4,16 +4,18 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tracker.engine.state import AnyCombatant
-from tracker.ui.content import BLANK
+from tracker.ui.content import BLANK, join, paragraphs
 from tracker.ui.game import Game
 from tracker.ui.hints import command_hint
 from tracker.ui.log_index import LogIndex
 from tracker.ui.prompts.base import FightContext, Prompt
 from tracker.ui.prompts.log_browser import LogBrowser
+from tracker.ui.widgets.lines import Lines
 from tracker.ui.widgets.log import LogPanel, LogView
 from tracker.ui.widgets.map import MapPanel, MapToken, MapView
 from tracker.ui.widgets.order import OrderPanel, OrderRow, order_rows
 from tracker.ui.widgets.sheet import SheetPanel
+from tracker.ui.widgets.situation import party_lines, story_lines
 
 NARROW, WIDE = 64, 150
 """Under the first width the panels are in one column, and from the second in three."""
@@ -54,6 +56,7 @@ class FightPanels(Horizontal):
         self.sheet_row = Horizontal(*self.sheets, id="sheets")
         self.lone_sheet = SheetPanel("lone-sheet")
         """Under the order, when the map has the sheets' place."""
+        self.situation = Lines(id="situation", classes="panel lit")
         self.entries = LogIndex([])
         self._newest: object = None
         self._height = 0
@@ -61,7 +64,7 @@ class FightPanels(Horizontal):
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.order, self.lone_sheet, id="left")
-        yield Vertical(self.sheet_row, self.map, self.log_panel, id="right")
+        yield Vertical(self.sheet_row, self.map, self.log_panel, self.situation, id="right")
 
     def show(self, context: FightContext, prompt: Prompt, width: int, height: int) -> None:
         """The newest outcome has the room before the map, and the map before the sheets."""
@@ -77,10 +80,12 @@ class FightPanels(Horizontal):
         else:
             map_rows = 0 if whole or (browser and not wide) else min(map.height, height - _LEAST_LOG)
         has_room = not (narrow or browser) and height - map_rows >= _LEAST_LOG + self._sheet_rows()
+        recalling = self._show_situation(game, not (map.cursor or browser or whole))
+        map_rows, has_room = (0, False) if recalling else (map_rows, has_room)
         self.map.set_height(map_rows if map_rows > 2 else 0)
         self.sheet_row.display = bool(shown) and (wide or whole or has_room)
         self.sheet_row.set_class(whole, "whole")
-        self.log_panel.display = not (whole or (narrow and map_rows))
+        self.log_panel.display = not (whole or recalling or (narrow and map_rows))
         self.log_panel.set_class(browser is not None, "lit")
         spare = height - 2 - len(fight.combatants) - sum(bool(c.marks) or c.hp_now < c.hp for c in shown) - 2
         lone = shown and not (narrow or self.sheet_row.display) and spare >= _LEAST_SHEET - 1
@@ -105,6 +110,23 @@ class FightPanels(Horizontal):
             self.map.show_map(words, map)
         entries = browser.index if browser else self._whole_log(game)
         self.log_panel.show_log(LogView(words, rules, entries, browser.place if browser else None, game.session.notes))
+
+    def _show_situation(self, game: Game, has_room: bool) -> bool:
+        """It has the place of the log and the sheets, with the fight's own notes last."""
+        words, situation = game.words, game.situation if has_room else None
+        self.situation.display = situation is not None
+        if situation:
+            evening = words("campaign.evening", n=situation.evening) if situation.evening else ""
+            self.situation.set_titles(join(words("situation.title"), evening, gap=" · "))
+            self.situation.show(
+                lambda width: [
+                    *party_lines(words, situation, width),
+                    *story_lines(words, situation, width),
+                    BLANK,
+                    *paragraphs(game.session.notes, width, "$accent"),
+                ]
+            )
+        return situation is not None
 
     def _sheet_rows(self) -> int:
         """As the stylesheet has it."""

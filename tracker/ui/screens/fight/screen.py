@@ -25,6 +25,7 @@ from tracker.ui.prompts.command_line import CommandLine
 from tracker.ui.prompts.house.abilities import AbilityPrompt
 from tracker.ui.prompts.house.checks import SkillPrompt
 from tracker.ui.prompts.house.marks import MarkPrompt, MarkRoundsPrompt
+from tracker.ui.prompts.interlude import Interlude, is_between_scenes
 from tracker.ui.prompts.log_browser import LogBrowser
 from tracker.ui.prompts.rolls import RollPrompt
 from tracker.ui.prompts.squares import SquarePrompt
@@ -96,6 +97,8 @@ class FightScreen(BaseScreen):
             kind = _OWN_PROMPTS.get((session.draft.command.verb, asked.key), kind)
         else:
             moment = kind = Aftermath if session.fight.phase is Phase.AFTERMATH else Choosing
+            if self.game.campaign and is_between_scenes(self.game):
+                moment = kind = Interlude
         if kind is Aftermath:
             return self._aftermath
         if self._standing is None or self._standing[0] != moment:
@@ -136,6 +139,8 @@ class FightScreen(BaseScreen):
     # Input
 
     def press(self, key: Key) -> bool:
+        if key.name not in self.state.keymap.keys("language"):
+            self.game.situation = None
         return self.prompt.press(key)
 
     def types(self, key: Key) -> bool:
@@ -155,6 +160,10 @@ class FightScreen(BaseScreen):
     def lists(self, command: KeyCommand) -> bool:
         fight, offer = self.game.fight, self.context.offers.get(command.name)
         idle = ["next-file"] if fight.active else ["play-turn", "overrule"]
+        if self.game.campaign and command.name == "adjourn":
+            return command.usable and not self.game.adjourned
+        if command.name in (("next-file",) if self.game.campaign else ("next", "absent")):
+            return False
         return command.usable and (offer.fits(fight) if offer else command.name not in idle)
 
     def allows(self, command: KeyCommand) -> bool:
@@ -182,6 +191,7 @@ class FightScreen(BaseScreen):
             self.edited(self.bar.field)
 
     def clicked(self, kind: str, value: Any) -> None:
+        self.game.situation = None
         if kind == "entry" and not self.context.overlay:
             self._open_log()
         self.prompt.clicked(kind, value)
@@ -204,6 +214,8 @@ class FightScreen(BaseScreen):
         if self.too_small.display:
             self.too_small.show(partial(paragraphs, self.words("notice.too-small")))
             return
+        if self.game.situation and self.game.situation.fight is not self.game.fight:
+            self.game.situation = None
         context.odds.new_frame()
         banner = paragraphs(failure, width - 2)[:4] if (failure := failure_text(context)) else []
         self.banner.set_height(len(banner))

@@ -63,6 +63,9 @@ def newcomers_grid(state: AppState, rules: AnyRuleset, first: Table, add_combata
 
 class GridScreen(Form):
     topic, guide = "topic.grid", "guide.grid"
+    done_label, untitled = "grid.fight", "grid.untitled"
+    """The catalogue's keys for finishing a whole encounter, and for the title of one that is given none."""
+    may_be_empty = False
 
     def __init__(
         self, state: AppState, rules: AnyRuleset, rows: list[Table], done: Callable[[Encounter], object], *, whole: bool
@@ -201,9 +204,9 @@ class GridScreen(Form):
                 self.go(index, found[0])
                 raise Refusal(found[1])
         newcomers = [read_sheet(self.rules, self.reader.sheet(row)) for row in self.rows if not is_empty(row)]
-        if not newcomers:
+        if not (newcomers or self.may_be_empty):
             raise Refusal("nobody-here")
-        title = self.words("grid.untitled") if is_blank(self.head.get("title")) else Name().read(self.head["title"])
+        title = self.words(self.untitled) if is_blank(self.head.get("title")) else Name().read(self.head["title"])
         encounter = Encounter(self.rules, title, newcomers, read_table(self.rules.rulings_type, self.rulings))
         encounter.house = self.book.needed_with(newcomers)
         encounter.fight()
@@ -266,7 +269,7 @@ class GridScreen(Form):
     def commands(self) -> list[KeyCommand]:
         bind = self.state.bind
         return [
-            bind("form-done", self._finish, self.words("grid.fight" if self.whole else "hint.add")),
+            bind("form-done", self._finish, self.words(self.done_label if self.whole else "hint.add")),
             bind("form-sheet", self.edit_sheet),
             bind("form-save", self._save),
             *([bind("form-rulings", self.edit_rulings)] if self.whole and self.rulings else []),
@@ -285,7 +288,7 @@ class GridScreen(Form):
         if self.whole:
             self.query_one("#title-label", Lines).show(lambda width: [text(words("grid.title"), DIM)])
             title = self.query_one("#title", field.Field)
-            title.placeholder = words("grid.untitled")
+            title.placeholder = words(self.untitled)
             if self.row != TITLE_ROW:
                 title.set(inert(self.head.get("title") or ""))
         cells, row = self.query_one(CellTable), self.rows[max(0, self.row)]
@@ -310,7 +313,7 @@ class GridScreen(Form):
 
     def heading(self) -> Content:
         ruleset = text(f" · {self.words(f'ruleset.{self.ruleset}')}", DIM)
-        return join(text(self.words("topic.grid" if self.whole else "command.add"), "bold"), ruleset)
+        return join(text(self.words(self.topic if self.whole else "command.add"), "bold"), ruleset)
 
     def hints(self) -> list[Content]:
         moves = [self.hint("tab", "next"), self.hint("enter", "next-row")]

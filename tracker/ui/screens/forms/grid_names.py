@@ -19,6 +19,10 @@ class Suggestions:
         self.found: list[Table] = []
         self.index = 0
 
+    def offer(self, sheets: list[Table]) -> None:
+        """Ahead of the library's."""
+        self._sheets = [*sheets, *self._sheets]
+
     def look_for(self, typed: str) -> None:
         self.found = matching(self._sheets, typed) if typed.strip() else []
         self.index %= max(1, len(self.found))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tracker import rules as rulesets
 from tracker.engine.message import Refusal, say
 from tracker.engine.sheets.house_tables import read_rule
+from tracker.storage.campaign_folder import is_campaign
 from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
@@ -57,8 +58,9 @@ def _resume(
     file = UnfinishedFile(path)
     contents = file.claim()
     try:
-        game = _open_session(state, Path(contents.session), open_file) if contents.session else None
-        form = _open_in_session(state, game, contents) if game else None
+        if not (form := _open_of_campaign(state, contents, open_file)):
+            game = _open_session(state, Path(contents.session), open_file) if contents.session else None
+            form = _open_in_session(state, game, contents) if game else None
         form = form or _open_grid(state, contents, begin)
     except Refusal:
         file.close()
@@ -101,6 +103,23 @@ def _rule_editor(book: "RuleBook", contents: Unfinished) -> "Editor":
     editor = open_rule_editor(book, kind, read_rule(kind, model) if model else None)
     editor.original = contents.tables[-1]
     return editor
+
+
+def _open_of_campaign(state: AppState, contents: Unfinished, open_file: Callable[[Path], object]) -> "Form | None":
+    from tracker.ui.screens.forms.campaign_forms import PartyGrid, PreparedGrid
+
+    form: Form
+    folder, name = Path(contents.prepared[0]), contents.prepared[1]
+    if contents.kind == "party":
+        form = PartyGrid(
+            state, rulesets.ruleset(contents.ruleset), lambda made: state.leave_all(partial(open_file, made))
+        )
+    elif contents.kind == "prepared" and is_campaign(folder):
+        form = PreparedGrid(state, folder, folder / name if (folder / name).is_file() else None, lambda _: None)
+    else:
+        return None
+    state.open(form)
+    return _reopen(form, contents)
 
 
 def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> "Form | None":

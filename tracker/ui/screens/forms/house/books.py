@@ -12,7 +12,7 @@ from tracker.engine.house.declared import Ability, Effect, HouseRules, Reminder
 from tracker.engine.message import say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.counters import counter_on
-from tracker.engine.sheets.house_tables import HouseRule, kind_of, needed_by
+from tracker.engine.sheets.house_tables import KINDS, HouseRule, kind_of, needed_by
 from tracker.engine.sheets.tables import whole_sheet, write_table
 from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.words import fold
@@ -37,6 +37,8 @@ class RuleBook:
 
     heading = "house.own"
     """The catalogue's key for what the list calls them."""
+    kinds: Sequence[str] = tuple(KINDS)
+    """Those of which a new one can be made."""
 
     def __init__(
         self, state: AppState, rules: AnyRuleset, house: HouseRules, changed: Callable[[HouseRules], object]

@@ -55,7 +55,7 @@ class RuleList(ListScreen[Listed]):
             if not isinstance(rule, Reminder) and not named(house, kind, rule.name)
         ]
         found = [item for items in (own, library) for item in best_matches(typed, ((self._names(i), i) for i in items))]
-        new = [Listed(kind) for kind in KINDS]
+        new = [Listed(kind) for kind in self.book.kinds]
         # After a change the selection stays where it was, and after typing it is on the best match.
         index = self.index if self._listed and self._listed_for[0] == self.typed else 0
         self._listed = house

@@ -1,0 +1,49 @@
+"""In an evening, when there is no fight to start: before the first is brought in, and after `adjourn`."""
+
+from textual.content import Content
+
+from tracker.engine.state import Phase
+from tracker.ui.content import BADGE, join, link, text
+from tracker.ui.game import Game
+from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.prompts.choosing import Choosing
+from tracker.ui.widgets.action_bar import BarView
+
+
+def is_between_scenes(game: Game) -> bool:
+    fight = game.fight
+    if game.adjourned or fight.phase is not Phase.SETUP:
+        return game.adjourned
+    party = {c.id for c in fight.party}
+    return all(c.id in party or c.has_left for c in fight.combatants.values())
+
+
+class Interlude(Choosing):
+    help_topic = "interlude"
+
+    @property
+    def _onwards(self) -> KeyCommand:
+        return self.context.commands["home"] if self.game.adjourned else self.context.offers["next"].key
+
+    def press(self, key: Key) -> bool:
+        if key.name != "enter":
+            return super().press(key)
+        self._onwards.run()
+        return True
+
+    def _enter(self) -> Content:
+        badge = join(text(" Enter ", f"{BADGE} $accent"), text(f" {self._onwards.label}", "bold"))
+        return link(badge, "key", "enter")
+
+    def view(self, width: int, rows: int) -> BarView:
+        if self.game.adjourned:
+            over = text(self.words("bar.adjourned"), "$accent")
+            return BarView([over, self._enter()], hints=self.command_hints("quit", "export", "undo", "menu"))
+        offers, fight = self.context.offers, self.fight
+        back = ["enter"] if any(c.offstage for c in fight.party) else []
+        rest = ["rest"] if offers["rest"].fits(fight) else []
+        likely = self.command_hints(*([*back, *rest, "update", "absent"] if fight.party else ["add", "add-file"]))
+        undo = ["undo"] if self.game.session.history else []
+        return BarView(
+            [self._enter(), join(*likely, gap="  ")], hints=self.command_hints("menu", "help", *undo, "home")
+        )

@@ -1,0 +1,69 @@
+"""Between fights: the next one, and a player's new sheet."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from tracker.engine import turns
+from tracker.engine.actions import Command
+from tracker.engine.message import Refusal
+from tracker.history.session import Reply
+from tracker.play.controller import Controller
+from tracker.storage.errors import BadFile
+from tracker.ui.game import Game
+from tracker.ui.screens.dialogs import Menu
+
+
+def bring_next(game: Game, path: Path) -> None:
+    """The numbers close up in the same step, so that a foe is still one key after many fights."""
+
+    def steps(controller: Controller) -> Iterator[Reply]:
+        yield controller.play(Command("next", {"file": str(path)}))
+        everyone = controller.session.fight.combatants.values()
+        if max((c.number for c in everyone), default=0) > len(everyone):
+            yield controller.play(Command("renumber"))
+
+    game.do(partial(game.controller.as_one_step, steps))
+
+
+def choose_next(game: Game, from_a_file: Callable[[], object]) -> None:
+    """In a campaign its prepared fights are offered by name."""
+    from tracker.play.campaigns.overview import Party, PreparedFight, prepared_fights
+
+    turns.check_phase(game.fight, game.rules.actions["next"])
+    folder, words = game.campaign, game.words
+    if not (folder and (fights := prepared_fights(folder, Party.of(game.session, folder)))):
+        from_a_file()
+        return
+
+    def take(fight: PreparedFight) -> None:
+        if fight.problems:
+            raise BadFile(fight.problems, game.rules.name)
+        bring_next(game, fight.path)
+        if game.session.notes:
+            game.state.say(" ".join(game.session.notes.split()), "news")
+
+    options: list[tuple[str, Callable[[], object]]] = [
+        (f"{each.title} ({words('home.unreadable')})" if each.problems else each.title, partial(take, each))
+        for each in fights
+    ]
+    game.state.open(Menu(game.state, words("verb.next"), [*options, (words("page.other-file"), from_a_file)]))
+
+
+def choose_sheet(game: Game) -> None:
+    """Whose, and then which file."""
+    from tracker.ui.screens.files import FileScreen
+
+    def pick(handle: str) -> None:
+        def chosen(path: Path) -> None:
+            game.play(Command("update", {"target": handle, "file": str(path.absolute())}))
+            game.state.close(picker)
+
+        game.state.open(picker := FileScreen(game.state, "verb.update", chosen, game.library.near))
+
+    turns.check_phase(game.fight, game.rules.actions["update"])
+    if not (members := game.fight.party or list(game.fight.combatants.values())):
+        raise Refusal("nobody-here", remedy="add")
+    game.state.open(
+        Menu(game.state, game.words("page.whose-sheet"), [(c.name, partial(pick, c.handle)) for c in members])
+    )
