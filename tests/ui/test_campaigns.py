@@ -61,7 +61,7 @@ def test_the_page_has_the_party_the_forecasts_and_the_evenings(gm, played, langu
     assert all(each in page for each in ("14/20", "Revolver 6/6", "7/22", "owes 40"))
     assert sum("%" in line[:40] for line in page.splitlines()[:-1]) == 3
     assert user.press("<down>").sees("Kestrel 7/22") and user.sees("Hired Gun ×3")
-    assert f"({user.top.words('page.played')})" in page
+    assert user.top.words("page.played") in next(line for line in page.splitlines() if "2 The Toll" in line)
 
 
 def test_trouble_is_named_and_stops_nothing_else(gm, played):
@@ -148,16 +148,19 @@ class TestPreparing:
 class TestEvening:
     def test_absent_back_a_new_sheet_and_a_rest(self, gm, played):
         Path("ines.csv").write_text("name,hp\nInes,25\n")
-        user = gm(played).press("[2")
+        user = gm(played).press("{2")
         assert user["bram"].has("absent")
         assert not user.press(">2")["bram"].offstage
-        assert user.press("&1ines<enter>")["ines"].hp_now == 19
+        assert user.press("}1ines<enter>")["ines"].hp_now == 19
         assert user.press("~14<enter>")["ines"].hp_now == 25
 
     def test_the_aftermath_leads_to_the_next_fight_with_short_numbers(self, gm, folder):
         user = gm(folder).press("<enter>2<enter>F").click("Next fight").press("3")
         assert (user.session.title, user["wolf-a"].number) == ("Wolves at the Pass", 4)
         assert user.press("u").session.title == "The Toll Bridge"
+
+    def test_after_next_enter_starts_even_if_someone_is_hurt(self, gm, folder):
+        assert gm(folder).press("<enter>2<enter>-3<enter>1F]3<enter>").verbs[-1] == "start"
 
     def test_adjourning_leads_to_the_page_and_its_replay(self, gm, folder):
         user = gm().press(f"<enter>{FIRST_EVENING}<enter>")
@@ -182,9 +185,18 @@ class TestResuming:
 
     def test_so_does_a_lone_session_after_days_and_it_costs_no_key(self, gm):
         path = gm("warehouse").press("<enter>-3<enter>5Lr<escape>").close()
-        assert not (user := gm(path)).sees("The situation") and "#" not in user.notice
+        user = gm(path)
+        assert not user.sees("The situation") and "#" not in user.notice
         user.close()
         os.utime(path, (time.time() - 14 * 86400,) * 2)
         user = gm(path)
         assert user.sees("The situation")
         assert user.press("a5").verbs[-1] == "attack" and not user.sees("The situation")
+
+
+@pytest.mark.parametrize("example", ["warehouse", "ambush"])
+def test_no_other_command_has_the_key_of_one_between_fights(gm, example):
+    commands = gm(example).top.commands()
+    for name in ("next", "rest", "update", "absent", "adjourn"):
+        (key,) = next(command.keys for command in commands if command.name == name)
+        assert [command.name for command in commands if key in command.keys] == [name]

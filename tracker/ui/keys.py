@@ -39,7 +39,7 @@ DEFAULTS = {
     "export": "ctrl+e",
     "add-file": "ctrl+o",
     "next-file": "",
-    "absent": "[",
+    "absent": "{",
     "home": "ctrl+b",
     # A prefix is a place of its own, where the same key may mean something else.
     "option-several": ",",

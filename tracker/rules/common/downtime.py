@@ -70,7 +70,7 @@ def _part(rules: AnyRuleset, fight: F, verb: str, told: list[Remark], patient: s
 def actions(rules: AnyRuleset) -> Iterable[Action]:
     between = partial(Action, phases=BETWEEN_FIGHTS)
     yield between("next", None, key="]", args=("file",))
-    yield between("update", None, key="&", args=("target",), options={"file": ""})
+    yield between("update", None, key="}", args=("target",), options={"file": ""})
     yield between(
         "rest",
         partial(rest, rules),

@@ -56,6 +56,17 @@ class Aftermath(Choosing):
     _leading = False
     """Whether the last key took a step, so that the selection moves on from a patient who has none left."""
 
+    _known: object = None
+    """The newest entry, when that was last looked at."""
+
+    def follow_history(self) -> None:
+        """Once the next fight has been brought in, the likely step is to start it."""
+        recent = self.game.session.history[-2:]
+        if recent and recent[-1] is not self._known:
+            self._known = recent[-1]
+            if recent[0 if recent[-1].joined else -1].verb == "next":
+                self.go_to(ONWARDS)
+
     # The list
 
     def _command_step(self, command: Command) -> Step:

@@ -15,7 +15,7 @@ from tracker.ui.screens.dialogs import Dialog
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 
-_GROUPS = ("options", "log", "screen", "campaign", "actions", "gm", "view", "session", "app", "house")
+_GROUPS = ("options", "log", "screen", "actions", "gm", "campaign", "view", "session", "app", "house")
 _LAST_PAGES = (("house",), ("house", "session"), ("house", "session", "view"))
 _SHARE_OF_HEIGHT = 0.88
 """As the stylesheet has it."""

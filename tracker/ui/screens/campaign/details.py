@@ -40,7 +40,8 @@ def fight_outlook(words: Words, survey: Survey, fight: PreparedFight) -> Content
     if ways[0].tally.fights < FIGHTS:
         return text(f"~{percent(round(ways[0].party_wins, 1))}", DIM)
     chances = dict.fromkeys(percent(each.party_wins) for each in ways)
-    return join(_grade(words, ways[0]), "/".join(chances).rjust(4), gap=" ")
+    grade = text(words("page.played"), DIM) if survey.played_in(fight) else _grade(words, ways[0])
+    return join(grade, "/".join(chances).rjust(4), gap=" ")
 
 
 def _foe_lines(words: Words, survey: Survey, fight: PreparedFight, width: int) -> list[Content]:

@@ -180,8 +180,7 @@ class CampaignPage(ListScreen[Row]):
             return text(f"+ {words('command.campaign-prepare')}", "$accent")
         fight: PreparedFight = survey.fights[item.place]
         key = text(f"{item.place + 1} " if item.place < _NUMBERED else "  ", KEY)
-        played = text(f" ({words('page.played')})" if survey.played_in(fight) else "", DIM)
-        return apart(join(key, fight.title, played), join(" ", details.fight_outlook(words, survey, fight), " "), width)
+        return apart(join(key, fight.title), join(" ", details.fight_outlook(words, survey, fight), " "), width)
 
     def _details(self, row: Row, width: int) -> list[Content]:
         words, survey = self.words, self.survey
@@ -192,7 +191,8 @@ class CampaignPage(ListScreen[Row]):
         if row.kind == "new" or not (survey.situation and survey.evening):
             return paragraphs(words(f"page.about-{row.kind}"), width, DIM)
         story = list(story_lines(words, survey.situation, width))
-        return [*story, *([BLANK] if story else []), *paragraphs(survey.evening.session.notes, width, DIM)]
+        notes = survey.evening.session.notes or ("" if story else words("page.about-first"))
+        return [*story, *([BLANK] if story else []), *paragraphs(notes, width, DIM)]
 
     def _party(self, width: int) -> list[Content]:
         if (situation := self.survey.situation) is None:

@@ -21,7 +21,7 @@ _BY_SCREEN = ("set", "add", "rule", "reverse", "forget")
 
 
 _OF_CAMPAIGN = ("next", "rest", "update", "adjourn", "enter")
-"""In an evening these have a group of their own, at the head of the menu."""
+"""In an evening these have a group of their own in the menu."""
 
 _BY_FORM = {"effect": "effect", "ability": "ability", "remind": "reminder"}
 

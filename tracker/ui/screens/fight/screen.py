@@ -115,6 +115,7 @@ class FightScreen(BaseScreen):
         prompt = self.prompt
         if prompt is self._aftermath:
             self._standing = None
+            self._aftermath.follow_history()
             context.patient = prompt.pointing_at
         elif self.game.fight.phase is not Phase.AFTERMATH:
             self._aftermath.go_to(None)
@@ -155,6 +156,8 @@ class FightScreen(BaseScreen):
         every = [*(offer.key for offer in context.offers.values()), *context.commands.values()]
         if context.overlay or self.game.dialogue.open:
             every = [c if c.name in WHILE_ASKING else c._replace(run=_answer_first, usable=False) for c in every]
+        if isinstance(self.prompt, Interlude):  # Enter does something else there.
+            every = [c._replace(keys=tuple(key for key in c.keys if key != "enter")) for c in every]
         return [*self.prompt.commands(), *every]
 
     def lists(self, command: KeyCommand) -> bool:
