@@ -138,7 +138,7 @@ def test_no_two_commands_share_a_key(name):
     own = [
         keys
         for command, keys in DEFAULTS.items()
-        if command.partition("-")[0] not in ("option", "form") and not command.startswith(("log-", "home-"))
+        if command.partition("-")[0] not in ("option", "form", "campaign") and not command.startswith(("log-", "home-"))
     ]
     keys = " ".join([*own, *(a.key for a in actions), *(s.key for a in actions for s in a.shortcuts)]).split()
     assert len(keys) == len(set(keys))
