@@ -1,6 +1,6 @@
 """An action is declared once. The grammar, the action bar, help, the palette and refusals all read this."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -31,11 +31,6 @@ class Cost(StrEnum):
     """A command of the GM's, which has no actor and can be given in anyone's turn. The value is kept as released."""
     HAND = GM
     """The released name for `GM`."""
-
-
-def only_in_the_menu(_: object) -> bool:
-    """The `shown` of an action that is too rare for a place in the action bar."""
-    return False
 
 
 class Shortcut(Struct, frozen=True):
@@ -72,7 +67,7 @@ class Action(Struct, frozen=True):
     phases: tuple[Phase, ...] = IN_A_FIGHT
     """The phases in which it is allowed. Its cost is charged only during a fight."""
     shown: Callable[[Any], object] | None = None
-    """Decides from the fight whether the action bar shows it. By default it is always shown."""
+    """Decides from the fight whether the action bar and the menu list it. By default they always do."""
     shortcuts: tuple[Shortcut, ...] = ()
     damaging: bool = False
     """Whether its odds show the chance to hit, the damage, and the chance that the target goes down."""
@@ -102,6 +97,12 @@ class Action(Struct, frozen=True):
     """Whether its rule calls `turns.paid`, because the cost depends on an answer."""
     gives_way: bool = False
     """Whether a ruleset's own action with the same verb replaces it, and one with the same key takes the key."""
+    likely: Callable[[Any], object] | None = None
+    """Decides from the fight whether the action bar lists it, ahead of the usual ones. The menu does anyway."""
+    likely_options: Callable[[Any], Sequence[str]] | None = None
+    """Gives the options to list under the question, the likeliest first. By default it is the first few."""
+    remembered: tuple[str, ...] = ()
+    """Options with no default that the app gives again for the same two combatants, until the GM changes them."""
 
     @property
     def is_attack(self) -> bool:

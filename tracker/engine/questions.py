@@ -131,6 +131,8 @@ class Amount(Question, frozen=True, kw_only=True):
 class Where(Question, frozen=True, kw_only=True):
     start: Square | None
     bar: Callable[[Square], Message | None]
+    likely: Square | None = None
+    """Where the app's cursor begins, if nobody moves from a `start`."""
 
     def parse(self, text: str, glossary: Glossary) -> Square | None:
         if is_nothing(text):

@@ -157,7 +157,7 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
             if inner := own.get(action.repeats):
                 keys_of_inner = (*inner.rolls, *inner.options)
                 action = replace(action, rolls=inner.rolls, options=inner.options, per_target_keys=keys_of_inner)
-                action = replace(action, repeated_keys=inner.repeated_keys)
+                action = replace(action, repeated_keys=inner.repeated_keys, likely_options=inner.likely_options)
             if parts := tuple(dict.fromkeys(key for verb in action.made_of if verb in own for key in own[verb].rolls)):
                 action = replace(action, rolls=parts, repeated_keys=parts, per_target_keys=parts)
             if not action.passes_turn and action.verb != "start":

@@ -85,6 +85,10 @@ class Judge(Struct, frozen=True):
     def verdict(self, dice: Sequence[int], bonuses: Sequence[float]) -> Verdict:
         raise NotImplementedError
 
+    def level(self, bonus: float) -> float:
+        """What a roll's modifiers count for, where a rule limits them."""
+        return bonus
+
     def passed(self, verdict: Verdict) -> Sequence[bool | None]:
         """Whether each roll passed, in order. By default only the first has a result, taken from the verdict's word."""
         return (_PASSED.get(verdict.word),)

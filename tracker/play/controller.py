@@ -1,6 +1,6 @@
 """A session in play, with no screen. The app and `tracker run` both play through this, and saving is left to them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -105,10 +105,10 @@ class Controller:
         """Open the question that was open when the session was saved."""
         return self._going_on(self.dialogue.resume)
 
-    def answer(self, text: str) -> Reply | None:
+    def answer(self, text: str, also: Mapping[str, str] = {}) -> Reply | None:
         if self.question is None:
             raise Refusal("nothing-asked")
-        return self._going_on(partial(self.dialogue.answer, text))
+        return self._going_on(partial(self.dialogue.answer, text, also))
 
     def declare(self, key: str, text: str | None) -> Reply | None:
         """Set one of the open action's options, or with None clear it."""

@@ -1,5 +1,7 @@
 """An action taken one question at a time. Each answer replays the draft, so going back just drops an answer."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -96,13 +98,16 @@ class Dialogue:
         declared = typed_roll_for(driver.answers, roll.key).over(typed_roll_for(driver.kept, roll.key)).modifier
         return replace(typed, modifier=(declared or 0) + (typed.modifier or 0) or None)
 
-    def answer(self, text: str) -> Reply | None:
-        """Answer the open question. For a roll, a text without dice has the tracker roll it."""
+    def answer(self, text: str, also: Mapping[str, str] = {}) -> Reply | None:
+        """Answer the open question. For a roll, a text without dice has the tracker roll it.
+
+        Going back drops the answers in `also` with it.
+        """
         assert self.open and self.session.draft
         asked, draft = self.open.asked, self.session.draft
         if isinstance(asked, Roll):
             text = str(self.reading(text).over(TypedRoll(self.open.driver.stream.roll(asked.key, asked.dice))))
-        return self._advance(replace(draft, steps=(*draft.steps, {asked.key: text})))
+        return self._advance(replace(draft, steps=(*draft.steps, {asked.key: text, **also})))
 
     def declaring(self, key: str, text: str | None) -> Draft:
         assert self.session.draft

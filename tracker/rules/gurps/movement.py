@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Cost, only_in_the_menu
+from tracker.engine.actions import Action, Cost
 from tracker.engine.events import remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Resolution
 from tracker.rules.common.positions import MOVE_OPTIONS, go
-from tracker.rules.common.targets import foes_of
+from tracker.rules.gurps import likely
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.postures import COVERS, POSTURES, STANDING
 from tracker.rules.gurps.wounds.crippling import LAMED
@@ -106,15 +106,10 @@ def stand(fight: GurpsFight) -> GurpsFight:
     return _take_up(fight, next_posture_up(fight.actor))
 
 
-def _under_fire(fight: GurpsFight) -> bool:
-    foes = foes_of(fight, fight.actor)
-    return fight.actor.has(*COVERS) or any(foe.weapon and foe.weapon.ranged for foe in foes)
-
-
 ACTIONS = [
     Action("move", move, Cost.WHOLE, "m", options=MOVE_OPTIONS),
     Action("step", step, Cost.SUB, "z", options=MOVE_OPTIONS),
-    Action("cover", cover, Cost.SUB, "c", ("cover",), shown=_under_fire),
+    Action("cover", cover, Cost.SUB, "c", ("cover",), likely=likely.under_fire),
     Action("stand", stand, Cost.MAIN, "s", shown=lambda fight: fight.actor.posture != STANDING),
-    Action("posture", change_posture, Cost.MAIN, args=("posture",), shown=only_in_the_menu),
+    Action("posture", change_posture, Cost.MAIN, "_", ("posture",), likely=likely.under_fire),
 ]

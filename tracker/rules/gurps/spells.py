@@ -71,8 +71,9 @@ def cast(rules: AnyRuleset, fight: GurpsFight) -> Resolution[GurpsFight]:
         minor=not last,
     )
     cost = cost_of(spell, (yield Number(key="energy", default=spell.cost, declared=True)))
-    furthest = max((gap(caster.at, target.at) or 0 for target in targets or ()), default=0)
-    metres = yield Number(key="range", default=furthest, declared=True)
+    gaps = [0 if target.id == caster.id else gap(caster.at, target.at) for target in targets or ()] or [0]
+    furthest = max((metres for metres in gaps if metres is not None), default=None)
+    metres = (yield Number(key="range", default=furthest, optional=True, declared=True)) or 0
     if cost and (reason := no_fp(caster)) and not fight.overruled:
         raise Refusal(reason)
     # As a message with a blank, a foe's spell is kept from the players.
@@ -105,6 +106,7 @@ def action(rules: AnyRuleset) -> Action:
         rolls=("check", "damage", "heal", "resist", *INJURY_ROLLS),
         shown=lambda fight: fight.actor.spells,
         may_harm=True,
+        remembered=("range",),
         repeated_keys=("heal",),
         per_target_keys=("resist",),
         known_names=lambda fight: [spell.name for spell in fight.actor.spells] if fight.active else [],

@@ -23,7 +23,7 @@ def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
     """Posture and crippled limbs are conditions, which the panel lists above these."""
     defences = [figure(f"defence.{name}", level) for name, level in defence.levels(fight, character).items()]
     fp = [say("sheet.fp", now=character.fp_now, most=character.fp)] if character.fp else []
-    spent = character.fp_now < character.fp
+    spent = character.fp_now < character.fp or character.spells
     own = [field for field in ("will", "per") if getattr(character, field) != character.iq]
     return [
         [*_under_way(fight, character), *defences],

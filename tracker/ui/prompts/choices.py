@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 from textual.content import Content
 
-from tracker.engine.questions import Choice, Option, options
+from tracker.engine.questions import Choice, Option, Switch, options
+from tracker.text.forecasts import chance_text
+from tracker.text.log import key_name
+from tracker.ui.content import BLANK, DIM, KEY, cell, join, link, row, text
+from tracker.ui.hints import command_hint
 from tracker.forecast.odds import chance_to_pass
 from tracker.play.dialogue import preview
-from tracker.text.forecasts import chance_text, percent
-from tracker.ui.content import DIM, KEY, cell, join, link, row, text
+from tracker.text.forecasts import percent
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import FightContext, moved
 from tracker.ui.prompts.toggles import Toggles, WithOptions
@@ -47,12 +51,20 @@ class ChoicePrompt(WithOptions):
 
     def view(self, width: int, rows: int) -> BarView:
         labels = min(width - 6, max(cell_len(self.words.say(option.label)) for option in self.options))
+        toggles = Toggles(self)
+        more = [command_hint(self.context.state.bind("menu", lambda: None, self.words("bar.more")))]
+        switches = [q for q in toggles.likely if isinstance(q, Switch) and q.key not in self.command.answers]
         return BarView(
             self.heading(width),
-            answers=[self._row(index, labels, width - 1) for index in range(len(self.options))],
+            answers=[self._row(index, labels, width - 1, switches) for index in range(len(self.options))],
             selected=self.index,
-            below=Toggles(self).lines(width),
-            hints=[self.hint("number", "choose"), self.hint("enter", "take"), self.back_hint()],
+            below=toggles.lines(width),
+            hints=[
+                self.hint("number", "choose"),
+                self.hint("enter", "take"),
+                self.back_hint(),
+                *(more if toggles.questions else []),
+            ],
         )
 
     def _chance_of_next_roll(self, option: Option) -> str:
@@ -61,16 +73,27 @@ class ChoicePrompt(WithOptions):
         own = trial and self.context.state.settings.odds and [roll.who for roll in trial.rolls] == [self.asked.who]
         return f"  {self.words('odds.success', chance=percent(chance_to_pass(trial)))}" if trial and own else ""
 
-    def _row(self, index: int, labels: int, width: int) -> Content:
+    def _with_switch(self, option: Option, switch: Switch) -> Content:
+        command = self.answered(option.value)
+        if (odds := self.context.odds_of(replace(command, answers=command.answers | {switch.key: "yes"}))) is None:
+            return BLANK
+        chance = chance_text(odds, 1 - odds.success).rjust(4)
+        return text(f"   {self.words('bar.with-option', option=key_name(self.words, switch.key), chance=chance)}")
+
+    def _row(self, index: int, labels: int, width: int, switches: Sequence[Switch]) -> Content:
         option, words = self.options[index], self.words
         line = [
             text(f"{index + 1} " if index < 9 else "  ", DIM if option.barred else KEY),
             text(cell(words.say(option.label), labels + 2), DIM if option.barred else ""),
-            text(words.say(option.barred or option.detail or ""), DIM if option.barred else "bold"),
+            text(words.say(option.barred), DIM)
+            if option.barred
+            else text(words.say(option.detail or "").rjust(2), "bold"),
         ]
         # A defender's choice: what it has to gain is that the action fails.
         if self.asked.who and option.detail and self.member_attack:
             line.append(text(self._chance_of_next_roll(option), "bold $good"))
         elif self.asked.who and option.detail and (odds := self.odds(option.value, first=index == self.index)):
-            line.append(text(f"  {words('odds.success', chance=chance_text(odds, 1 - odds.success))}", "bold $good"))
+            chance = chance_text(odds, 1 - odds.success).rjust(4)
+            line.append(text(f"  {words('odds.success', chance=chance)}", "bold $good"))
+            line += [self._with_switch(option, switch) for switch in switches]
         return link(row(join(*line), width, index == self.index), "answer", option.value)

@@ -32,7 +32,7 @@ def pips(game: Game) -> list[Content]:
     ]
 
 
-def _unlikeliness(offer: Offer) -> int:
+def _unlikeliness(offer: Offer) -> float:
     """What only the moment allows, such as escaping or standing up, is likelier than what is always there.
 
     What it allows against someone, such as disarming, it nearly always allows.
@@ -40,6 +40,8 @@ def _unlikeliness(offer: Offer) -> int:
     action = offer.action
     if offer.key.name != action.verb or action.cost is Cost.FREE or action.verb == "wait":
         return 3
+    if action.likely:
+        return 0.5
     if not action.shown:
         return 1
     return 2 if {"target", "patient"} & set(action.args) else 0
@@ -98,6 +100,8 @@ class Choosing(Prompt):
         for index in sorted(range(len(offers)), key=lambda index: (index > 0, _unlikeliness(offers[index]))):
             offer = offers[index]
             if len(found) == _MOST_IN_A_ROW or cell_len(offer.key.label) + 2 > room or not offer.fits(self.fight):
+                continue
+            if offer.action.likely and not offer.action.likely(self.fight):
                 continue
             command = replace(offer.command, forced=self.context.overruling)
             tried = preview(self.game.session, command)

@@ -39,7 +39,7 @@ class SquarePrompt(WithOptions):
 
     def __init__(self, context: FightContext) -> None:
         super().__init__(context)
-        self.square: Square = self.asked.start or (0, 0)
+        self.square: Square = self.asked.start or self.asked.likely or (0, 0)
 
     @property
     def map_cursor(self) -> Square:
@@ -68,7 +68,8 @@ class SquarePrompt(WithOptions):
 
     def view(self, width: int, rows: int) -> BarView:
         words, metres = self.words, distance(self.asked.start or self.square, self.square)
-        line = [text(words("bar.square", square=square_text(self.square), n=metres), "bold")]
+        square = square_text(self.square)
+        line = [text(words("bar.square", square=square, n=metres) if self.asked.start else square, "bold")]
         if refusal := preview(self.game.session, self.answered(self.candidate())).refusal:
             line.append(text(words.say(refusal), "$warning"))
         elif odds := self.odds(self.candidate(), first=True):

@@ -84,7 +84,8 @@ class OptionPicker(Prompt):
         lines, selected = suggestion_lines(self._offered(), self.index, width)
         return BarView(
             [text(words("ask.any", what=question.label or key_name(words, question.key)), KEY)],
-            placeholder=words("bar.few-letters" if isinstance(question, Text) else "bar.number-or-letters"),
+            placeholder=words.say(question.about or "")
+            or words("bar.few-letters" if isinstance(question, Text) else "bar.number-or-letters"),
             answers=lines,
             selected=selected,
             hints=[self.hint("enter", "set-or-clear"), self.hint("tab", "suggestions"), self.hint("escape", "back")],

@@ -1,7 +1,9 @@
 """Whom? A row for each, with the odds. A number acts at once, unless it could be the start of a longer one."""
 
+from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 from textual.content import Content
 
@@ -17,6 +19,7 @@ from tracker.ui.prompts.base import FightContext, moved
 from tracker.ui.prompts.chart import chart
 from tracker.ui.prompts.groups import group_line, groups_among
 from tracker.ui.prompts.prospects import Prospects
+from tracker.ui.prompts.remembered import Remembered
 from tracker.ui.prompts.toggles import Toggles, WithOptions
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.action_bar import BarView
@@ -100,6 +103,21 @@ class TargetPrompt(WithOptions):
 
     def candidate(self) -> str | None:
         return self.current.handle if self.current else NOBODY if self.rows else None
+
+    def _recalled(self, answer: str | None) -> dict[str, str]:
+        target = next((c for c in self.rows if c and c.handle == answer), None) if self.action.remembered else None
+        return self._remembered.completing(super().answered(answer), target.id) if target else {}
+
+    @cached_property
+    def _remembered(self) -> Remembered:
+        return Remembered(self.game.session, self.action.remembered)
+
+    def answered(self, answer: str | None) -> Command:
+        command = super().answered(answer)
+        return replace(command, answers=command.answers | self._recalled(answer))
+
+    def answer(self, answer: str) -> None:
+        self.game.do(lambda: self.game.controller.answer(answer, self._recalled(answer)))
 
     # Keys
 

@@ -10,9 +10,9 @@ from textual.content import Content
 from tracker.commands.driver import typed_roll_for
 from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine import limits
-from tracker.engine.actions import Cost
+from tracker.engine.actions import ASK, Cost
 from tracker.engine.message import Message, Refusal
-from tracker.engine.questions import Choice, Number, Question, Switch, Target, Text
+from tracker.engine.questions import Choice, Number, Question, Switch, Target, Text, Where
 from tracker.engine.trials import plain_key, target_in, without_target
 from tracker.play.completion import possible_answers
 from tracker.play.dialogue import preview
@@ -22,6 +22,7 @@ from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import Prompt
+from tracker.ui.prompts.comparing import Comparison
 from tracker.ui.prompts.suggestions import OptionPicker, is_picked
 from tracker.ui.widgets.action_bar import BarView
 
@@ -48,7 +49,8 @@ class Toggles:
         elif prompt.after_dice:
             declared = [q for q in prompt.open.driver.declared if q.who and q.who == asked.who]
         else:
-            tried = preview(prompt.game.session, prompt.answered(prompt.candidate()))
+            command = prompt.answered(prompt.candidate())
+            tried, self.answers = preview(prompt.game.session, command), command.answers
             found, self._refusal = tried.declared, tried.refusal
             declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
         if prompt.action.repeats and isinstance(asked, Question):
@@ -67,7 +69,10 @@ class Toggles:
 
     @staticmethod
     def _has_choice(question: Question) -> bool:
-        typed = isinstance(question, Number) or (is_picked(question) and bool(possible_answers(question)))
+        if isinstance(question, Where):
+            return question.start is not None
+        explained = isinstance(question, Text) and question.about is not None
+        typed = isinstance(question, Number) or explained or (is_picked(question) and bool(possible_answers(question)))
         return not question.barred and (typed or len(possible_answers(question)) > 1)
 
     def _command(self, question: Question) -> KeyCommand:
@@ -99,6 +104,13 @@ class Toggles:
         if question.barred:
             self._declare(question.key, None)
             return
+        if question.compared:
+            declare = partial(self._declare, question.key)
+            self.prompt.context.overlay = Comparison(self.prompt, question, self._now(question), declare)
+            return
+        if isinstance(question, Where):  # The square is asked for once the rest is settled.
+            self._declare(question.key, None if question.key in self.answers else ASK)
+            return
         if isinstance(question, Number):
             if self._refusal and question.key not in self.answers:  # An entry would swallow a target's number.
                 raise Refusal(self._refusal)
@@ -122,6 +134,8 @@ class Toggles:
         """The answer as the toggle would give it, however it was typed."""
         if (typed := self.answers.get(question.key)) is None:
             return _text(question, question.default)
+        if isinstance(question, Text | Where):
+            return typed
         try:
             return _text(question, question.answer(typed, self.prompt.game.rules.glossary))
         except Refusal:
@@ -131,6 +145,8 @@ class Toggles:
         value = self._now(question)
         if value is None or (isinstance(question, Switch) and value == "no"):
             return ""
+        if value == ASK:
+            return self.words("choice.yes")
         if isinstance(question, Choice):
             option = next((option for option in question.options if option.value == value), None)
             return " ".join(map(self.words.say, filter(None, [option.label, option.detail]))) if option else value
@@ -140,18 +156,38 @@ class Toggles:
             return next((c.name for c in question.fight.combatants.values() if c.handle == value), value)
         return self.words("choice.yes") if isinstance(question, Switch) else value
 
+    @property
+    def likely(self) -> list[Question]:
+        """Those that the ruleset names, or else the first few. One with nothing to choose is not worth the room."""
+        if not (named := self.prompt.action.likely_options):
+            return self.questions[:_LIKELY]
+        worth = {plain_key(q.key): q for q in self.questions if not (isinstance(q, Number) and q.least == q.most)}
+        return [worth[key] for key in named(self.prompt.fight) if key in worth]
+
+    def _is_missing(self, question: Question) -> bool:
+        return question.key in self.prompt.action.remembered and self._now(question) is None
+
+    def _piece(self, question: Question) -> Content:
+        shown = self._shown(question)
+        value = text(f" {shown} ", f"{BADGE} $accent") if question.key in self.answers and shown else text(shown, DIM)
+        if self._is_missing(question):
+            value = text(self.words("bar.not-given"), "$warning")
+        return join(command_hint(self._command(question)), value, gap=" ")
+
     def lines(self, width: int) -> list[Content]:
-        """The first few, as far as they fit on a line, and every one that is set."""
-        pieces = [self._modifier()] if self.modified else []
-        for index, question in enumerate(self.questions):
-            shown, is_set = self._shown(question), question.key in self.answers
-            value = text(f" {shown} ", f"{BADGE} $accent") if is_set and shown else text(shown, DIM)
-            piece = join(command_hint(self._command(question)), value, gap=" ")
-            if is_set or (
-                index < _LIKELY and sum(each.cell_length + 2 for each in pieces) + piece.cell_length <= width
-            ):
+        """The likely ones, as far as they fit on a line, and every one that is set or should be.
+
+        Where the ruleset names the likely ones, a defender's have a line of their own.
+        """
+        likely, action = self.likely, self.prompt.action
+        always = [q for q in self.questions if q.key in self.answers or self._is_missing(q)]
+        first = [q for q in always if q.key in action.remembered]
+        own, theirs = [self._modifier()] if self.modified else [], list[Content]()
+        for question in {q.key: q for q in (*first, *likely, *always)}.values():
+            pieces, piece = theirs if question.who and action.likely_options else own, self._piece(question)
+            if question in always or sum(each.cell_length + 2 for each in pieces) + piece.cell_length <= width:
                 pieces.append(piece)
-        return flow(pieces, width)
+        return [*flow(own, width), *flow(theirs, width)]
 
     def _modifier(self) -> Content:
         assert self.modified

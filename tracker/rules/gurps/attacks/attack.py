@@ -14,6 +14,7 @@ from tracker.engine.trials import Modifier
 from tracker.rules.common.positions import MOVE_OPTIONS
 from tracker.rules.common.targets import aimed_at, opponent
 from tracker.rules.common.weapons import PUNCH
+from tracker.rules.gurps import likely
 from tracker.rules.gurps.attacks import defending, explosions, melee_options, shots, styles
 from tracker.rules.gurps.attacks.defence import Threat
 from tracker.rules.gurps.attacks.hit_roll import LOWEST_ATTACK, LOWEST_DECEPTIVE, HitRoll, in_melee
@@ -84,7 +85,7 @@ def _choose_location(
 ) -> Generator[Step, Any, Location | None]:
     """None is a random one."""
     random, barred = fight.rulings.location == RANDOM, "blast-on-torso" if written.explosive else None
-    question = locations.where(target, written.type, random=random, barred=barred)
+    question = locations.where(target, written.type, written.divisor, random=random, barred=barred)
     word = yield question
     aimed = target.places.get(word)
     if word != question.default:
@@ -158,13 +159,16 @@ ACTIONS = [
         "a",
         args=("target",),
         options={"weapon": "w", "style": "s", "mode": "m", "where": "l", "range": "g", "st": "p", "flat": "f"}
-        | {"shots": "h", "energy": "n", "near": ""}
+        | {"shots": "h", "energy": "n", "near": "c"}
         | melee_options.OPTIONS
         | defending.OPTIONS
-        | dict.fromkeys(MOVE_OPTIONS, ""),
+        | dict.fromkeys(MOVE_OPTIONS, "")
+        | {"to": "z"},
         rolls=(*STRIKE_ROLLS, "fragments", "shrapnel"),
         shortcuts=(PUNCH,),
         damaging=True,
         per_target_keys=explosions.PER_TARGET,
+        likely_options=likely.attack_options,
+        remembered=("range",),
     )
 ]

@@ -14,7 +14,7 @@ from tracker.engine import limits, turns
 from tracker.engine.actions import ANY_TIME, Action
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, Refusal, because, excerpt, say
-from tracker.engine.questions import Number, Resolution, Step, Target, Text, Where
+from tracker.engine.questions import Number, Option, Resolution, Step, Target, Text, Where
 from tracker.engine.rolls import Counted, counting_down, for_target, in_parts
 from tracker.engine.squares import Square, distance
 from tracker.engine.trials import Modifier, Roll, Trial, Verdict
@@ -148,7 +148,7 @@ def _fragments(fight: GurpsFight, formula: DamageFormula, before: Character, met
 
 def explosive_blow(fight: GurpsFight, blow: Blow, target: Character) -> Generator[Step, Any, Effect]:
     """Ask who is near. On a map, everyone within reach of the target's square is caught too."""
-    near: Distances = (yield Near(key="near", fight=fight, optional=True, declared=True)) or {}
+    near: Distances = (yield Near(key="near", fight=fight, optional=True, declared=True, about=say("about.near"))) or {}
     if target.id in near:
         raise Refusal("twice", key=target.name)
     if reason := next(filter(None, (turns.offstage(fight.combatants[id]) for id in near)), None):
@@ -171,13 +171,29 @@ def _no_bar(_: Square) -> Message | None:
     return None
 
 
+def _explosives(fight: GurpsFight) -> list[Option]:
+    """Those that anyone has, or has just thrown."""
+    carried = (
+        (weapon.name, damage) for c in fight.combatants.values() for weapon in c.weapons for damage in weapon.damage
+    )
+    found = {damage: name for name, damage in carried if (f := read_damage(damage)).explosive and not f.base}
+    return [Option(damage, f"{name} {damage}") for damage, name in found.items()]
+
+
+def _likely_centre(fight: GurpsFight) -> Square | None:
+    """Where the actor last aimed, or else anyone's square. None if there is no map."""
+    aimed = fight.combatants.get(fight.actor.last_target or "") if fight.active else None
+    return next((c.at for c in (aimed, *fight.combatants.values()) if c and c.at), None)
+
+
 def blast(fight: GurpsFight) -> Resolution[GurpsFight]:
     """Ruling: there is one damage roll for everyone."""
-    written = read_damage((yield Text(key="explosion", about=say("about.explosion"))))
+    written = read_damage((yield Text(key="explosion", about=say("about.explosion"), suggestions=_explosives(fight))))
     if written.base:
         raise Refusal("blast-in-dice")
     formula = with_energy(written, (yield energy_question(written)))
-    centre = yield Where(key="at", start=None, bar=_no_bar, optional=True, declared=True)
+    likely = _likely_centre(fight)
+    centre = yield Where(key="at", start=None, likely=likely, bar=_no_bar, optional=True, declared=not likely)
     near = Near(key="near", fight=fight, optional=bool(centre), declared=bool(centre), about=say("about.near"))
     distances = (on_the_map(fight, formula, centre) if centre else {}) | ((yield near) or {})
     if not distances:

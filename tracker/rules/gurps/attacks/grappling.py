@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Cost, only_in_the_menu
+from tracker.engine.actions import Action, Cost
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Choice, Option, Resolution
@@ -12,16 +12,17 @@ from tracker.engine.trials import Modifier, Trial
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import aimed_at, opponent
+from tracker.rules.gurps import likely
 from tracker.rules.gurps.attacks import defending
 from tracker.rules.gurps.attacks.hit_roll import in_melee
 from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Landed, Strike, strike, with_further_attacks
+from tracker.rules.gurps.likely import GRAPPLING_SKILLS
 from tracker.rules.gurps.sheet import Character, GurpsFight, Hold
 from tracker.rules.gurps.success_rolls import QuickContest, lead, roll
 from tracker.rules.gurps.wounds.blows import take
 from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, keep_concentration, untouchable
 from tracker.rules.gurps.wounds.locations import like
 
-GRAPPLING_SKILLS = ("judo", "sumo", "wrestling")
 FOR_THE_NECK = -3
 HOLDERS_BONUS, WITH_A_PIN = 5, 10
 
@@ -162,7 +163,8 @@ ACTIONS = [
         ("target",),
         {"where": "l"} | defending.OPTIONS,
         STRIKE_ROLLS,
-        shown=only_in_the_menu,
+        likely=likely.grappling,
+        likely_options=likely.other_options,
     ),
     Action("escape", escape, Cost.MAIN, "G", rolls=_CONTEST, shown=lambda fight: fight.hold_on(fight.actor)),
     Action("takedown", takedown, Cost.MAIN, "D", rolls=_CONTEST, shown=lambda fight: _holding_one_who_is(False, fight)),

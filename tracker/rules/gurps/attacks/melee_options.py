@@ -42,7 +42,11 @@ class Deceptive(Number, frozen=True, kw_only=True):
 
 @lru_cache(maxsize=32)
 def _deceptive(most: int) -> Deceptive:
-    return Deceptive(key="deceptive", default=0, most=most, declared=True)
+    return Deceptive(key="deceptive", default=0, most=most, declared=True, compared=_to_the_defence)
+
+
+def _to_the_defence(levels: int) -> Message | str:
+    return say("compare.to-defend", n=deception(levels)[1].value) if levels else ""
 
 
 def most_deceptive(level: float) -> int:

@@ -1,13 +1,14 @@
 """Shooting and throwing: range, aim, bursts and ammunition."""
 
 from collections.abc import Generator
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.engine.events import remark
-from tracker.engine.message import because, say
+from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Number, Step
 from tracker.engine.state import Dropped
 from tracker.engine.trials import Modifier
@@ -47,6 +48,10 @@ def modifiers(
     return [*at_a_distance(target, metres), Modifier("verb.aim", aimed), *hindrances(fight, actor)]
 
 
+def _left(weapon: GurpsWeapon, shots: int) -> Message | str:
+    return "" if weapon.ammo is None else say("compare.ammo-left", n=max(0, weapon.ammo - shots))
+
+
 def choose_shot(fight: GurpsFight, target: Character, weapon: GurpsWeapon) -> Generator[Step, Any, Shot]:
     actor = fight.actor
     metres = yield Number(key="range", default=gap(actor.at, target.at), optional=True, declared=True)
@@ -54,7 +59,9 @@ def choose_shot(fight: GurpsFight, target: Character, weapon: GurpsWeapon) -> Ge
         fight.bar("too-far", name=target.name, metres=metres, reach=weapon.range or 1)
     most = weapon.rof if fight.overruled else most_shots(weapon)
     one_only = because("one-shot", weapon=weapon.name) if weapon.rof == 1 else None
-    shots = yield Number(key="shots", default=1, least=1, most=most, declared=True, barred=one_only)
+    shots = yield Number(
+        key="shots", default=1, least=1, most=most, declared=True, barred=one_only, compared=partial(_left, weapon)
+    )
     if shots > 1:
         yield remark("with", what=say("step.shots", n=shots))
     halved = metres is not None and weapon.half is not None and metres >= weapon.half

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.engine import limits
-from tracker.engine.actions import Action, Cost, only_in_the_menu
+from tracker.engine.actions import Action, Cost
 from tracker.engine.events import remark
 from tracker.engine.message import Refusal, say
 from tracker.engine.questions import Number, Resolution
@@ -11,6 +11,7 @@ from tracker.engine.trials import Modifier
 from tracker.rules.common.positions import MOVE_OPTIONS, go, need_reach
 from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import aimed_at, opponent
+from tracker.rules.gurps import likely
 from tracker.rules.gurps.attacks import defending
 from tracker.rules.gurps.attacks.hit_roll import in_melee
 from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Landed, Strike, strike
@@ -65,10 +66,12 @@ ACTIONS = [
         "slam",
         slam,
         Cost.WHOLE,
+        "~",
         args=("target",),
         options={"speed": "s"} | defending.OPTIONS | dict.fromkeys(MOVE_OPTIONS, ""),
         rolls=STRIKE_ROLLS,
-        shown=only_in_the_menu,
+        likely=likely.slamming,
+        likely_options=likely.other_options,
         may_harm=True,
     )
 ]

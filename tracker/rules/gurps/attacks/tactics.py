@@ -11,6 +11,7 @@ from tracker.engine.trials import Modifier, Trial
 from tracker.rules.common.shield import need_arc, need_shield
 from tracker.rules.common.targets import aimed_at, any_foe_armed, disarmable, opponent
 from tracker.rules.common.weapons import damage_weapon
+from tracker.rules.gurps import likely
 from tracker.rules.gurps.attacks import defending, shots
 from tracker.rules.gurps.attacks.defence import Threat, shield_bar
 from tracker.rules.gurps.attacks.hit_roll import Hit, in_melee
@@ -98,10 +99,12 @@ def bash(fight: GurpsFight) -> Resolution[GurpsFight]:
 _AT_WEAPON = {"weapon": "w", "mode": "m"} | defending.OPTIONS
 _CONTEST = (*STRIKE_ROLLS, "might", "resist")
 
+_tactic = partial(Action, likely_options=likely.other_options)
+
 ACTIONS = [
-    Action("disarm", disarm, Cost.MAIN, "x", ("target",), _AT_WEAPON, _CONTEST, shown=any_foe_armed),
-    Action("break", break_weapon, Cost.MAIN, "X", ("target",), _AT_WEAPON, STRIKE_ROLLS, shown=any_foe_armed),
-    Action(
+    _tactic("disarm", disarm, Cost.MAIN, "x", ("target",), _AT_WEAPON, _CONTEST, shown=any_foe_armed),
+    _tactic("break", break_weapon, Cost.MAIN, "X", ("target",), _AT_WEAPON, STRIKE_ROLLS, shown=any_foe_armed),
+    _tactic(
         "bash",
         bash,
         Cost.MAIN,

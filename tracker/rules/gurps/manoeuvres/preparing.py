@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tracker.engine.actions import Action, Cost, only_in_the_menu
+from tracker.engine.actions import Action, Cost
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import Refusal, say
 from tracker.engine.questions import Choice, Option, Resolution
 from tracker.engine.trials import Judge, Modifier, Trial, Verdict
 from tracker.rules.common.targets import aimed_at, incapacitated, opponent
+from tracker.rules.gurps import likely
 from tracker.rules.gurps.attacks import defence, styles
 from tracker.rules.gurps.attacks.defending import DOUBLE, defence_options
 from tracker.rules.gurps.attacks.hit_roll import evaluation, shock
@@ -100,15 +101,16 @@ def feint(fight: GurpsFight) -> Resolution[GurpsFight]:
 
 ACTIONS = [
     Action("defend", defend, Cost.MAIN, "d", ("with",)),
-    Action("aim", aim, Cost.MAIN, "i", ("target",), shown=lambda fight: has_ranged_weapon_in_hand(fight.actor)),
-    Action("evaluate", evaluate, Cost.MAIN, args=("target",), shown=only_in_the_menu),
+    Action("aim", aim, Cost.MAIN, "i", ("target",), shown=likely.shooting, likely=likely.shooting),
+    Action("evaluate", evaluate, Cost.MAIN, ";", ("target",), likely=likely.evaluating),
     Action(
         "feint",
         feint,
         Cost.MAIN,
+        "Q",
         args=("target",),
         options={"weapon": "w", "style": "s"},
         rolls=("might", "resist"),
-        shown=only_in_the_menu,
+        likely=likely.feinting,
     ),
 ]

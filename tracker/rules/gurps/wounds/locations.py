@@ -1,8 +1,10 @@
 """Where a blow lands: the question `where=`, the penalty for aiming, and the roll for a random location."""
 
 from collections.abc import Generator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Option, Step
@@ -12,7 +14,7 @@ from tracker.rules.gurps.sheet import Character, scores
 from tracker.rules.gurps.sheet.anatomy import EVERY_ROLL, PLACES, BodyPart, Location, aimable, location_table
 from tracker.rules.gurps.sheet.fight import RANDOM
 from tracker.rules.gurps.success_rolls import either, table_roll
-from tracker.rules.gurps.wounds.wounding import POINTS
+from tracker.rules.gurps.wounds.wounding import POINTS, wounding
 
 HEAD = ("skull", "face", "eye")
 NEAR_THE_TORSO = (*HEAD, "groin", "neck", "vitals")
@@ -47,15 +49,26 @@ class LocationChoice(Choice, frozen=True, kw_only=True):
 def _question(parts: tuple[BodyPart, ...], type: str, random: bool, barred: str | None) -> LocationChoice:
     places = aimable(parts)
     options = [Option(word, location.label, barred=type_bar(location, type)) for word, location in places.items()]
-    options.insert(1, Option(RANDOM, say("location.random")))
+    options.insert(1, Option(RANDOM, say("choice.random")))
     default = RANDOM if random and not barred else next(iter(places))
     reason = because(barred) if barred else None
     return LocationChoice(key="where", options=options, default=default, declared=True, barred=reason, parts=parts)
 
 
-def where(target: Character, type: str, *, random: bool = False, barred: str | None = None) -> LocationChoice:
+def where(
+    target: Character, type: str, divisor: float = 1, *, random: bool = False, barred: str | None = None
+) -> LocationChoice:
     """The answer is a key of `target.places`, or `random`. `barred` names the reason that only the torso can be hit."""
-    return _question(target.locations, type, random, barred)
+    return replace(_question(target.locations, type, random, barred), compared=partial(_note, target, type, divisor))
+
+
+def _note(target: Character, type: str, divisor: float, word: str) -> Message | str:
+    """The DR that this damage would meet there, and its multiplier."""
+    if word == RANDOM:
+        return ""
+    wounds = wounding(target, target.places[word], type, divisor)
+    dr = f"{wounds.dr}{'*' if wounds.flexible else ''}"
+    return say("compare.place" if wounds.factor == 1 else "compare.weak-place", dr=dr, n=wounds.factor)
 
 
 def aiming_penalty(target: Character, location: Location) -> Modifier:

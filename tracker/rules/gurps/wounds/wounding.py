@@ -101,14 +101,18 @@ class Wounding(Struct, frozen=True):
         metres = damage // self.knockback_per if pushes and self.knockback_per else 0
         return Harm(injury if self.most is None else min(injury, self.most), penetrated, metres)
 
+    @property
+    def factor(self) -> float | str:
+        above, below = self.times
+        return above / below if 10 % below == 0 else f"{above}/{below}"
+
     def steps(self, damage: int) -> tuple[Message, ...]:
         steps = [say("step.dr", n=-self.dr)] if self.dr else []
-        harm, (above, below) = self.harm(damage), self.times
+        harm = self.harm(damage)
         if harm.injury and not harm.penetrated:
             steps.append(say("step.blunt-trauma"))
-        elif above != below:
-            factor = above / below if 10 % below == 0 else f"{above}/{below}"
-            steps.append(say("step.type", n=factor, type=say(f"type.{self.type}")))
+        elif self.factor != 1:
+            steps.append(say("step.type", n=self.factor, type=say(f"type.{self.type}")))
         return (*steps, say("step.most", n=harm.injury)) if harm.injury == self.most else tuple(steps)
 
 

@@ -1,0 +1,55 @@
+"""What the app puts in view for this actor just now. Everything else is in its menu."""
+
+from tracker.rules.common.positions import gap
+from tracker.rules.common.targets import foes_of
+from tracker.rules.gurps.sheet import GurpsFight
+from tracker.rules.gurps.sheet.postures import COVERS
+
+GRAPPLING_SKILLS = ("judo", "sumo", "wrestling")
+_DEFENDERS = ("defence", "retreat")
+
+
+def shooting(fight: GurpsFight) -> bool:
+    return fight.actor.weapon is not None and fight.actor.weapon.ranged
+
+
+def _foe_within(fight: GurpsFight, metres: int) -> bool:
+    return any((gap(fight.actor.at, foe.at) or 0) <= metres for foe in foes_of(fight, fight.actor))
+
+
+def feinting(fight: GurpsFight) -> bool:
+    weapon = fight.actor.weapon
+    return weapon is not None and not weapon.ranged and _foe_within(fight, max(1, weapon.longest_reach))
+
+
+def evaluating(fight: GurpsFight) -> bool:
+    """While a foe closes in, and to go on once it is begun."""
+    waiting = not (shooting(fight) or feinting(fight) or _foe_within(fight, 1))
+    return waiting or fight.actor.evaluating is not None
+
+
+def grappling(fight: GurpsFight) -> bool:
+    actor = fight.actor
+    return (actor.weapon is None or any(skill in actor.skills for skill in GRAPPLING_SKILLS)) and _foe_within(fight, 1)
+
+
+def slamming(fight: GurpsFight) -> bool:
+    return "sumo" in fight.actor.skills
+
+
+def under_fire(fight: GurpsFight) -> bool:
+    foes = foes_of(fight, fight.actor)
+    return fight.actor.has(*COVERS) or any(foe.weapon and foe.weapon.ranged for foe in foes)
+
+
+def attack_options(fight: GurpsFight) -> tuple[str, ...]:
+    """Those that the weapon does not allow are left out anyway."""
+    actor = fight.actor
+    several = actor.weapon is None or any(weapon.natural and weapon is not actor.weapon for weapon in actor.weapons)
+    first = ("weapon",) if several else ()
+    return *first, "where", "shots", "energy", "near", "style", "deceptive", "mode", *_DEFENDERS
+
+
+def other_options(_: GurpsFight) -> tuple[str, ...]:
+    """For whatever else can be defended against."""
+    return "where", "speed", "weapon", "mode", "arc", *_DEFENDERS
