@@ -1,5 +1,6 @@
 """The log, as data. It is worded when shown, so that it follows the language and can be filtered for players."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -93,3 +94,14 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     charged: tuple[str, ...] = ()
     """The ids of those who have so far paid a point to amend that entry."""
     reverses: int = 0
+
+
+def blow_by_blow(events: Sequence[Event]) -> set[int]:
+    """The places of the events from a remark `blow-by-blow` up to its `in-all`. They are no part of the headline."""
+    found, opened = set[int](), None
+    for index, event in enumerate(events):
+        if isinstance(event, Remark) and event.kind == "blow-by-blow":
+            opened = index
+        elif isinstance(event, Remark) and event.kind == "in-all" and opened is not None:
+            found.update(range(opened, index))
+    return found

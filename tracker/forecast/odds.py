@@ -1,7 +1,7 @@
 """The odds of a command, overall and for each target. They are exact unless there are too many branches."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from tracker.commands import grammar
 from tracker.engine.actions import Action, Command
 from tracker.engine.dice import ways
 from tracker.engine.message import Refusal, say
+from tracker.engine.questions import Fate
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
 from tracker.engine.trials import Trial
@@ -47,6 +48,14 @@ ResultWeights = defaultdict[Result, Fraction | int]
 _UNTOUCHED: Result = False, False, False, 0
 
 
+class _Foreseen(Struct):
+    """The branches that stop short with the same prospects."""
+
+    fates: Mapping[Fate, int]
+    hp_before: int
+    chance: Fraction = Fraction()
+
+
 def odds(rules: AnyRuleset, fight: AnyFight, command: Command) -> Odds:
     """Raises the `Refusal` that the command itself would meet."""
     return next(filter(None, odds_in_steps(rules, fight, command)))
@@ -77,16 +86,17 @@ def _added_up(
 ) -> Iterator[Odds | None]:
     whole: ResultWeights = defaultdict(int)
     each: defaultdict[str, ResultWeights] = defaultdict(lambda: defaultdict(int))
-    rolled = not exact
+    rolled, foreseen = not exact, list[_Foreseen]()
     disabling = {name for name, condition in rules.conditions.items() if condition.stuns or condition.cripples}
 
     for branch in branches:
         if branch and branch.foreseen:
             id, foresee = branch.foreseen
-            fates, hp, rolled = (yield from foresee()), fight.combatants[id].hp_now, True
-            share = Fraction(branch.weight, sum(fates.values()))
-            for fate, weight in fates.items():
-                whole[True, fate.down, fate.disabled, max(0, hp - fate.hp_now)] += share * weight
+            fates, rolled = (yield from foresee()), True
+            same = next((each for each in foreseen if each.fates is fates), None)
+            if same is None:
+                foreseen.append(same := _Foreseen(fates, fight.combatants[id].hp_now))
+            same.chance += branch.weight
         elif branch:
             rolled = rolled or branch.weight != 1 or bool(branch.failures)
             results = {id: _result(fight, branch, id, disabling) for id in branch.targets}
@@ -95,6 +105,12 @@ def _added_up(
             landed, down, disabled, lost = zip(*results.values(), strict=True) if results else ((), (), (), ())
             worked = any(landed) if action.damaging and results else not branch.failures
             whole[worked, any(down), any(disabled), sum(lost)] += branch.weight
+        yield None
+
+    for group in foreseen:
+        share = group.chance / sum(group.fates.values())
+        for fate, weight in group.fates.items():
+            whole[True, fate.down, fate.disabled, max(0, group.hp_before - fate.hp_now)] += share * weight
         yield None
 
     def odds_from(weights: ResultWeights) -> Odds:

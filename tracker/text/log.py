@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.engine.actions import Cost
-from tracker.engine.events import UNRECOGNISED, Entry, Event, Remark, Rolled, Throw
+from tracker.engine.events import UNRECOGNISED, Entry, Event, Remark, Rolled, Throw, blow_by_blow
 from tracker.engine.letters import in_runs
 from tracker.engine.message import Message, say
 from tracker.engine.ruleset import AnyRuleset, Lasts
@@ -107,6 +107,7 @@ class _EntryWording:
         self.words, self.rules, self.entry = words, rules, entry
         self.remarks = [event for event in entry.events if isinstance(event, Remark)]
         self.targets = entry.targets or tuple(r.who for r in self.remarks if r.kind == "on" and r.who)
+        self.in_detail = blow_by_blow(entry.events)
         self.timed = [r.args.get("condition") for r in self.remarks if r.kind == "timed"]
         self.new_round = any(r.kind == "round" for r in self.remarks)
         self.gains: dict[str | None, list[Remark]] = {}
@@ -223,10 +224,11 @@ class _EntryWording:
         found: list[list[Phrase]] = []
         alike: dict[Phrase, tuple[int, list[str | None]]] = {}
         rested = any(r.kind == "rested" for r in self.remarks)  # Days of rolls are left to the details.
-        for event in self.remarks if rested else self.entry.events:
+        chief = (event for index, event in enumerate(self.entry.events) if index not in self.in_detail)
+        for event in self.remarks if rested else chief:
             if isinstance(event, Remark):
-                if event.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS:
-                    found.append([(self.remark(event), "strong" if event.kind == "dealt" else "")])
+                if _is_outcome(event):
+                    found.append([(self.remark(event), "strong" if event.kind in ("dealt", "in-all") else "")])
             elif len(self.targets) > 2 and event.throws and event.throws[0].who in self.targets:
                 if spans := self.outcome(event, named=False):
                     place, whom = alike.setdefault(spans[0], (len(found), []))
@@ -278,6 +280,9 @@ class _EntryWording:
             return True  # The edit's own remark already says this, and adds the old value.
         if remark.kind == "empty-handed" and remark.who == self.entry.actor:
             return any(r.kind == "with" and r.args.get("what") == _THROWN for r in self.remarks)
+        minor = remark.kind == "empty-handed" or (remark.kind == "gained" and lasts in (Lasts.DERIVED, Lasts.FIGHT))
+        if self.in_detail and minor and any(self.condition(r)[1] for r in self.gains.get(remark.who, ())):
+            return True  # In a long headline, that the fallen are prone and have dropped their weapons is only noise.
         if remark.kind in ("joined", "left"):
             return self.entry.verb in ("add", "remove", "next")
         if remark.kind == "gained":
@@ -295,7 +300,7 @@ class _EntryWording:
 
     def tells_damage(self) -> bool:
         scored = (isinstance(event, Rolled) and event.verdict.score is not None for event in self.entry.events)
-        return any(scored) or any(r.kind == "dealt" for r in self.remarks)
+        return any(scored) or any(r.kind == "dealt" or (r.kind == "in-all" and r.who) for r in self.remarks)
 
     def condition(self, remark: Remark) -> tuple[Lasts | None, bool]:
         named = remark.args.get("condition")
@@ -317,9 +322,9 @@ class _EntryWording:
     def workings(self) -> Iterator[str]:
         if self.entry.verb not in self.rules.actions:
             yield from (self.words("log.pair", key=key, value=text) for key, text in self.entry.answers.items())
-        for event in self.entry.events:
+        for index, event in enumerate(self.entry.events):
             if isinstance(event, Remark):
-                if event.kind in _WORKINGS:
+                if event.kind in _WORKINGS or (index in self.in_detail and _is_outcome(event)):
                     yield self.remark(event).rstrip()
                 continue
             throws = [self.throw(throw) for throw in event.throws]
@@ -327,6 +332,8 @@ class _EntryWording:
                 throws[-1] += self.words("log.needs", n=event.verdict.against)
             if throws and event.verdict.steps:
                 throws[-1] += self.words("punctuation.comma") + self.words.join(event.verdict.steps)
+            if throws and index in self.in_detail and (spans := self.outcome(event, named=False)):
+                throws[-1] += f" → {spans[0][0]}"
             yield from throws
 
     def throw(self, throw: Throw) -> str:
@@ -343,6 +350,13 @@ class _EntryWording:
         return f"{name} {dice} {modifiers}".rstrip() + (
             f" = {number(came_to)}" if modifiers or len(throw.faces) > 1 else ""
         )
+
+
+def _is_outcome(remark: Remark) -> bool:
+    """An `in-all` that is about nobody only ends the details."""
+    if remark.kind == "blow-by-blow" or (remark.kind == "in-all" and remark.who is None):
+        return False
+    return remark.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS
 
 
 def _needs_a_number(rolled: Rolled) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from tracker.engine.events import Entry, Event, Remark, Role, Rolled, remark
+from tracker.engine.events import Entry, Event, Remark, Role, Rolled, blow_by_blow, remark
 from tracker.engine.message import Message
 from tracker.engine.trials import Verdict, target_in
 from tracker.history.changes import hp_lost
@@ -15,7 +15,7 @@ SOMEONE = ""
 
 # The kinds of remark that the players may see. A new kind stays secret until it is added to one of these sets.
 _OF_ANYONE_SEEN = {"gained", "lost", "expired", "holds", "empty-handed", "broke", "moved", "left", "by", "on"}
-_OF_ANYONE_SEEN |= {"interrupts", "ticked", "ticked-healing", "opposed", "result", "befalls", "injured"}
+_OF_ANYONE_SEEN |= {"interrupts", "ticked", "ticked-healing", "opposed", "result", "befalls", "injured", "in-all"}
 """Shown if the remark's `who` is visible."""
 _OF_PLAYERS = {"hp", "counter"}
 """Shown if its `who` is a player character."""
@@ -49,7 +49,8 @@ class _Censor:
     def __init__(self, session: Session, sighting: Sighting) -> None:
         self.session, self.seen = session, sighting.seen
         self.whole = whole = sighting.past.entry
-        self.events = [event for event in whole.events if not names_a_secret(session, event)]
+        details = blow_by_blow(whole.events)
+        self.events = [e for n, e in enumerate(whole.events) if not (n in details or names_a_secret(session, e))]
         for id in sighting.newcomers:
             if Remark("revealed", id) not in self.events:
                 self.events.append(Remark("revealed", id))

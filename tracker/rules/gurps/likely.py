@@ -37,6 +37,19 @@ def slamming(fight: GurpsFight) -> bool:
     return "sumo" in fight.actor.skills
 
 
+def reloading(fight: GurpsFight) -> bool:
+    weapon = fight.actor.weapon
+    return weapon is not None and weapon.ammo is not None and 2 * weapon.ammo <= (weapon.capacity or 0)
+
+
+def switching(fight: GurpsFight) -> bool:
+    """When the weapon in hand is of no use just now, or a grenade is at the belt."""
+    held = fight.actor.weapon
+    others = [weapon for weapon in fight.actor.weapons if not weapon.natural and weapon is not held]
+    idle = held is None or held.ammo == 0 or held.ranged == _foe_within(fight, 1)
+    return any(idle or weapon.thrown for weapon in others)
+
+
 def under_fire(fight: GurpsFight) -> bool:
     foes = foes_of(fight, fight.actor)
     return fight.actor.has(*COVERS) or any(foe.weapon and foe.weapon.ranged for foe in foes)

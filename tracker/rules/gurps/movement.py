@@ -107,7 +107,7 @@ def stand(fight: GurpsFight) -> GurpsFight:
 
 
 ACTIONS = [
-    Action("move", move, Cost.WHOLE, "m", options=MOVE_OPTIONS),
+    Action("move", move, Cost.WHOLE, "m", options=MOVE_OPTIONS, likely=lambda _: True),
     Action("step", step, Cost.SUB, "z", options=MOVE_OPTIONS),
     Action("cover", cover, Cost.SUB, "c", ("cover",), likely=likely.under_fire),
     Action("stand", stand, Cost.MAIN, "s", shown=lambda fight: fight.actor.posture != STANDING),

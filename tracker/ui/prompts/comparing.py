@@ -1,6 +1,7 @@
 """An option's answers side by side with their odds, so that the GM sees whether the neck is worth aiming at."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -123,7 +124,7 @@ class Comparison(Prompt):
         commands = [self._with(each.answer) for each in self.rows]
         every = [self.context.odds_of(command, first=n == self.index) for n, command in enumerate(commands)]
         known = [] if any(map(self.context.odds.awaited, commands)) else list(filter(None, every))
-        best = {name: max(known, key=lambda odds: getattr(odds, name), default=None) for name in _WITH_A_BEST}
+        best = {name: max(known, key=attrgetter(name), default=None) for name in _WITH_A_BEST}
 
         def figure(odds: Odds | None, name: str) -> Content:
             width = self._width(name)

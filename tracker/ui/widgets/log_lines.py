@@ -1,6 +1,7 @@
 """A log entry as lines: one of outcome or, opened, all of it over its dice."""
 
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from msgspec.structs import replace
 from textual.content import Content
@@ -76,6 +77,10 @@ def _shorter_and_shorter(words: Words, phrases: list[Phrase], blow: bool) -> Ite
         for unneeded in (("",), ("good", "hit"), ("critical",)):
             outcomes = [part for part in outcomes if part and part[0][1] not in unneeded]
             yield whole()
+        outcomes = list(dropwhile(lambda part: part[0][1] != "strong", outcomes))
+        yield whole()
+        outcomes = [part for part in outcomes if part[0][1] != "warning"]
+        yield whole()
 
 
 def one_line(words: Words, told: LogLine, width: int, *, blow: bool) -> Content:

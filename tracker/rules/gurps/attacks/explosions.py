@@ -28,6 +28,7 @@ from tracker.rules.gurps.wounds.blows import Blow, land, roll_damage, take, unde
 from tracker.rules.gurps.wounds.criticals import NOTHING_MORE, Critical
 from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, keep_concentration, untouchable
 from tracker.rules.gurps.wounds.locations import random_location
+from tracker.rules.gurps.wounds.wounding import FATIGUE
 
 FRAGMENT_LEVEL = 15
 FRAGMENT_ROLLS = ("fragments", "location", "side", "shrapnel")
@@ -111,7 +112,12 @@ def _explode(fight: GurpsFight, explosion: Explosion, distances: Distances) -> R
         return for_target(before.id, _caught(fight, explosion, before, distances[before.id]))
 
     caught = [c for c in map(fight.combatants.__getitem__, distances) if not untouchable(c)]
-    return in_parts(fight, [partial(part, c) for c in caught], tuple(c.id for c in caught))
+    yield remark("blow-by-blow")
+    fight = yield from in_parts(fight, [partial(part, c) for c in caught], tuple(c.id for c in caught))
+    yield remark("in-all")
+    if all(fight.combatants[c.id].hp_now == c.hp_now for c in caught) and explosion.formula.type != FATIGUE:
+        yield remark("nobody-hurt")
+    return fight
 
 
 def _caught(fight: GurpsFight, explosion: Explosion, before: Character, metres: int) -> Resolution[GurpsFight]:

@@ -13,7 +13,7 @@ from tracker.engine import turns
 from tracker.engine.events import FAILED, remark
 from tracker.engine.message import say
 from tracker.engine.questions import Chances, Choice, Fate, Foreseen, Resolution, Step, options
-from tracker.engine.rolls import Counted, counting_down
+from tracker.engine.rolls import Counted, counting_down, with_steps_changed
 from tracker.engine.squares import arc
 from tracker.engine.trials import Modifier, Trial
 from tracker.rules.common.sheet import value
@@ -35,6 +35,7 @@ from tracker.rules.gurps.wounds.wounding import FATIGUE
 
 _ONCE_IT_LANDS = ("location", "side", "critical", "damage", *INJURY_ROLLS, "footing", "fumble")
 STRIKE_ROLLS = ("hit", *defending.ROLLS, *_ONCE_IT_LANDS)
+_SEVERAL_HITS = remark("blow-by-blow")
 _SIDES = options("arc", (FRONT, "side", "left", "right", REAR))
 
 
@@ -115,6 +116,8 @@ def _exchange(
         if isinstance(effect, WoundingBlow) and effect.can_be_foreseen(fight, target):
             fates = partial(effect.fates, fight, target.id, landed, hits, defender_fumbles)
             yield Foreseen(None, 0, 0, fight, target=target.id, rolls=_ONCE_IT_LANDS, fates=fates)
+        if hits > 1 and isinstance(effect, WoundingBlow) and effect.blow.formula.type != FATIGUE:
+            yield _SEVERAL_HITS
         fight = yield from effect(fight, fight.combatants[target.id], landed)
     else:
         yield FAILED
@@ -136,13 +139,23 @@ def _burst(
     def another(fight: GurpsFight) -> Resolution[GurpsFight]:
         return attack.effect(fight, fight.combatants[target.id], further)
 
-    return counting_down(
+    several = False
+
+    def note(step: Step, _: object) -> None:
+        nonlocal several
+        several = several or step is _SEVERAL_HITS
+
+    burst = counting_down(
         fight,
         lambda fight: _exchange(fight, target, attack, plan, trial),
         another,
         most=attack.judge.projectiles,
         stop=lambda fight: fight.combatants[target.id].has("dead"),
     )
+    fight = yield from with_steps_changed(burst, lambda step: step, note)
+    if several:
+        yield remark("in-all", target.id, n=target.hp_now - fight.combatants[target.id].hp_now)
+    return fight
 
 
 def critical_of(

@@ -1,5 +1,7 @@
 """Handling weapons: the actions that every ruleset has, with `ready`, and a `reload` that can take several turns."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from tracker.engine.actions import Action, Cost
@@ -9,6 +11,7 @@ from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import Phase
 from tracker.rules.common import weapons
+from tracker.rules.gurps import likely
 from tracker.rules.gurps.sheet import GurpsFight
 from tracker.rules.gurps.wounds.injury import UNREADY
 
@@ -37,7 +40,11 @@ def reload(fight: GurpsFight) -> Resolution[GurpsFight]:
 
 def actions(rules: AnyRuleset) -> list[Action]:
     common = [action for action in weapons.weapon_actions(rules, Cost.MAIN, UNREADY) if action.verb != "stand"]
+    own: dict[str, dict[str, Any]] = {
+        "reload": {"resolve": reload, "likely": likely.reloading},
+        "switch": {"likely": likely.switching},
+    }
     return [
         Action("ready", ready, Cost.MAIN, "h", shown=lambda fight: fight.actor.has(*NOT_READY)),
-        *(replace(action, resolve=reload) if action.verb == "reload" else action for action in common),
+        *(replace(action, **own.get(action.verb, {})) for action in common),
     ]

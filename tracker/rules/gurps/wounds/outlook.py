@@ -155,10 +155,10 @@ class Victim:
             for key, stage in stages:
                 so_far.append(key)
                 states = yield from self._once(("after", *so_far), partial(self._then, states, key, stage))
-        found = defaultdict[Fate, int](int)
-        for (hp, plight), weight in states.items():
-            found[Fate(hp, plight >= Plight.DOWN, plight >= Plight.DISABLED)] += weight
-        return found
+        ends = [
+            (n, {Fate(hp, plight >= Plight.DOWN, plight >= Plight.DISABLED): 1}) for (hp, plight), n in states.items()
+        ]
+        return (yield from self._once(("fates", *so_far), partial(_mixed, ends)))
 
 
 _victims: dict[bytes, Victim] = {}
