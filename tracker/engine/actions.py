@@ -101,6 +101,8 @@ class Action(Struct, frozen=True):
     """Decides from the fight whether the action bar lists it, ahead of the usual ones. The menu does anyway."""
     likely_options: Callable[[Any], Sequence[str]] | None = None
     """Gives the options to list under the question, the likeliest first. By default it is the first few."""
+    rough_odds: Callable[[Any], object] | None = None
+    """Decides from the fight whether its odds would take so long that the app shows a small sample's instead."""
     remembered: tuple[str, ...] = ()
     """Options with no default that the app gives again for the same two combatants, until the GM changes them."""
 

@@ -156,6 +156,8 @@ class Target(Question, frozen=True, kw_only=True):
     """Whether such a word leaves out those who are offstage, unless all of them are."""
     likely: Callable[[], str | None] | None = None
     """The id that the app selects to begin with."""
+    usually_one: bool = False
+    """With `several`, whether a number in the app acts at once, as it does where there is one target."""
     minor: bool = False
     """True if the chosen combatant is only involved, like a medic, and is not a target of the action."""
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +17,8 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
 from tracker.engine.trials import Trial
 from tracker.forecast.branches import Branch, TooManyBranches, every_branch, sampled_branches
+
+FEW_SAMPLES = 400
 
 
 class Odds(Struct, frozen=True):
@@ -69,12 +72,18 @@ def chance_to_pass(trial: Trial) -> Fraction:
     return Fraction(sum(passing), sum(spread.values()))
 
 
-def odds_in_steps(rules: AnyRuleset, fight: AnyFight, command: Command) -> Iterator[Odds | None]:
+def odds_in_steps(
+    rules: AnyRuleset, fight: AnyFight, command: Command, *, in_a_hurry: bool = False
+) -> Iterator[Odds | None]:
     """Yields None after each branch, so that the app can handle keys meanwhile, and finally the odds."""
     command = grammar.checked(rules, fight, command)
     action = rules.actions[command.verb]
     if action.resolve is None:
         raise Refusal("no-odds", verb=say(f"verb.{command.verb}"))
+    if in_a_hurry and action.rough_odds and action.rough_odds(fight):
+        few = islice(sampled_branches(rules, fight, command), FEW_SAMPLES)
+        yield from _added_up(rules, fight, few, action, exact=False)
+        return
     try:
         yield from _added_up(rules, fight, every_branch(rules, fight, command, not action.repeats), action, exact=True)
     except TooManyBranches:

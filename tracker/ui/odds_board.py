@@ -63,7 +63,9 @@ class OddsBoard:
         while self.busy and time.perf_counter() < deadline:
             key, command = next(iter(self._wanted.items()))
             if key not in self._begun:
-                self._begun[key] = odds_in_steps(self._session.rules, _with_only(self._session.fight, key[-1]), command)
+                self._begun[key] = odds_in_steps(
+                    self._session.rules, _with_only(self._session.fight, key[-1]), command, in_a_hurry=True
+                )
             steps, odds = self._begun[key], None
             # Until it proves otherwise it counts as having no odds, so that a fault in a rule is met only once.
             del self._wanted[key]

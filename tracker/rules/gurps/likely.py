@@ -59,7 +59,8 @@ def attack_options(fight: GurpsFight) -> tuple[str, ...]:
     """Those that the weapon does not allow are left out anyway."""
     actor = fight.actor
     several = actor.weapon is None or any(weapon.natural and weapon is not actor.weapon for weapon in actor.weapons)
-    first = ("weapon",) if several else ()
+    first: tuple[str, ...] = ("weapon",) if several else ()
+    first += () if actor.at else ("range",)
     return *first, "where", "shots", "energy", "near", "style", "deceptive", "mode", *_DEFENDERS
 
 

@@ -65,6 +65,7 @@ def cast(rules: AnyRuleset, fight: GurpsFight) -> Resolution[GurpsFight]:
         fight=fight,
         bar=untouchable,
         several=True,
+        usually_one=True,
         likely=likely,
         optional=not needs_targets,
         declared=not last,

@@ -9,13 +9,13 @@ from tracker.rules.gurps.attacks.means import Means
 from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 from tracker.rules.gurps.sheet.anatomy import PAIRED
-from tracker.rules.gurps.sheet.armour import read_dr
+from tracker.rules.gurps.sheet.armour import DR, read_dr
 from tracker.rules.gurps.sheet.character import SKULL_DR
 from tracker.rules.gurps.sheet.talents import trait_and_level
 from tracker.rules.gurps.spells import cost_of
 
 
-def figure(name: str, value: float | str) -> Message:
+def figure(name: str, value: float | str | Message) -> Message:
     return say("sheet.figure", name=say(name), value=value)
 
 
@@ -28,7 +28,7 @@ def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
     return [
         [*_under_way(fight, character), *defences],
         [
-            figure("field.dr", str(character.dr_at(character.torso))),
+            figure("field.dr", _in_words(character.dr_at(character.torso))),
             figure("field.move", character.metres),
             *(fp if spent else []),
         ],
@@ -58,6 +58,16 @@ def _under_way(fight: GurpsFight, character: Character) -> Iterator[Message]:
             yield say("sheet.reloading", name=weapon.name, n=turns, of=weapon.reload_time)
 
 
+def _in_words(dr: DR) -> Message | str:
+    """As it is typed, but with the types of damage in the GM's language."""
+    if [type for type, _ in dr.by_type] in ([], ["cr"]):
+        return str(dr)
+    worded: Message | str = str(dr.all)
+    for type, n in dr.by_type:
+        worded = say("sheet.dr-against", dr=worded, type=say(f"short-type.{type}"), n=n)
+    return say("sheet.flexible", dr=worded) if dr.flexible else worded
+
+
 def _armour(character: Character) -> Iterator[Message]:
     """Each place whose DR is not what the torso's would lead one to expect. A pair that is alike is given once."""
     torso, places = character.dr_at(character.torso), character.places
@@ -67,7 +77,9 @@ def _armour(character: Character) -> Iterator[Message]:
         paired = not location.own and location.kind in PAIRED and twin is not None
         alike = paired and twin and character.dr_at(twin) == character.dr_at(places[f"right-{location.kind}"])
         if dr != expected.get(location.kind, torso) and not (alike and location is twin):
-            yield say("sheet.armour", where=say(f"location.{location.kind}") if alike else location.label, dr=str(dr))
+            yield say(
+                "sheet.armour", where=say(f"location.{location.kind}") if alike else location.label, dr=_in_words(dr)
+            )
 
 
 def _body(character: Character) -> Iterator[Message]:

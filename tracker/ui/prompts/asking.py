@@ -17,7 +17,7 @@ from tracker.ui.content import DIM, KEY, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.choosing import pips
-from tracker.ui.widgets.log_lines import headline, one_line
+from tracker.ui.widgets.log_lines import latest, one_line
 
 
 class Asking(Prompt):
@@ -125,7 +125,7 @@ class Asking(Prompt):
         told = self._told() if self.open.driver.targets or self.after_dice else None
         question = join(text("› ", DIM), text(self.question(), KEY))
         attacks = told.attacks if told and self.member_attack else []
-        so_far = headline((attacks[-1] if attacks else told).headline) if told else self._opening(own_turn)
+        so_far = latest(self.words, attacks[-1] if attacks else told, width) if told else self._opening(own_turn)
         lines = flow([so_far, question], width, " ")[-2:]
         if len(attacks) > 1:  # The log has none of a volley until all of it is done.
             lines.insert(0, text(one_line(self.words, attacks[-2], width, blow=True).plain, DIM))
@@ -155,6 +155,8 @@ class Asking(Prompt):
             members = map(self.fight.combatants.__getitem__, turns.group_in_a_row(self.fight)[1:])
             others = sum(not turns.misses_turn(self.game.rules, self.fight, member) for member in members)
             label = words("bar.volley-of", verb=label, n=1 + others)
+        if self.action.known_names and (named := command.answers.get(self.action.args[0])):
+            label += f" {named}"
         if ability := command.answers.get("ability"):
             label = ability
         if (actor := turns.actor_of(self.fight, self.action, command)) not in (None, self.fight.active) and ability:

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from textual.content import Content
 
+from tracker.engine.actions import Command
 from tracker.engine.questions import Choice, Option, Switch, options
-from tracker.text.forecasts import chance_text
-from tracker.text.log import key_name
-from tracker.ui.content import BLANK, DIM, KEY, cell, join, link, row, text
-from tracker.ui.hints import command_hint
 from tracker.forecast.odds import chance_to_pass
 from tracker.play.dialogue import preview
-from tracker.text.forecasts import percent
+from tracker.text.forecasts import chance_text, percent
+from tracker.text.log import key_name
+from tracker.ui.content import DIM, KEY, cell, join, link, row, text
+from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import FightContext, moved
 from tracker.ui.prompts.toggles import Toggles, WithOptions
@@ -67,33 +67,28 @@ class ChoicePrompt(WithOptions):
             ],
         )
 
-    def _chance_of_next_roll(self, option: Option) -> str:
-        """The odds of a whole volley would count the attacks still to come."""
-        trial = preview(self.game.session, self.answered(option.value)).trial
-        own = trial and self.context.state.settings.odds and [roll.who for roll in trial.rolls] == [self.asked.who]
-        return f"  {self.words('odds.success', chance=percent(chance_to_pass(trial)))}" if trial and own else ""
-
-    def _with_switch(self, option: Option, switch: Switch) -> Content:
-        command = self.answered(option.value)
-        if (odds := self.context.odds_of(replace(command, answers=command.answers | {switch.key: "yes"}))) is None:
-            return BLANK
-        chance = chance_text(odds, 1 - odds.success).rjust(4)
-        return text(f"   {self.words('bar.with-option', option=key_name(self.words, switch.key), chance=chance)}")
+    def _chance(self, command: Command, *, first: bool = False) -> str:
+        """For a defender's choice: what it has to gain is that the action fails."""
+        if self.member_attack:  # The odds of a whole volley would count the attacks still to come.
+            trial = preview(self.game.session, command).trial if self.context.state.settings.odds else None
+            own = trial and [roll.who for roll in trial.rolls] == [self.asked.who]
+            return percent(chance_to_pass(trial)).rjust(4) if trial and own else ""
+        odds = self.context.odds_of(command, first=first) if self.first_roll else None
+        return chance_text(odds, 1 - odds.success).rjust(4) if odds else ""
 
     def _row(self, index: int, labels: int, width: int, switches: Sequence[Switch]) -> Content:
         option, words = self.options[index], self.words
+        detail = words.say(option.barred or option.detail or "").rjust(2)
         line = [
             text(f"{index + 1} " if index < 9 else "  ", DIM if option.barred else KEY),
             text(cell(words.say(option.label), labels + 2), DIM if option.barred else ""),
-            text(words.say(option.barred), DIM)
-            if option.barred
-            else text(words.say(option.detail or "").rjust(2), "bold"),
+            text(detail, DIM if option.barred else "bold"),
         ]
-        # A defender's choice: what it has to gain is that the action fails.
-        if self.asked.who and option.detail and self.member_attack:
-            line.append(text(self._chance_of_next_roll(option), "bold $good"))
-        elif self.asked.who and option.detail and (odds := self.odds(option.value, first=index == self.index)):
-            chance = chance_text(odds, 1 - odds.success).rjust(4)
+        command = self.answered(option.value)
+        if self.asked.who and option.detail and (chance := self._chance(command, first=index == self.index)):
             line.append(text(f"  {words('odds.success', chance=chance)}", "bold $good"))
-            line += [self._with_switch(option, switch) for switch in switches]
+            for switch in switches:
+                if chance := self._chance(replace(command, answers=command.answers | {switch.key: "yes"})):
+                    said = words("bar.with-option", option=key_name(words, switch.key), chance=chance)
+                    line.append(text(f"   {said}"))
         return link(row(join(*line), width, index == self.index), "answer", option.value)

@@ -22,6 +22,7 @@ from tracker.ui.content import BADGE, DIM, KEY, cell, join, link, row, text
 from tracker.ui.keys import Key
 from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import Prompt, moved
+from tracker.ui.prompts.prospects import Prospects
 from tracker.ui.widgets.action_bar import BarView
 
 _KEYS = "123456789" + ascii_lowercase[:16]
@@ -61,6 +62,9 @@ class Comparison(Prompt):
         super().__init__(prompt.context)
         self.prompt, self.question, self.declare, self.digits = prompt, question, declare, ""
         self._command, self._all = prompt.answered(prompt.candidate()), _alternatives(question)
+        self._damaging = self.game.rules.actions[prompt.action.repeats or prompt.action.verb].damaging
+        if prompt.action.repeats and prompt.pointing_at:
+            self._command = Prospects(prompt).aimed_at(self.fight.combatants[prompt.pointing_at])
         self.rows = [each for each in self._all if not each.barred]
         self.index = next((index for index, each in enumerate(self.rows) if each.answer == now), 0)
         self._tried: dict[str, Preview] = {}
@@ -114,7 +118,7 @@ class Comparison(Prompt):
     # What the bar shows
 
     def _level(self, each: Alternative) -> str:
-        if (trial := self._try(each.answer).trial) is None or not self.prompt.action.damaging:
+        if (trial := self._try(each.answer).trial) is None or not self._damaging:
             return ""
         roll = trial.rolls[0]
         return number(trial.judge.level(roll.bonus + (typed_roll_for(self._command.answers, roll.key).modifier or 0)))
@@ -143,7 +147,7 @@ class Comparison(Prompt):
         return max(5, cell_len(self.words(f"compare.{column}"))) + 2
 
     def view(self, width: int, rows: int) -> BarView:
-        words, damaging = self.words, self.prompt.action.damaging
+        words, damaging = self.words, self._damaging
         with_odds = damaging and self.context.state.settings.odds
         keys = max(len(each.key) for each in self.rows)
         labels = min(width // 4, max(cell_len(words.say(each.label)) for each in self.rows))

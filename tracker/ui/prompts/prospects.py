@@ -32,7 +32,7 @@ class Prospects:
         self.action = self.rules.actions.get(prompt.action.repeats, prompt.action)
         self.area = bool(self.action.damaging and prompt.asked.several and not prompt.action.repeats)
 
-    def _aimed_at(self, c: AnyCombatant) -> Command:
+    def aimed_at(self, c: AnyCombatant) -> Command:
         """A volley's odds are those of its first attack."""
         if not self.prompt.action.repeats:
             return self.prompt.answered(c.handle)
@@ -43,7 +43,7 @@ class Prospects:
 
     def _odds(self, aim: AnyCombatant, c: AnyCombatant, *, first: bool) -> Odds | None:
         """One target's own."""
-        odds = self.context.odds_of(self._aimed_at(aim), first=first, among=self._among(aim, c))
+        odds = self.context.odds_of(self.aimed_at(aim), first=first, among=self._among(aim, c))
         return odds and odds.targets.get(c.id, odds)
 
     def _among(self, aim: AnyCombatant, c: AnyCombatant) -> tuple[str, ...]:
@@ -51,7 +51,7 @@ class Prospects:
 
     def of(self, c: AnyCombatant, selected: bool) -> Content:
         words, fight, rules, asked = self.words, self.fight, self.rules, self.prompt.asked
-        command = self._aimed_at(c)
+        command = self.aimed_at(c)
         plain = asked.minor or not self.prompt.first_roll or (asked.several and self.action.cost is Cost.GM)
         line = self._odds_cells(c, selected) if self.context.state.settings.odds and not plain else []
         if line and not selected and self.context.odds.awaited(command, self._among(c, c)):
@@ -112,7 +112,7 @@ class Prospects:
     # An area on the map
 
     def caught(self, aim: AnyCombatant) -> list[str]:
-        return preview(self.session, self._aimed_at(aim)).targets if self.area else []
+        return preview(self.session, self.aimed_at(aim)).targets if self.area else []
 
     def _is_no_foe(self, c: AnyCombatant) -> bool:
         return c.side in (self.fight.actor.side, NEUTRAL)

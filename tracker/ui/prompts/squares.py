@@ -45,8 +45,8 @@ class SquarePrompt(WithOptions):
     def map_cursor(self) -> Square:
         return self.square
 
-    def reaches(self, square: Square) -> bool:
-        return self.asked.bar(square) is None
+    def reaches(self, square: Square) -> bool | None:
+        return self.asked.bar(square) is None if self.asked.start else None
 
     def candidate(self) -> str:
         return "none" if self.square == self.asked.start else square_text(self.square)

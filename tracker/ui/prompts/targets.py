@@ -76,7 +76,9 @@ class TargetPrompt(WithOptions):
         # What is made for several starts by picking them, unless the map will say who is caught.
         by_map = self.action.damaging and fight.active and fight.actor.at
         self._always_picks = (
-            question.several and self.action.cost is not Cost.GM and not (self.action.repeats or by_map)
+            question.several
+            and self.action.cost is not Cost.GM
+            and not (self.action.repeats or by_map or question.usually_one)
         )
         if self._always_picks:
             self.picked = []

@@ -90,6 +90,14 @@ def one_line(words: Words, told: LogLine, width: int, *, blow: bool) -> Content:
     return fit(line, width)
 
 
+def latest(words: Words, told: LogLine, width: int) -> Content:
+    """The headline so far, or as much of its end as fits, since that is what the open question is about."""
+    phrases, breaks = told.headline, {(words(f"punctuation.{mark}"), "") for mark in ("comma", "colon")}
+    ends = ([("… ", "dim"), *phrases[at + 1 :]] for at, phrase in enumerate(phrases) if phrase in breaks)
+    lines = map(headline, (phrases, *ends))
+    return next((line for line in lines if line.cell_length <= width), headline(phrases))
+
+
 def _dice(details: Sequence[str], width: int) -> list[Content]:
     return flow((text(detail, DIM) for detail in details), width, " · ", hanging=2)
 

@@ -169,6 +169,7 @@ ACTIONS = [
         damaging=True,
         per_target_keys=explosions.PER_TARGET,
         likely_options=likely.attack_options,
+        rough_odds=lambda fight: explosions.holds_an_explosive(fight.actor),
         remembered=("range",),
     )
 ]

@@ -216,12 +216,14 @@ ACTIONS = [
     Action(
         "blast",
         blast,
+        key="[",
         args=("explosion", "near"),
         options={"at": "", "by": "b", "energy": "n"},
         rolls=("damage", *FRAGMENT_ROLLS, *INJURY_ROLLS),
         phases=ANY_TIME,
         optional_args=("near",),
         may_harm=True,
+        rough_odds=lambda _: True,
         per_target_keys=PER_TARGET,
     )
 ]

@@ -120,6 +120,8 @@ def _exchange(
             yield _SEVERAL_HITS
         fight = yield from effect(fight, fight.combatants[target.id], landed)
     else:
+        if attack.judge.explosive and not wide_by:
+            yield remark("result", target.id, what=say("result.blast-elsewhere"))
         yield FAILED
     if attack.means.kick and how in (Hit.MISS, Hit.FUMBLE):
         fight = yield from keep_footing(fight, fight.actor, value(actor, "dx"))

@@ -177,21 +177,39 @@ class SheetEditor(Editor):
         paths = [each.path[:2] for each in every_cell(self.fields, self.table)]
         self.go(paths.index((key, len(self.table[key]) - 1)))
 
-    def _remove(self, key: str) -> None:
+    @property
+    def _lists(self) -> list[str]:
+        """Weapons, and any other things that a sheet can have several of, such as spells."""
+        return [key for key, each in self.fields.items() if isinstance(each.kind, Groups)]
+
+    def _remove(self) -> None:
         path = self.here[1].path
-        if path[0] != key:
+        if (key := str(path[0])) not in self._lists:
             raise Refusal("not-on-weapon")
         self.enter_cell()
         self.will_change()
-        if self.table[key].pop(int(path[1])).get("name") == self.table.get("holding"):
+        if self.table[key].pop(int(path[1])).get("name") == self.table.get("holding") and key == self._lists[0]:
             self.table["holding"] = UNARMED
         cells = list(every_cell(self.fields, self.table))
         self.go(min(self.index, max(n for n, each in enumerate(cells[:-1]) if group_of(each) != "house")))
 
     def commands(self) -> list[KeyCommand]:
-        bind, lists = self.state.bind, [key for key, each in self.fields.items() if isinstance(each.kind, Groups)]
-        runs = {"form-add": self._add, "form-remove": self._remove} if lists else {}
-        own = [bind(name, partial(run, lists[0])) for name, run in runs.items()]
+        """The keys add and remove the kind of thing that the cursor is on, or else a weapon. The menu adds any."""
+        bind, own = self.state.bind, []
+
+        def label(verb: str, key: str) -> str:
+            plain, what = key == self._lists[0], self.words(f"field.{key}").lower()
+            return self.words(f"command.form-{verb}" if plain else f"command.form-{verb}-other", what=what)
+
+        for key in self._lists:
+            add = partial(self._add, key)
+            if key == next((each for each in self._lists if each == self.here[1].path[0]), self._lists[0]):
+                own += [
+                    bind("form-add", add, label("add", key)),
+                    bind("form-remove", self._remove, label("remove", key)),
+                ]
+            else:
+                own.append(KeyCommand(f"form-add-{key}", (), label("add", key), add))
         return [bind("form-jump", self._jump), *own, bind("form-new-line", self._new_line), *super().commands()]
 
     # Drawing
