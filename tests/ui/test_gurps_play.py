@@ -154,6 +154,17 @@ class TestHeadlines:
         assert "fragment" not in headline(user)
 
 
+def test_a_grenade_warns_of_friends_in_its_reach(gm):
+    user = gm("gunfight").press("<enter>  ").command("set 4 holding=Grenade").press("a")
+    assert user.sees(user.game.words("bar.catches-friend", n=6), 120, 36)
+
+
+def test_a_vest_is_told_from_the_rest_of_the_body_once(gm):
+    screen = gm("gunfight").press("<enter>").screen(120, 36)
+    assert "off the torso DR 0" in screen
+    assert "face DR" not in screen
+
+
 class TestEditor:
     def test_a_spell_is_added_from_the_menu_and_removed_by_the_key(self, duel):
         user = duel().press("E<f2>").click("Add spell").press("Spark<ctrl+f>Spark level<enter>")

@@ -219,6 +219,10 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         """Whether their plain `attack` would catch everyone in an area. A volley stops at such an attacker."""
         return False
 
+    def caught_with(self, fight: F, target: C, /) -> Iterable[str]:
+        """The ids of all whom the actor's `attack` on one target would catch if it landed, for the app to warn of."""
+        return ()
+
     def area_attacks(self, fight: F, /) -> Iterable[AttackPlan]:
         """The actor's attacks on an area. The policy takes one if it is better than what `policy` would do."""
         return ()

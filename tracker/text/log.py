@@ -207,7 +207,9 @@ class _EntryWording:
         verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
         verb = words(f"log.{self.visibility}") if self.visibility else verb
         what = words.join(means if entry.verb in ("attack", "use") and means else [verb, *means])
-        whom: list[Phrase] = [(" → ", "dim"), (words.join(self.names(self.targets)), "name")] if self.targets else []
+        # Whoever else an attack's blast has caught is named with what it did to them.
+        aimed_at = self.targets[:1] if self.in_detail and entry.actor else self.targets
+        whom: list[Phrase] = [(" → ", "dim"), (words.join(self.names(aimed_at)), "name")] if aimed_at else []
         flags = {"log.amended": entry.amends, "log.overruled": entry.forced}
         marks = [(words(key), "warning") for key, flagged in flags.items() if flagged]
         if title := next((self.remark(r) for r in self.remarks if r.kind == "next-fight"), None):
@@ -283,6 +285,8 @@ class _EntryWording:
         minor = remark.kind == "empty-handed" or (remark.kind == "gained" and lasts in (Lasts.DERIVED, Lasts.FIGHT))
         if self.in_detail and minor and any(self.condition(r)[1] for r in self.gains.get(remark.who, ())):
             return True  # In a long headline, that the fallen are prone and have dropped their weapons is only noise.
+        if self.in_detail and len(self.targets) > 1 and remark.kind == "gained" and lasts is Lasts.DERIVED:
+            return True
         if remark.kind in ("joined", "left"):
             return self.entry.verb in ("add", "remove", "next")
         if remark.kind == "gained":

@@ -78,6 +78,8 @@ class _Censor:
         verb = "attack" if self.unseen_actor and action and action.damaging else whole.verb
         actor = SOMEONE if self.unseen_actor else whole.actor
         cast = self.cast(events, whole.actor, *self.targets)
+        if blow_by_blow(whole.events):  # The details are gone, but the headline is still to be kept short.
+            events = [Remark("blow-by-blow"), Remark("in-all"), *events]
         return Entry(verb, whole.round, actor, self.targets, events=tuple(events), cast=cast)
 
     def is_shown(self, events: list[Event]) -> bool:

@@ -71,6 +71,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     policy = staticmethod(next_command)
     area_attacks = staticmethod(spell_attacks)
     has_area = staticmethod(explosions.holds_an_explosive)
+    caught_with = staticmethod(explosions.caught_with)
     next_steps = staticmethod(recovery.next_steps)
     skips_turn = staticmethod(turn.is_skipped)
     round_starts = staticmethod(turn.round_starts)

@@ -1,5 +1,6 @@
 """The figures that the sheet panel shows."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
 
@@ -69,14 +70,21 @@ def _in_words(dr: DR) -> Message | str:
 
 
 def _armour(character: Character) -> Iterator[Message]:
-    """Each place whose DR is not what the torso's would lead one to expect. A pair that is alike is given once."""
+    """Each place whose DR is not what the others would lead one to expect. A pair that is alike is given once."""
     torso, places = character.dr_at(character.torso), character.places
-    expected = {"eye": read_dr(0), "skull": torso.plus(SKULL_DR)}
+    rest = Counter(character.dr_at(each) for each in places.values()).most_common(1)[0][0]
+    expected = {"eye": read_dr(0), "skull": rest.plus(SKULL_DR), "vitals": torso}
+    if rest != torso:
+        yield say("sheet.armour-elsewhere", dr=_in_words(rest))
     for location in places.values():
         dr, twin = character.dr_at(location), places.get(f"left-{location.kind}")
         paired = not location.own and location.kind in PAIRED and twin is not None
         alike = paired and twin and character.dr_at(twin) == character.dr_at(places[f"right-{location.kind}"])
-        if dr != expected.get(location.kind, torso) and not (alike and location is twin):
+        if (
+            location is not character.torso
+            and dr != expected.get(location.kind, rest)
+            and not (alike and location is twin)
+        ):
             yield say(
                 "sheet.armour", where=say(f"location.{location.kind}") if alike else location.label, dr=_in_words(dr)
             )

@@ -206,6 +206,6 @@ class Aftermath(Choosing):
             yield text(f" {self.words('bar.nothing-more')}", DIM)
         for index, step in enumerate(item.steps):
             odds = self.context.odds_of(step.command) if step.command else None
-            label = f"{step.label} {chance_text(odds, odds.success)}" if odds else step.label
+            label = f"{step.label} {chance_text(odds, odds.success)}" if odds and not odds.targets else step.label
             style = f"{BADGE} $accent" if index == chosen else DIM if index or not item.urgent else ""
             yield link(text(f" {label} ", style), "step", (item.name, index))

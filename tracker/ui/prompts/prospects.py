@@ -64,9 +64,10 @@ class Prospects:
         if fight.active and fight.actor.at and c.at:
             line.append(text(f"{distance(fight.actor.at, c.at):>2}m ", "$accent"))
         line += [join(" ", each) for each in figures.standing(words, c)]
-        if self.area and len(tried.targets) > 1:
-            spared = any(self._is_no_foe(fight.combatants[id]) for id in tried.targets)
-            said = words("bar.catches-friend" if spared else "bar.catches", n=len(tried.targets))
+        caught = tried.targets if self.area else [*rules.caught_with(fight, c)] if self.action.verb == "attack" else []
+        if len(caught) > 1:
+            spared = any(self._is_no_foe(fight.combatants[id]) for id in caught)
+            said = words("bar.catches-friend" if spared else "bar.catches", n=len(caught))
             line.append(text(f" {said}", "bold $warning" if spared else "bold"))
         elif tried.trial and plain_key(tried.trial.rolls[0].key) == self.prompt.first_roll:
             line.append(text(f" {self._why(tried.trial)}", DIM))

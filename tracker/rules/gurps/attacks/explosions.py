@@ -88,6 +88,12 @@ def on_the_map(fight: GurpsFight, formula: DamageFormula, centre: Square) -> Dis
     return {id: metres for id, metres in placed if metres <= reach}
 
 
+def caught_with(fight: GurpsFight, target: Character) -> Distances:
+    weapon = fight.actor.weapon
+    explodes = weapon and holds_an_explosive(fight.actor)
+    return on_the_map(fight, read_damage(weapon.damage[0]), target.at) if weapon and explodes and target.at else {}
+
+
 class FragmentRoll(Under, frozen=True):
     """The outcome is the number of hits: one, and one more for each 3 of margin."""
 
