@@ -72,9 +72,9 @@ class ChoicePrompt(WithOptions):
         if self.member_attack:  # The odds of a whole volley would count the attacks still to come.
             trial = preview(self.game.session, command).trial if self.context.state.settings.odds else None
             own = trial and [roll.who for roll in trial.rolls] == [self.asked.who]
-            return percent(chance_to_pass(trial)).rjust(4) if trial and own else ""
+            return percent(chance_to_pass(trial)).ljust(4) if trial and own else ""
         odds = self.context.odds_of(command, first=first) if self.first_roll else None
-        return chance_text(odds, 1 - odds.success).rjust(4) if odds else ""
+        return chance_text(odds, 1 - odds.success).ljust(4) if odds else ""
 
     def _row(self, index: int, labels: int, width: int, switches: Sequence[Switch]) -> Content:
         option, words = self.options[index], self.words
