@@ -74,13 +74,13 @@ def test_copies_fold_when_room_is_short_and_open_when_pointed_at(gm):
 class TestOptions:
     def test_a_few_are_listed_and_the_menu_has_them_all(self, gm):
         user = gm("ambush").press("<enter> a")
-        assert not user.sees("retreat")
-        assert user.press(".").sees("r retreat")
+        assert not user.sees("feverish")
+        assert user.press(".").sees("v feverish")
 
     def test_one_that_is_set_stays_in_view(self, gm):
-        user = gm("ambush").press("<enter> a.r")
-        assert (user.asked, "retreat" in user.session.draft.whole.answers) == ("target", True)
-        assert user.sees("r retreat")
+        user = gm("ambush").press("<enter> a.v")
+        assert (user.asked, "feverish" in user.session.draft.whole.answers) == ("target", True)
+        assert user.sees("v feverish")
 
 
 class TestMenu:
