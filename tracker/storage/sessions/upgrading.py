@@ -91,9 +91,7 @@ def migrate_ruleset(document: Document, rules: AnyRuleset, format: int) -> None:
     version = document.data["ruleset_version"]
     try:
         if format == 1:  # It knew neither the conditions that every ruleset has, nor the neutral side.
-            keep_as_labels(
-                document.data, [name for name, c in COMMON_CONDITIONS.items() if rules.conditions[name] is c]
-            )
+            keep_as_labels(document.data, [name for name in COMMON_CONDITIONS if not rules.declares(name)])
             change_field(document.data, "side", lambda side: match(side, [NEUTRAL], SIDES) or side)
         for migration in rules.migrations[version - 1 :]:
             migration(document.data)
