@@ -44,6 +44,10 @@ class Witness:
         self.seen, self.names, self.hidden = set(), {}, {}
 
     def look(self, fight):
+        # Someone who was removed in view stays known, even if a hidden newcomer is given the same id.
+        for id in self.names.keys() - fight.combatants.keys():
+            if not self.hidden[id]:
+                self.seen |= self.names.pop(id)
         for c in fight.combatants.values():
             self.hidden[c.id] = c.hidden
             if not (c.hidden or c.offstage):
