@@ -152,12 +152,18 @@ class TestEvening:
         assert user["bram"].has("absent")
         assert not user.press(">2")["bram"].offstage
         assert user.press("}1ines<enter>")["ines"].hp_now == 19
+        assert "SP stays at 2" in user.notice
         assert user.press("~14<enter>")["ines"].hp_now == 25
 
     def test_the_aftermath_leads_to_the_next_fight_with_short_numbers(self, gm, folder):
         user = gm(folder).press("<enter>2<enter>F").click("Next fight").press("3")
         assert (user.session.title, user["wolf-a"].number) == ("Wolves at the Pass", 4)
         assert user.press("u").session.title == "The Toll Bridge"
+
+    def test_one_who_is_still_down_is_tended_first_and_enter_still_leads_on(self, gm, folder):
+        gm(folder).command("damage bram 25").press("J").close()
+        user = gm(folder)
+        assert user.sees("Treat for an hour") and user.press("<enter>2<enter>").verbs == ["next", "start"]
 
     def test_after_next_enter_starts_even_if_someone_is_hurt(self, gm, folder):
         assert gm(folder).press("<enter>2<enter>-3<enter>1F]3<enter>").verbs[-1] == "start"

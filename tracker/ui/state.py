@@ -159,7 +159,7 @@ class AppState:
         if len(warnings) > 2 or sum(len(self.words_of(ruleset).say(warning)) for warning in warnings) > 140:
             self.reports.append(Report("import.title", warnings, ruleset))
         else:
-            self.warn(*warnings)
+            self.notices += [Notice(self.words_of(ruleset).say(warning), "warning") for warning in warnings]
 
     def report_fault(self, fault: Exception) -> None:
         from tracker.storage.fault_reports import report

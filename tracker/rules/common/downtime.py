@@ -80,4 +80,4 @@ def actions(rules: AnyRuleset) -> Iterable[Action]:
         seen_between_fights=True,
         shown=lambda _: DAY in rules.actions,
     )
-    yield Action("adjourn", lambda fight: fight, key="Q", phases=ANY_TIME, shown=lambda _: False)
+    yield Action("adjourn", lambda fight: fight, key="ctrl+n", phases=ANY_TIME, shown=lambda _: False)

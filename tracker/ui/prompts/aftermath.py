@@ -10,7 +10,7 @@ from textual.content import Content
 
 from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
-from tracker.engine.state import AnyCombatant
+from tracker.engine.state import AnyCombatant, Phase
 from tracker.text.forecasts import chance_text
 from tracker.ui.content import (
     BADGE,
@@ -121,7 +121,9 @@ class Aftermath(Choosing):
     def _place(self, items: list[Item]) -> tuple[int, int]:
         """The selected item and step."""
         index = next((i for i, item in enumerate(items) if item.name == self._at), None)
-        if index is None or (self._leading and not items[index].steps):
+        if index is None and self.fight.phase is Phase.SETUP:  # A new evening leads to its first fight.
+            index = len(items) - 1
+        elif index is None or (self._leading and not items[index].steps):
             index = next(i for i, item in enumerate(items) if item.steps and item.urgent)
         return index, min(self._step, max(0, len(items[index].steps) - 1))
 

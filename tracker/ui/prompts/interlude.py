@@ -18,6 +18,12 @@ def is_between_scenes(game: Game) -> bool:
     return all(c.id in party or c.has_left for c in fight.combatants.values())
 
 
+def needs_tending(game: Game) -> bool:
+    """Whether someone is still down from the last evening, so that the aftermath's steps are wanted."""
+    down = (c for c in game.fight.party if c.incapacitated and not c.offstage)
+    return not game.adjourned and any(game.rules.next_steps(game.fight, c) for c in down)
+
+
 class Interlude(Choosing):
     help_topic = "interlude"
 

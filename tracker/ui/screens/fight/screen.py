@@ -25,7 +25,7 @@ from tracker.ui.prompts.command_line import CommandLine
 from tracker.ui.prompts.house.abilities import AbilityPrompt
 from tracker.ui.prompts.house.checks import SkillPrompt
 from tracker.ui.prompts.house.marks import MarkPrompt, MarkRoundsPrompt
-from tracker.ui.prompts.interlude import Interlude, is_between_scenes
+from tracker.ui.prompts.interlude import Interlude, is_between_scenes, needs_tending
 from tracker.ui.prompts.log_browser import LogBrowser
 from tracker.ui.prompts.rolls import RollPrompt
 from tracker.ui.prompts.squares import SquarePrompt
@@ -98,7 +98,7 @@ class FightScreen(BaseScreen):
         else:
             moment = kind = Aftermath if session.fight.phase is Phase.AFTERMATH else Choosing
             if self.game.campaign and is_between_scenes(self.game):
-                moment = kind = Interlude
+                moment = kind = Aftermath if needs_tending(self.game) else Interlude
         if kind is Aftermath:
             return self._aftermath
         if self._standing is None or self._standing[0] != moment:
@@ -156,7 +156,7 @@ class FightScreen(BaseScreen):
         every = [*(offer.key for offer in context.offers.values()), *context.commands.values()]
         if context.overlay or self.game.dialogue.open:
             every = [c if c.name in WHILE_ASKING else c._replace(run=_answer_first, usable=False) for c in every]
-        if isinstance(self.prompt, Interlude):  # Enter does something else there.
+        if self.game.campaign and is_between_scenes(self.game):  # Enter does something else there.
             every = [c._replace(keys=tuple(key for key in c.keys if key != "enter")) for c in every]
         return [*self.prompt.commands(), *every]
 
