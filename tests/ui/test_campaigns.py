@@ -153,7 +153,7 @@ class TestEvening:
         assert not user.press(">2")["bram"].offstage
         assert user.press("}1ines<enter>")["ines"].hp_now == 19
         assert "SP stays at 2" in user.notice
-        assert user.press("~14<enter>")["ines"].hp_now == 25
+        assert user.press("<ctrl+r>14<enter>")["ines"].hp_now == 25
 
     def test_the_aftermath_leads_to_the_next_fight_with_short_numbers(self, gm, folder):
         user = gm(folder).press("<enter>2<enter>F").click("Next fight").press("3")
@@ -164,6 +164,10 @@ class TestEvening:
         gm(folder).command("damage bram 25").press("J").close()
         user = gm(folder)
         assert user.sees("Treat for an hour") and user.press("<enter>2<enter>").verbs == ["next", "start"]
+
+    def test_a_fight_that_is_set_up_without_a_player_offers_their_return(self, gm, folder):
+        gm(folder).press("{2J").close()
+        assert gm().press("<enter>1").sees("> Bring on")
 
     def test_after_next_enter_starts_even_if_someone_is_hurt(self, gm, folder):
         assert gm(folder).press("<enter>2<enter>-3<enter>1F]3<enter>").verbs[-1] == "start"

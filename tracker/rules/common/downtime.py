@@ -74,7 +74,7 @@ def actions(rules: AnyRuleset) -> Iterable[Action]:
     yield between(
         "rest",
         partial(rest, rules),
-        key="~",
+        key="ctrl+r",
         args=("days",),
         made_of=(AID, DAY),
         seen_between_fights=True,

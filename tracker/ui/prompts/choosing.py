@@ -81,7 +81,8 @@ class Choosing(Prompt):
     def view(self, width: int, rows: int) -> BarView:
         fight, history = self.fight, self.game.session.history
         if fight.phase is not Phase.FIGHT:
-            preparing = self.command_hints("add", "add-file", "edit", "simulate")
+            absent = ["enter"] if self.game.campaign and any(c.has_left for c in fight.party) else []
+            preparing = self.command_hints(*absent, "add", "add-file", "edit", "simulate")
             lines = [join(self._badge("start"), *self.ways_to_start(), gap="   "), join(*preparing, gap="  ")]
             return BarView(lines, hints=self.command_hints("menu", "help", *(["undo"] if history else []), "language"))
         lines = [*(self._actions(width) if fight.active else []), join(*self._next(), gap="   ")]

@@ -37,11 +37,11 @@ def fight_outlook(words: Words, survey: Survey, fight: PreparedFight) -> Content
         return text(words("home.unreadable"), "$danger")
     if not (ways := _ways(survey, fight)):
         return text("…" if survey.party and (fight.path, False) not in survey.forecasts else "", DIM)
+    played = text(words("page.played") if survey.played_in(fight) else "", DIM)
     if ways[0].tally.fights < FIGHTS:
-        return text(f"~{percent(round(ways[0].party_wins, 1))}", DIM)
+        return join(played, text(f"~{percent(round(ways[0].party_wins, 1))}", DIM), gap=" ")
     chances = dict.fromkeys(percent(each.party_wins) for each in ways)
-    grade = text(words("page.played"), DIM) if survey.played_in(fight) else _grade(words, ways[0])
-    return join(grade, "/".join(chances).rjust(4), gap=" ")
+    return join(played or _grade(words, ways[0]), "/".join(chances).rjust(4), gap=" ")
 
 
 def _foe_lines(words: Words, survey: Survey, fight: PreparedFight, width: int) -> list[Content]:
