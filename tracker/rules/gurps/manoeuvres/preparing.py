@@ -36,13 +36,9 @@ def defend(fight: GurpsFight) -> Resolution[GurpsFight]:
     return fight.put(replace(fight.actor.mark("defending"), defending_with=chosen))
 
 
-def has_ranged_weapon_in_hand(character: Character) -> bool:
-    return character.weapon is not None and character.weapon.ranged
-
-
 def aim(fight: GurpsFight) -> Resolution[GurpsFight]:
     actor = fight.actor
-    if not (actor.holding and has_ranged_weapon_in_hand(actor)):
+    if not (actor.holding and likely.shooting(fight)):
         raise Refusal("aim-ranged")
     target = yield opponent(fight, untouchable)
     steady = actor.aim and (actor.aim.target, actor.aim.weapon) == (target.id, actor.holding)
