@@ -165,3 +165,8 @@ class TestTheSimulation:
         session = session_from(ENCOUNTER, "ability Mend heal=3 everyone=yes\nset 3 arrives=cue")
         lines = left_out_lines(Words(), session.rules, session.fight)
         assert lines[1:3] == ["Never used: Mend.", "Never enter: Thug B."]
+
+
+def test_a_small_volley_is_exact_and_counts_every_member():
+    found, hits = odds_of(ENCOUNTER, "start; end", "volley aya"), THREE >= THREE
+    assert (found.exact, found.success) == (True, chance(hits) ** 2)

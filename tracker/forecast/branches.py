@@ -122,6 +122,8 @@ class _Search:
 
     def __init__(self, rules: AnyRuleset, fight: AnyFight, command: Command, foresee: bool) -> None:
         self.rules, self.fight, self.command, self.foresee = rules, fight, command, foresee
+        # A run of a volley is many attacks long, and they do not merge.
+        self.most_runs = MOST_RUNS // 20 if rules.actions[command.verb].repeats else MOST_RUNS
         self.ready = [_Script(Fraction(1))]
         self.held: dict[tuple[int, ...], dict[Hashable, _Script]] = {}
         """Waiting scripts, by the parts done in each open series (outermost first), and then by their state."""
@@ -131,7 +133,7 @@ class _Search:
         runs = 0
         while self.ready or self.held:
             self.ready = self.ready or list(self.held.pop(min(self.held)).values())
-            if (runs := runs + 1) + len(self.ready) > MOST_RUNS:
+            if (runs := runs + 1) + len(self.ready) > self.most_runs:
                 raise TooManyBranches
             yield self.follow(self.ready.pop())
 
