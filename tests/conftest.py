@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+from hypothesis.internal.conjecture import providers
 
 # Snapshots differ under NO_COLOR, and messages under another locale.
 os.environ.pop("NO_COLOR", None)
@@ -12,6 +13,8 @@ os.environ["LC_ALL"] = "C.UTF-8"
 _QUICK = {"deadline": None, "database": None, "phases": [Phase.explicit, Phase.generate]}
 settings.register_profile("quick", derandomize=True, suppress_health_check=HealthCheck, **_QUICK)
 settings.load_profile("quick")
+# Hypothesis also draws constants from whichever modules are loaded, so its examples would depend on the tests before.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture(autouse=True)
