@@ -117,6 +117,11 @@ class TestPreparing:
         after = gm().press("<enter><down><down><down>e<tab>2<ctrl+g>").top.survey.fights[2].encounter
         assert (after.notes, after.house, after.newcomers[0].count) == (before.notes, before.house, 2)
 
+    def test_a_session_among_the_fights_is_not_written_over(self, gm, folder):
+        session = Path(shutil.copy(EXAMPLES / "mid-fight.toml", folder))
+        assert "Saved as" in gm().press("<enter><down>e<ctrl+g>").notice
+        assert session.read_bytes() == (EXAMPLES / "mid-fight.toml").read_bytes()
+
     def test_a_half_typed_fight_comes_back_to_its_campaign(self, gm, folder):
         gm().press("<enter>nRats<enter>Rat<tab><tab><tab>5").stop()
         gm().press("1<ctrl+g>")

@@ -36,8 +36,8 @@ from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet
 from tracker.storage.errors import BadFile, bad_file, os_cause
 from tracker.storage.house_files import house_text
 from tracker.storage.sessions import saved
-from tracker.storage.sessions.session_file import Encoder
-from tracker.storage.toml.documents import parse_document
+from tracker.storage.sessions.session_file import Encoder, is_session
+from tracker.storage.toml.documents import parse_document, read_document
 from tracker.storage.toml.formatting import table_text
 
 
@@ -129,6 +129,12 @@ def own_rules(house: HouseRules, campaigns: HouseRules) -> HouseRules:
     )
 
 
+def _holds_session(path: Path) -> bool:
+    with suppress(BadFile):
+        return is_session(read_document(path))
+    return False
+
+
 def save_prepared(folder: Path, encounter: Encounter, path: Path | None = None) -> Path:
     """Write a prepared fight, under a new name from its title or else over `path`, which is kept as a backup.
 
@@ -146,8 +152,8 @@ def save_prepared(folder: Path, encounter: Encounter, path: Path | None = None) 
         table = {key: value for key, value in values if fields[key].attribute in named or value != usual.get(key)}
         text += table_text(table, "rules") if table else ""
     text += house_text(own) + "".join(sheet_text(newcomer_sheet(rules, each)) for each in encounter.newcomers)
-    if path and (path.suffix.lower() != ".toml" or path.name == CAMPAIGN_FILE):
-        path = None  # Another tool's file is never rewritten as ours.
+    if path and (path.suffix.lower() != ".toml" or path.name == CAMPAIGN_FILE or _holds_session(path)):
+        path = None  # Another tool's file, or one with a history, is never rewritten as an encounter.
     target = path or free_name(folder, encounter.title, taken=lambda name: name.name == CAMPAIGN_FILE)
     read_encounter(parse_document(target, text), library=bool(own), base=campaign)
     if path:

@@ -39,6 +39,7 @@ class Survey:
             self.ruleset = self.evening.session.rules.name
             self.situation = situation(self.evening.session, self.evenings.file(self.evening.number))
             self.party = Party.of(self.evening.session, folder)
+            self.party.seed = 1  # A first evening's is random, and the figures would differ at each visit.
         except BadFile as bad:
             self._note(bad.problems)
         try:
