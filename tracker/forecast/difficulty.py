@@ -56,14 +56,22 @@ class Forecast:
 
 
 def forecast(
-    rules: AnyRuleset, fight: AnyFight, fights: int, seed: int, *, spread: bool = False, cores: int | None = 1
+    rules: AnyRuleset,
+    fight: AnyFight,
+    fights: int,
+    seed: int,
+    *,
+    spread: bool = False,
+    cores: int | None = 1,
+    singly: bool = False,
 ) -> Generator[Forecast, None, None]:
-    """The forecast so far, after each step of a tenth of a second or so. Closing the generator cancels the rest.
+    """The forecast so far, after each step of a tenth of a second, or with `singly` of one fight.
 
-    With `spread`, everyone shares their attacks out. Raises `Refusal` at the first step if only one side can fight.
+    Closing the generator cancels the rest. With `spread`, everyone shares their attacks out.
+    Raises `Refusal` at the first step if only one side can fight.
     """
     fight = replace(fight, spread_fire=spread)
-    with closing(simulate(rules, fight, fights, seed, cores)) as steps:
+    with closing(simulate(rules, fight, fights, seed, cores, singly=singly)) as steps:
         for so_far in steps:
             tally = Tally()
             tally.add(so_far)  # A copy, so that another thread may read it while the next step runs.
@@ -122,6 +130,7 @@ def vary(
     most: int | None = None,
     spread: bool = False,
     cores: int | None = 1,
+    singly: bool = False,
 ) -> Generator[Forecast, None, None]:
     """The steps of a forecast for each number of a foe in turn, from 1 to `most` or until the party is hopeless.
 
@@ -133,7 +142,9 @@ def vary(
         fight = staged(with_count(encounter, name, count))
         if not fight.party:
             raise Refusal("no-party")
-        with closing(forecast(encounter.rules, fight, fights, seed, spread=spread, cores=cores)) as steps:
+        with closing(
+            forecast(encounter.rules, fight, fights, seed, spread=spread, cores=cores, singly=singly)
+        ) as steps:
             for step in steps:
                 yield dataclasses.replace(step, count=count)
         if most is None and step.party_wins < HOPELESS:

@@ -32,9 +32,12 @@ def need_two_sides(fight: AnyFight) -> None:
 
 
 def simulate(
-    rules: AnyRuleset, fight: AnyFight, fights: int, seed: int, cores: int | None = None
+    rules: AnyRuleset, fight: AnyFight, fights: int, seed: int, cores: int | None = None, *, singly: bool = False
 ) -> Generator[Tally, None, None]:
-    """The tally so far, after each batch. Closing the generator cancels what is left."""
+    """The tally so far, after each batch. Closing the generator cancels what is left.
+
+    With `singly` and one core, a batch is one fight, so that the caller can give way to something else at once.
+    """
     need_two_sides(fight)
     tally, started = Tally(), time.perf_counter()
     size = 1
@@ -44,7 +47,7 @@ def simulate(
         elapsed = time.perf_counter() - started
         each = max(elapsed, 1e-6) / tally.fights
         batch = max(1, int(_BATCH_SECONDS / each))
-        size = min(2 * size, batch)
+        size = 1 if singly else min(2 * size, batch)
         pays = elapsed > _BATCH_SECONDS / 4 and each * (fights - tally.fights) > _WORTH_PROCESSES
         if tally.fights < fights and (cores or (cores_available() if pays else 1)) > 1:
             batches = [range(n, min(fights, n + batch)) for n in range(tally.fights, fights, batch)]

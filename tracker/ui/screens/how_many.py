@@ -64,7 +64,7 @@ class HowManyScreen(ListScreen[int]):
 
     def _steps(self, foe: str, found: list[Forecast], ended: list[Message | None]) -> Iterator[bool]:
         try:
-            for step in vary(self.encounter, foe, FIGHTS, self.seed, staged=self.staged):
+            for step in vary(self.encounter, foe, FIGHTS, self.seed, staged=self.staged, singly=True):
                 found += [step] if step.done else []
                 yield step.done
             ended.append(None)

@@ -77,7 +77,7 @@ class Survey:
         try:
             if not (staged := party.against(fight.encounter)).party:
                 raise Refusal("party-empty")
-            for step in forecast(party.rules, staged, fights, party.seed, spread=spread):
+            for step in forecast(party.rules, staged, fights, party.seed, spread=spread, singly=True):
                 if step.done:
                     self.forecasts[fight.path, spread] = step
                 yield step.done
