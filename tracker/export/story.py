@@ -10,7 +10,8 @@ from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.export.sources import Moment, Source
 from tracker.export.totals import CombatantTotals, FightTotals, figures
-from tracker.text.log import Phrase, tell
+from tracker.text.entries import Phrase
+from tracker.text.log import tell
 from tracker.text.wording import Words
 
 FIGURE_COLUMNS = (2, 3)

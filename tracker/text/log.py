@@ -1,76 +1,19 @@
-"""The wording of a log entry: the outcome first, then every die and named modifier."""
+"""The log as it is shown: an entry whole, in one line, or as `tracker run` prints it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-
-from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.engine.actions import Cost
-from tracker.engine.events import UNRECOGNISED, Entry, Event, Remark, Rolled, Throw, blow_by_blow
-from tracker.engine.letters import in_runs
-from tracker.engine.message import Message, say
-from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.trials import Modifier, plain_key, target_in, total
+from tracker.engine.events import Entry, Event, Remark
+from tracker.engine.message import say
+from tracker.engine.ruleset import AnyRuleset
 from tracker.history.session import Reply
-from tracker.text.wording import Words, number
-
-Phrase = tuple[str, str]
-"""Text, and the tone that it is shown in."""
-
-_EFFECTS = {"hp", "counter", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
-_EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept", "entered", "ticked", "ticked-healing"}
-_SHEET_CHANGES = {"field-changed", "part-added", "part-removed"}
-_EFFECTS |= _SHEET_CHANGES
-_PASSING = {"round", "turn", "resumes", "skipped", "expired", "decided", "nobody-stands"}
-_PASSING |= {"lingers", "effect-note", "reminder", "announcement", "volley-stops", "still-due"}
-_SUBJECT = {"next-fight", "using", "with", "on", "opposed", "in-secret", "member", "member-target", "member-dealt"}
-_THROWN = Message("means.thrown")
-_WORKINGS = {"cleared", "rest-note", "soaked", "unrolled"}
-_TONES = {
-    "hit": "hit",
-    "critical": "critical",
-    "critical-hit": "critical",
-    "critical-success": "critical",
-    "critical-failure": "critical",
-    "miss": "miss",
-    "fumble": "critical",
-    "damage": "strong",
-    "success": "good",
-    "failure": "warning",
-}
-
-
-class LogLine(Struct):
-    headline: list[Phrase]
-    details: list[str]
-    then: list[tuple[str, str]]
-    """What followed as the turn moved on, each with its kind: `round`, `turn`, `expired` and so on."""
-    attacks: "list[LogLine]" = []
-    """Each member's, in a volley. `details` starts with all of these, headlines and dice alike."""
-
-    @property
-    def text(self) -> str:
-        return "".join(text for text, _ in self.headline)
-
-
-def key_name(words: Words, key: str) -> str:
-    """`lead.party` and `knockdown@aya` go by the names of `lead` and `knockdown`."""
-    return words(f"key.{plain_key(key)}")
-
-
-def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
-    def name(key: str) -> str:
-        """Lower-case a catalogue name, unless it is an abbreviation. The GM's own words are left as typed."""
-        text = words(key)
-        return text.lower() if words.has(key) and text == text.capitalize() else text
-
-    return " ".join(f"{number(m.value, signed=True)} {name(m.name)}".rstrip() for m in modifiers if m.value)
+from tracker.text.entries import EntryWording, LogLine
+from tracker.text.wording import Words
 
 
 def tell(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
     if any(isinstance(event, Remark) and event.kind in ("member", "member-dealt") for event in entry.events):
         return _volley(words, rules, entry)
-    return _EntryWording(words, rules, entry).line()
+    return EntryWording(words, rules, entry).line()
 
 
 def _volley(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
@@ -89,7 +32,7 @@ def _volley(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
     turns = [event for event in rest if isinstance(event, Remark) and event.kind == "turn"]
     rest = [event for event in rest if event not in turns[:-1]]
     count = say("volley.tally", n=sum(bool(each.args["n"]) for each in dealt), of=len(dealt))
-    whole = _EntryWording(words, rules, replace(entry, events=(Remark("said", args={"text": count}), *rest)))
+    whole = EntryWording(words, rules, replace(entry, events=(Remark("said", args={"text": count}), *rest)))
     line = whole.line()
     if len(dealt) > 1 and (place := (whole.name(entry.actor), "name")) in line.headline:
         line.headline[line.headline.index(place)] = words("volley.members", name=place[0], n=len(dealt) - 1), "name"
@@ -97,277 +40,9 @@ def _volley(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
     for member, target, *events in attacks:
         assert isinstance(member, Remark) and isinstance(target, Remark)
         own = Entry("attack", actor=member.who, targets=(target.who or "",), events=tuple(events), cast=entry.cast)
-        told.append(_EntryWording(words, rules, own).line())
+        told.append(EntryWording(words, rules, own).line())
     details = [detail for attack in told for detail in (attack.text, *attack.details)]
     return LogLine(line.headline, [*details, *line.details], line.then, told)
-
-
-class _EntryWording:
-    def __init__(self, words: Words, rules: AnyRuleset, entry: Entry) -> None:
-        self.words, self.rules, self.entry = words, rules, entry
-        self.remarks = [event for event in entry.events if isinstance(event, Remark)]
-        self.targets = entry.targets or tuple(r.who for r in self.remarks if r.kind == "on" and r.who)
-        self.in_detail = blow_by_blow(entry.events)
-        self.timed = [r.args.get("condition") for r in self.remarks if r.kind == "timed"]
-        self.new_round = any(r.kind == "round" for r in self.remarks)
-        self.gains: dict[str | None, list[Remark]] = {}
-        for remark in self.remarks:
-            if remark.kind == "gained":
-                self.gains.setdefault(remark.who, []).append(remark)
-        self.edited = {r.who for r in self.remarks if r.kind in _SHEET_CHANGES}
-        kinds = {r.kind for r in self.remarks} - _PASSING
-        # An edit that does nothing but hide or reveal is called by that name.
-        self.visibility = kinds.pop() if entry.verb == "set" and kinds in ({"hidden"}, {"revealed"}) else None
-        if self.visibility:
-            self.targets = tuple(r.who for r in self.remarks if r.kind == self.visibility and r.who)
-        action = rules.actions.get(entry.verb)
-        self.by_gm = action is None or action.cost is Cost.GM
-        # The one whom the entry is mainly about. Effects on them are worded without their name.
-        self.main = self.targets[0] if len(self.targets) == 1 else None if self.targets else entry.actor
-
-    def line(self) -> LogLine:
-        then = list(self.passing())
-        if skipped := self.names(r.who for r in self.remarks if r.kind == "skipped"):
-            then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
-        effects, lapsed = self.effects()
-        rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
-        arrivals = [r for r in self.remarks if r.kind in ("entered", "revealed") and self.new_round]
-        if arrivals:
-            place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
-            then.insert(place, ("changed", self.words("log.arrive", names=self.names(r.who for r in arrivals))))
-        if self.entry.verb == "end" and rolled:
-            amended = [(self.words("log.amended"), "warning")] if self.entry.amends else []
-            return LogLine([*amended, *self.joined([*self.outcomes(), *effects, *lapsed])], [*self.workings()], then)
-        if self.entry.verb == "end" and not self.entry.forced:
-            if self.new_round:
-                # Effects of the new round go below the round's heading.
-                place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
-                then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] if effects else []
-                effects = []
-            unknown = [[(self.remark(r), "")] for r in self.remarks if r.kind == UNRECOGNISED or not self.worded(r)]
-            return LogLine(self.joined([*unknown, *effects]), [], then)
-        outcomes = [*self.outcomes(), *effects]
-        if rolled and rolled[-1].verdict.word in ("success", "critical-success") and not effects:
-            # The hit was defended or resisted, so do not highlight it as if it had landed.
-            outcomes = [[(text, "" if tone == "hit" else tone) for text, tone in part] for part in outcomes]
-        details = [*self.workings()]
-        if outcomes or self.entry.verb == "finish":
-            details += ["".join(text for text, _ in part) for part in lapsed]
-        else:
-            outcomes = lapsed
-        colon = [(self.words("punctuation.colon"), "")] if outcomes else []
-        return LogLine([*self.subject(), *colon, *self.joined(outcomes)], details, then)
-
-    def name(self, id: str | None) -> str:
-        role = self.entry.cast.get(id or "")
-        return role.name if role else self.words("log.someone" if id is not None else "log.gm")
-
-    def names(self, ids: Iterable[str | None]) -> tuple[str, ...]:
-        return tuple(in_runs(map(self.name, ids)))
-
-    def passing(self) -> Iterator[tuple[str, str]]:
-        """What followed as the turn moved on. A mark that ends for several is told once."""
-        for each in self.remarks:
-            alike = (
-                [r.who for r in self.remarks if (r.kind, r.args) == (each.kind, each.args)]
-                if each.kind == "expired"
-                else []
-            )
-            if len(set(alike)) > 1:
-                if each.who == alike[0]:
-                    yield each.kind, self.words("log.all-expired", names=self.names(alike), **each.args)
-            elif each.kind in _PASSING and each.kind != "skipped":
-                yield each.kind, self.remark(each)
-
-    def remark(self, remark: Remark) -> str:
-        named = remark.args.get("condition")
-        own = named.key.replace("condition.", "lost.", 1) if isinstance(named, Message) else ""
-        if remark.kind == "lost" and self.words.has(own):
-            return self.words(own)
-        if not self.worded(remark):
-            return self.plainly(remark)
-        return self.words(f"event.{remark.kind}", **{"name": self.name(remark.who), **remark.args})
-
-    def worded(self, remark: Remark) -> bool:
-        return self.words.has(f"event.{remark.kind}") or remark.kind in _EFFECTS | _SUBJECT
-
-    def plainly(self, remark: Remark) -> str:
-        """Word a remark that no catalogue has, using its code word and its arguments."""
-        parts = [self.name(remark.who)] if remark.who else []
-        parts += [self.words("log.pair", key=key, value=value) for key, value in remark.args.items()]
-        return f"{remark.kind} ({self.words.join(parts)})" if parts else remark.kind
-
-    def joined(self, parts: list[list[Phrase]]) -> list[Phrase]:
-        comma = (self.words("punctuation.comma"), "")
-        return [span for part in parts for span in (comma, *part)][1:]
-
-    def subject(self) -> list[Phrase]:
-        words, entry = self.words, self.entry
-        means = [self.remark(r) for r in self.remarks if r.kind in ("using", "with", "opposed", "in-secret")]
-        verb = words("log.reverses", n=entry.reverses) if entry.reverses else words(f"verb.{entry.verb}")
-        verb = words(f"log.{self.visibility}") if self.visibility else verb
-        what = words.join(means if entry.verb in ("attack", "use") and means else [verb, *means])
-        # Whoever else an attack's blast has caught is named with what it did to them.
-        aimed_at = self.targets[:1] if self.in_detail and entry.actor else self.targets
-        whom: list[Phrase] = [(" → ", "dim"), (words.join(self.names(aimed_at)), "name")] if aimed_at else []
-        flags = {"log.amended": entry.amends, "log.overruled": entry.forced}
-        marks = [(words(key), "warning") for key, flagged in flags.items() if flagged]
-        if title := next((self.remark(r) for r in self.remarks if r.kind == "next-fight"), None):
-            return [(title, "strong"), *whom]
-        if words.has(own := f"subject.{entry.verb}") and self.targets:
-            names = {"first": self.name(self.targets[0]), "last": self.name(self.targets[-1])}
-            return [*marks, (words(own, name=self.name(entry.actor), **names), "strong")]
-        if entry.actor is None:
-            return [*marks, (what, "strong"), *whom]
-        return [*marks, (self.name(entry.actor), "name"), *whom, (words("punctuation.comma") + what, "")]
-
-    def outcomes(self) -> Iterator[list[Phrase]]:
-        """With many targets, those with the same outcome are told together, and their numbers left to the details."""
-        found: list[list[Phrase]] = []
-        alike: dict[Phrase, tuple[int, list[str | None]]] = {}
-        rested = any(r.kind == "rested" for r in self.remarks)  # Days of rolls are left to the details.
-        chief = (event for index, event in enumerate(self.entry.events) if index not in self.in_detail)
-        for event in self.remarks if rested else chief:
-            if isinstance(event, Remark):
-                if _is_outcome(event):
-                    found.append([(self.remark(event), "strong" if event.kind in ("dealt", "in-all") else "")])
-            elif len(self.targets) > 2 and event.throws and event.throws[0].who in self.targets:
-                if spans := self.outcome(event, named=False):
-                    place, whom = alike.setdefault(spans[0], (len(found), []))
-                    whom.append(event.throws[0].who)
-                    found[place : place + 1] = [[(f"{self.words.join(self.names(whom))} ", "name"), spans[0]]]
-            elif spans := self.outcome(event):
-                found.append(spans)
-        yield from found
-
-    def outcome(self, rolled: Rolled, *, named: bool = True) -> list[Phrase]:
-        words, verdict = self.words, rolled.verdict
-        word = verdict.word or "total"
-        who = rolled.throws[0].who if rolled.throws else None
-        keys = (f"outcome.{rolled.name}.{word}", f"outcome.{word}")
-        key, what = next(filter(words.has, keys), keys[1]), Message(f"key.{rolled.name}")
-        text = words(key, n=verdict.score or 0, what=what, name=self.name(who), steps=verdict.steps)
-        if not (text := text.strip()):
-            return []
-        one_of_several = who not in (None, self.entry.actor) and self.main is None and word != "total"
-        if named and (one_of_several or (who and self.entry.verb == "end")):
-            text = f"{self.name(who)} {text}"
-        spans = [(text, _TONES.get(word, ""))]
-        if verdict.score is not None and verdict.against is not None:
-            spans.append((words("log.versus", score=verdict.score, against=verdict.against), ""))
-        return spans
-
-    def effects(self) -> tuple[list[list[Phrase]], list[list[Phrase]]]:
-        """Two lists, by combatant: what happened to them, and the conditions that ended."""
-        happened: dict[str | None, list[list[Phrase]]] = {}
-        stopped: dict[str | None, list[list[Phrase]]] = {}
-        for remark in self.remarks:
-            if remark.kind in _EFFECTS and not self.goes_without_saying(remark):
-                tone = ("fall" if self.condition(remark)[1] else "warning") if remark.kind == "gained" else ""
-                parts = stopped if remark.kind == "lost" else happened
-                parts.setdefault(remark.who, []).append([(self.remark(remark), tone)])
-        return self.by_combatant(happened), self.by_combatant(stopped)
-
-    def goes_without_saying(self, remark: Remark) -> bool:
-        lasts, grave = self.condition(remark)
-        if lasts is Lasts.TURN and not self.by_gm:
-            return True
-        if remark.kind in ("entered", "revealed") and (self.new_round or self.entry.verb == "enter"):
-            return True
-        if remark.kind == "lost" and replace(remark, kind="expired") in self.remarks:
-            return True
-        if remark.kind == self.visibility:
-            return True
-        if remark.kind in ("moved", "holds", "empty-handed") and remark.who in self.edited:
-            return True  # The edit's own remark already says this, and adds the old value.
-        if remark.kind == "empty-handed" and remark.who == self.entry.actor:
-            return any(r.kind == "with" and r.args.get("what") == _THROWN for r in self.remarks)
-        minor = remark.kind == "empty-handed" or (remark.kind == "gained" and lasts in (Lasts.DERIVED, Lasts.FIGHT))
-        if self.in_detail and minor and any(self.condition(r)[1] for r in self.gains.get(remark.who, ())):
-            return True  # In a long headline, that the fallen are prone and have dropped their weapons is only noise.
-        if self.in_detail and len(self.targets) > 1 and remark.kind == "gained" and lasts is Lasts.DERIVED:
-            return True
-        if remark.kind in ("joined", "left"):
-            return self.entry.verb in ("add", "remove", "next")
-        if remark.kind == "gained":
-            return remark.args.get("condition") in self.timed
-        if remark.kind == "lost":
-            # Do not report that a condition ended if another wound level or a graver condition replaced it.
-            gained = [self.condition(r) for r in self.gains.get(remark.who, ())]
-            replaced = any((lasts is other is Lasts.DERIVED) or (grave and as_grave) for other, as_grave in gained)
-            return (
-                replaced
-                or (self.entry.verb == "end" and not any(isinstance(e, Rolled) for e in self.entry.events))
-                or (self.entry.verb == "finish" and lasts is not None and not grave)
-            )
-        return remark.kind == "hurt" and self.entry.actor is not None and self.tells_damage()
-
-    def tells_damage(self) -> bool:
-        scored = (isinstance(event, Rolled) and event.verdict.score is not None for event in self.entry.events)
-        return any(scored) or any(r.kind == "dealt" or (r.kind == "in-all" and r.who) for r in self.remarks)
-
-    def condition(self, remark: Remark) -> tuple[Lasts | None, bool]:
-        named = remark.args.get("condition")
-        condition = self.rules.conditions.get(named.key.partition(".")[2]) if isinstance(named, Message) else None
-        return (condition.lasts, condition.grave) if condition else (None, False)
-
-    def by_combatant(self, parts: dict[str | None, list[list[Phrase]]]) -> list[list[Phrase]]:
-        unnamed = None if self.entry.verb == "end" else self.main
-        found = [self.joined(parts[who]) for who in dict.fromkeys((unnamed, None)) if who in parts]
-        alike: dict[object, list[str | None]] = {}
-        for who in parts:
-            if who not in (unnamed, None):
-                alike.setdefault(tuple(self.joined(parts[who])) if len(parts) > 2 else who, []).append(who)
-        return found + [
-            [(self.words.join(self.names(whom)), "name"), (" ", ""), *self.joined(parts[whom[0]])]
-            for whom in alike.values()
-        ]
-
-    def workings(self) -> Iterator[str]:
-        if self.entry.verb not in self.rules.actions:
-            yield from (self.words("log.pair", key=key, value=text) for key, text in self.entry.answers.items())
-        for index, event in enumerate(self.entry.events):
-            if isinstance(event, Remark):
-                if event.kind in _WORKINGS or (index in self.in_detail and _is_outcome(event)):
-                    yield self.remark(event).rstrip()
-                continue
-            throws = [self.throw(throw) for throw in event.throws]
-            if _needs_a_number(event) and event.verdict.against is not None:
-                throws[-1] += self.words("log.needs", n=event.verdict.against)
-            if throws and event.verdict.steps:
-                throws[-1] += self.words("punctuation.comma") + self.words.join(event.verdict.steps)
-            if throws and index in self.in_detail and (spans := self.outcome(event, named=False)):
-                throws[-1] += f" → {spans[0][0]}"
-            yield from throws
-
-    def throw(self, throw: Throw) -> str:
-        words = self.words
-        name = key_name(words, throw.key)
-        who = throw.who or target_in(throw.key)
-        if who not in (None, self.entry.actor, self.main) or (who and self.entry.verb == "end"):
-            name = f"{self.name(who)} {name}"
-        dice = f"[{' '.join(map(str, throw.faces))}]" if throw.faces else f"[{throw.dice}={throw.shown}]"
-        modifiers = modifiers_text(words, throw.modifiers)
-        if throw.under:
-            return words("log.under", name=name, dice=dice, level=modifiers.removeprefix("+") or "0")
-        came_to = throw.shown + total(throw.modifiers)
-        return f"{name} {dice} {modifiers}".rstrip() + (
-            f" = {number(came_to)}" if modifiers or len(throw.faces) > 1 else ""
-        )
-
-
-def _is_outcome(remark: Remark) -> bool:
-    """An `in-all` that is about nobody only ends the details."""
-    if remark.kind == "blow-by-blow" or (remark.kind == "in-all" and remark.who is None):
-        return False
-    return remark.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS
-
-
-def _needs_a_number(rolled: Rolled) -> bool:
-    """Whether it is one roll that must reach `against`. A defence passes on a miss, and is itself `against`."""
-    if len(rolled.throws) != 1 or rolled.throws[0].under:
-        return False
-    return rolled.throws[0].passed is not (rolled.verdict.word in ("miss", "failure"))
 
 
 def summary(words: Words, rules: AnyRuleset, entry: Entry) -> str:

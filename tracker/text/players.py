@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tracker.engine.letters import letter
 from tracker.engine.ruleset import AnyRuleset
 from tracker.play.players.public import Seen, View
-from tracker.text.log import LogLine, tell
+from tracker.text.entries import LogLine
+from tracker.text.log import tell
 from tracker.text.map import plain_map, token
 from tracker.text.state import counters_text, moment
 from tracker.text.terminal import columns

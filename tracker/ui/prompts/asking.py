@@ -12,7 +12,9 @@ from tracker.engine.events import Entry, Remark, Role, Rolled
 from tracker.engine.message import Refusal
 from tracker.engine.trials import plain_key, target_in
 from tracker.forecast.odds import Odds
-from tracker.text.log import LogLine, key_name, tell
+from tracker.text.entries import LogLine
+from tracker.text.log import tell
+from tracker.text.rolls import key_name
 from tracker.ui.content import DIM, KEY, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import Prompt

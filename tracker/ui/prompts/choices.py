@@ -11,7 +11,7 @@ from tracker.engine.questions import Choice, Option, Switch, options
 from tracker.forecast.odds import chance_to_pass
 from tracker.play.dialogue import preview
 from tracker.text.forecasts import chance_text, percent
-from tracker.text.log import key_name
+from tracker.text.rolls import key_name
 from tracker.ui.content import DIM, KEY, cell, join, link, row, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key

@@ -16,7 +16,7 @@ from tracker.engine.questions import Choice, Number, Question
 from tracker.forecast.odds import Odds
 from tracker.play.dialogue import Preview, preview
 from tracker.text.forecasts import ABOUT, chance_text
-from tracker.text.log import key_name
+from tracker.text.rolls import key_name
 from tracker.text.wording import number
 from tracker.ui.content import BADGE, DIM, KEY, cell, join, link, row, text
 from tracker.ui.keys import Key

@@ -14,7 +14,7 @@ from tracker.engine.trials import Trial, plain_key, total
 from tracker.forecast.odds import Odds
 from tracker.play.dialogue import preview
 from tracker.text.forecasts import chance_text, odds_figures
-from tracker.text.log import modifiers_text
+from tracker.text.rolls import modifiers_text
 from tracker.text.state import counters_text
 from tracker.text.wording import number
 from tracker.ui.content import BADGE, BLANK, DIM, cell, flow, join, text

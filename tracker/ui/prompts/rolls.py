@@ -8,7 +8,7 @@ from tracker.engine.events import Throw
 from tracker.engine.message import Refusal
 from tracker.engine.trials import Modifier, Roll, total
 from tracker.engine.words import arithmetic
-from tracker.text.log import key_name, modifiers_text
+from tracker.text.rolls import key_name, modifiers_text
 from tracker.text.wording import number
 from tracker.ui.content import BLANK, DIM, flow, text
 from tracker.ui.keys import Key

@@ -8,7 +8,7 @@ from textual.content import Content
 from tracker.engine.actions import BY
 from tracker.engine.questions import Question, Target, Text
 from tracker.play.completion import possible_answers
-from tracker.text.log import key_name
+from tracker.text.rolls import key_name
 from tracker.ui.content import DIM, KEY, SELECTED, flow, link, text
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches

@@ -16,7 +16,7 @@ from tracker.engine.questions import Choice, Number, Question, Switch, Target, T
 from tracker.engine.trials import plain_key, target_in, without_target
 from tracker.play.completion import possible_answers
 from tracker.play.dialogue import preview
-from tracker.text.log import key_name
+from tracker.text.rolls import key_name
 from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand

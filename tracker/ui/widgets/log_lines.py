@@ -6,7 +6,7 @@ from itertools import dropwhile
 from msgspec.structs import replace
 from textual.content import Content
 
-from tracker.text.log import LogLine, Phrase
+from tracker.text.entries import LogLine, Phrase
 from tracker.text.wording import Words
 from tracker.ui.content import BADGE, DIM, KEY, fit, flow, join, text, wrap
 

@@ -11,7 +11,7 @@ from tracker.engine.words import narrow
 from tracker.forecast.odds import Odds
 from tracker.text.forecasts import chance_text
 from tracker.text.house import rollable_name
-from tracker.text.log import key_name
+from tracker.text.rolls import key_name
 from tracker.ui.content import BADGE, DIM, cell, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches

@@ -3,7 +3,7 @@
 from tracker.engine.actions import Action
 from tracker.engine.fields import fields_of
 from tracker.engine.state import Phase
-from tracker.text.log import key_name
+from tracker.text.rolls import key_name
 from tracker.ui.prompts.base import FightContext
 from tracker.ui.screens.base import Section
 
