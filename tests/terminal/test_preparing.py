@@ -13,7 +13,7 @@ ENCOUNTER = [
     (["n"], "Which rules"),
     (["\r"], "Title"),
     ([UP, *"Ferry\rAya\t\ty\t20\t14\t4\t1/2/1\t6\t4\ts\t2", RIGHT, *"Luger"], "Luger"),
-    (["\x05"], "Abilities"),
+    (["\x05"], "Numbers"),
     (["\x06"], "Go to a field"),
     ([*"skills\rjudo 2"], "judo 2"),
     ([*"\x0eKnife\t\t3\x0fOwes 霧島\x0fx[/]"], "x[/]"),
