@@ -12,7 +12,7 @@ from tracker.ui.keys import DEFAULTS
 from tracker.ui.state import AppState
 
 READMES = [ROOT / "README.md", ROOT / "README.ja.md"]
-PAGES = [*READMES, *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*READMES, *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page):
@@ -32,7 +32,7 @@ def test_each_encounter_is_valid_and_each_script_is_accepted(page):
 
 
 def test_the_settings_and_the_theme_are_taken_without_a_warning(home):
-    examples = dict(blocks(ROOT / "docs" / "settings.md"))
+    examples = dict(blocks(ROOT / "docs" / "guide" / "settings.md"))
     (home / "themes").mkdir(parents=True)
     (home / "settings.toml").write_text(examples["settings"], encoding="utf-8")
     (home / "themes" / "moss.toml").write_text(examples["theme"], encoding="utf-8")
@@ -41,7 +41,7 @@ def test_the_settings_and_the_theme_are_taken_without_a_warning(home):
 
 
 def test_every_key_that_can_be_remapped_is_listed():
-    page = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "guide" / "settings.md").read_text(encoding="utf-8")
     assert not [name for name in DEFAULTS if f"`{name}`" not in page]
 
 

@@ -14,7 +14,7 @@ from tracker.storage.errors import BadFile
 
 
 def test_the_manuals_campaign(tmp_path):
-    page = (ROOT / "docs" / "campaigns.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "guide" / "campaigns.md").read_text(encoding="utf-8")
     for kind, text in re.findall(r"^```(\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if kind.endswith(".toml"):
             (file := tmp_path / "harbour" / kind).parent.mkdir(exist_ok=True)

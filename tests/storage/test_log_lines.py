@@ -226,7 +226,7 @@ def test_undo_is_refused_over_a_change_of_an_unknown_field(file):
 
 
 def test_the_documented_session_is_what_the_tracker_writes(tmp_path):
-    page = (ROOT / "docs" / "session-format.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "session-format.md").read_text(encoding="utf-8")
     text = re.search(r"```session\n(.*?)```", page, re.DOTALL)[1]
     (path := tmp_path / "night.toml").write_bytes(text.encode())
     played = session_from('title = "Alley"\n[[combatant]]\nname = "Aya"\npc = true\nhp = 20', "damage aya 3")

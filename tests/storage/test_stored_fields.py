@@ -15,7 +15,8 @@ from tracker.history.session import Draft
 
 PINNED = Path(__file__).with_name("stored_fields")
 WHAT_TO_DO = """What {name} sessions store has changed, so older ones would be misread or refused.
-Add a migration to tracker/rules/{name}/migrations.py (see docs/session-format.md), even if it has nothing to do.
+Add a migration to tracker/rules/{name}/migrations.py (see docs/reference/session-format.md),
+even if it has nothing to do.
 Then pin the new version with: python -m tests.storage.test_stored_fields"""
 
 

@@ -1,4 +1,4 @@
-"""Helpers with which a ruleset's migration walks a stored session. `docs/session-format.md` describes the tables.
+"""Helpers with which a migration walks a stored session. `docs/reference/session-format.md` describes the tables.
 
 They return the session's own tables, not copies, so a migration can change them in place.
 """

@@ -1,4 +1,4 @@
-"""The layout of a session file, which `docs/session-format.md` describes.
+"""The layout of a session file, which `docs/reference/session-format.md` describes.
 
 The present state comes first, and the history after it. `[end]` comes last, so a truncated file is known.
 """
