@@ -17,8 +17,9 @@ from tracker.rules.common.positions import FACE
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import table_actions
 from tracker.rules.common.weapons import weapon_actions
-from tracker.rules.personal import attack, fate, grapple, movement, recovery, summary, tactics, wounds
-from tracker.rules.personal.blows import less_defence
+from tracker.rules.personal import fate, movement, recovery, summary, wounds
+from tracker.rules.personal.attacks import attack, grapple, tactics
+from tracker.rules.personal.attacks.blows import less_defence
 from tracker.rules.personal.checks import CHECKS
 from tracker.rules.personal.glossary import GLOSSARY
 from tracker.rules.personal.migrations import MIGRATIONS

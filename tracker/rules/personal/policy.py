@@ -8,8 +8,9 @@ from tracker.rules.common.approach import END, choose_foe, in_reach, square_towa
 from tracker.rules.common.positions import gap
 from tracker.rules.common.surprise import is_surprised, skips_turn
 from tracker.rules.common.targets import foes_of
-from tracker.rules.personal import fate, grapple, recovery
-from tracker.rules.personal.areas import caught
+from tracker.rules.personal import fate, recovery
+from tracker.rules.personal.attacks import grapple
+from tracker.rules.personal.attacks.areas import caught
 from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 
 

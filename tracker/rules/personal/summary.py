@@ -2,7 +2,7 @@
 
 from tracker.engine.message import Message, say
 from tracker.engine.trials import total
-from tracker.rules.personal.blows import damage_value, evade_value, hit_value
+from tracker.rules.personal.attacks.blows import damage_value, evade_value, hit_value
 from tracker.rules.personal.sheet import TYPES, Person, PersonalFight, PersonalWeapon
 from tracker.rules.personal.wounds import penalty
 

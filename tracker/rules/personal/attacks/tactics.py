@@ -14,8 +14,8 @@ from tracker.rules.common.sheet import value
 from tracker.rules.common.shield import need_arc, need_shield
 from tracker.rules.common.targets import aimed_at, any_foe_armed, disarmable, opponent
 from tracker.rules.common.weapons import damage_weapon, let_fall
-from tracker.rules.personal.attack import close_in, tactics_off
-from tracker.rules.personal.blows import (
+from tracker.rules.personal.attacks.attack import close_in, tactics_off
+from tracker.rules.personal.attacks.blows import (
     BLOW_ROLLS,
     HIT_ROLLS,
     Damage,

@@ -12,7 +12,7 @@ from tracker.engine.questions import Choice, Option, Resolution, Step
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import aimed_at, incapacitated, opponent
-from tracker.rules.personal.blows import HIT_ROLLS, Hit, damage_value, deal_damage, hit_roll
+from tracker.rules.personal.attacks.blows import HIT_ROLLS, Hit, damage_value, deal_damage, hit_roll
 from tracker.rules.personal.checks import skill, strength_contest
 from tracker.rules.personal.sheet import Hold, Person, PersonalFight
 from tracker.rules.personal.wounds import COVER, let_go

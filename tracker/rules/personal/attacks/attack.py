@@ -14,8 +14,9 @@ from tracker.rules.common.positions import need_reach
 from tracker.rules.common.sheet import value
 from tracker.rules.common.targets import Bar, aimed_at, incapacitated, opponent
 from tracker.rules.common.weapons import PUNCH, named, using, weapon_choice, with_one_shot_less
-from tracker.rules.personal import areas, movement, shooting
-from tracker.rules.personal.blows import (
+from tracker.rules.personal import movement
+from tracker.rules.personal.attacks import areas, shooting
+from tracker.rules.personal.attacks.blows import (
     BLOW_ROLLS,
     HIT_ROLLS,
     NO_CRITICAL,

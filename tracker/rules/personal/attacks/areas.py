@@ -16,8 +16,8 @@ from tracker.engine.rolls import naming
 from tracker.engine.state import Phase
 from tracker.engine.trials import Modifier, Roll, Total, Trial, Verdict, total
 from tracker.rules.common.positions import gap
-from tracker.rules.personal import shooting
-from tracker.rules.personal.blows import Hit, HitRoll, damage_value, evade_rolls, less_defence
+from tracker.rules.personal.attacks import shooting
+from tracker.rules.personal.attacks.blows import Hit, HitRoll, damage_value, evade_rolls, less_defence
 from tracker.rules.personal.checks import roll
 from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
 from tracker.rules.personal.wounds import lose_hp, untouchable

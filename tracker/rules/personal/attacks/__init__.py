@@ -1,0 +1,1 @@
+"""Every way to attack someone, and how a blow lands."""
