@@ -1,6 +1,6 @@
 """Rolls that a command makes more than once, or for each of several targets, and modifiers from outside a rule."""
 
-from __future__ import annotations  # An inner function's would otherwise be worked out on every call.
+from __future__ import annotations  # Or the inner functions' annotations would be evaluated on every call.
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import partial

@@ -1,6 +1,6 @@
 """Explosions and their fragments: the GM's `blast`, and an attack with a weapon that explodes."""
 
-from __future__ import annotations  # An inner function's would otherwise be worked out on every call.
+from __future__ import annotations  # Or the inner functions' annotations would be evaluated on every call.
 
 import re
 from collections.abc import Generator, Sequence

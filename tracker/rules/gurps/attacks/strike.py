@@ -1,6 +1,6 @@
 """What every attack goes through: the hit roll, the defence, what follows if it lands, and any fumbles."""
 
-from __future__ import annotations  # An inner function's would otherwise be worked out on every call.
+from __future__ import annotations  # Or the inner functions' annotations would be evaluated on every call.
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import lru_cache, partial

@@ -1,16 +1,11 @@
-"""The kinds of value that a sheet holds.
-
-A field is declared once, on its struct: `reaction: Annotated[int, Whole("反応値")] = 0`. Validation, `set`, the
-editor, the importers and the writing of files all read that declaration through `fields_of`.
-"""
+"""The kinds of value that a sheet holds, and how each is read and written."""
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, time
-from typing import Any, Self, get_type_hints
+from typing import Any, Self
 
-import msgspec
 from msgspec import Struct
 
 from tracker.engine import limits
@@ -20,7 +15,6 @@ from tracker.engine.words import (
     Glossary,
     arithmetic,
     composed,
-    fold,
     match,
     narrow,
     read_switch,
@@ -30,22 +24,10 @@ from tracker.engine.words import (
 )
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# After katakana, ー is part of the word: ダガー13 is not ダガ at −13.
-_LEVEL = r"(?:[-+−–]|(?<![ァ-ヶ])ー)?[0-9]+"
-_SKILL_AND_LEVEL = re.compile(
-    rf"(.*?)[ :=]*(?:(?<![a-z])(?:lv|level|レベル)\.? ?)?(?:({_LEVEL})(?: ?(?:lv|レベル))?|\(({_LEVEL})\))",
-    re.IGNORECASE,
-)
-_PART_OF_LEVEL = re.compile(r"[0-9](?:\.|d6?)$| [-+−–]$")
-_AFTER_LEVEL = re.compile(r"(?:(?<=[0-9])|(?<=[0-9]\))|(?<=[0-9]レベル))(?:\s*[/・|]\s*|\s+)(?=[^\W0-9])")
 _DECIMAL_COMMA = re.compile(r"([-+]?[0-9]+),([0-9]{1,2})")
 _SPACED_THOUSAND = re.compile("[-+]?[0-9][\u00a0\u202f][0-9]{3}")
 _EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]+)?[eE][-+][0-9]{1,2}")
 _POINT_OR_THOUSAND = re.compile(r"[-+]?[1-9]\.[0-9]{3}")
-
-
-class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A piece of state, as a session stores it."""
 
 
 def scalar(raw: object) -> str:
@@ -234,58 +216,6 @@ class Names(Name):
         return list(value)
 
 
-class Levels(Name):
-    """Names with a level each: a table, or text such as `dodge 2, judo 3`."""
-
-    def name(self, raw: object) -> str:
-        return Name.read(self, raw)
-
-    def level(self, raw: object) -> Any:
-        return Whole().read(raw)
-
-    def level_as_written(self, level: Any) -> int | str:
-        return int(level)
-
-    def read(self, raw: object) -> Any:
-        pairs = items(list(raw.items())) if isinstance(raw, dict) else self._pairs(raw)
-        levels: dict[str, tuple[str, int]] = {}
-        for spelling, level in pairs:
-            name = self.name(spelling)
-            if fold(name) in levels:
-                raise Refusal("twice", key=name)
-            levels[fold(name)] = name, self.level(level)
-        return dict(levels.values())
-
-    def _pairs(self, raw: object) -> list[tuple[str, str]]:
-        """Split text into names and levels.
-
-        `dodge 2 judo 3` is two skills, but `Area 51 lore 3` is one, because neither of its parts is a skill that the
-        ruleset knows.
-        """
-        pairs = []
-        for item in items(raw):
-            whole, parts = self.pair(item), _AFTER_LEVEL.split(narrow(scalar(item)).strip())
-            several = len(parts) > 1 and all(_SKILL_AND_LEVEL.fullmatch(part) for part in parts)
-            split = list(map(self.pair, parts)) if several else []
-            known = any(match(name, self.known, self.known) for name, _ in split)
-            pairs += split if known or (split and not whole[0].isascii()) else [whole]
-        return items(pairs)
-
-    def pair(self, item: object) -> tuple[str, str]:
-        """The name and the level in one item of the text."""
-        text = narrow(scalar(item)).strip()
-        found = _SKILL_AND_LEVEL.fullmatch(text) if len(text) <= 2 * limits.NAME_LENGTH else None
-        if not found or not found[1] or _PART_OF_LEVEL.search(found[1]):
-            raise Refusal("not-level", value=excerpt(text))
-        return found[1], found[2] or found[3]
-
-    def write(self, value: Mapping[str, int]) -> dict[str, int]:
-        return dict(value)
-
-    def text(self, value: Mapping[str, int]) -> str:
-        return ", ".join(f"{name} {level}" for name, level in self.write(value).items())
-
-
 class Place(Kind):
     def read(self, raw: object) -> Square:
         return read_square(",".join(map(scalar, items(raw))))
@@ -311,48 +241,3 @@ class Groups(Kind):
     def __init__(self, *also: str, struct: type[Struct], key: str) -> None:
         super().__init__(*also)
         self.struct, self.key = struct, key
-
-
-class Field(Struct, frozen=True):
-    key: str
-    attribute: str
-    kind: Kind
-    required: bool = False
-    default: Any = None
-
-
-_declared: dict[type[Struct], dict[str, Field]] = {}
-
-
-def fields_of(struct: type[Struct]) -> dict[str, Field]:
-    """The declared fields of a struct, by their keys in files."""
-    if struct not in _declared:
-        _declared[struct] = _read_declaration(struct)
-    return _declared[struct]
-
-
-def _read_declaration(struct: type[Struct]) -> dict[str, Field]:
-    hints = get_type_hints(struct, include_extras=True)
-    fields = {}
-    for info in msgspec.structs.fields(struct):
-        for kind in getattr(hints[info.name], "__metadata__", ()):
-            key = kind.key or info.name
-            default = info.default if info.default_factory is msgspec.NODEFAULT else info.default_factory()
-            fields[key] = Field(key, info.name, kind, info.required, None if info.required else default)
-    return fields
-
-
-def spellings(fields: Iterable[Field]) -> dict[str, tuple[str, ...]]:
-    return {field.key: field.kind.also for field in fields}
-
-
-def find_field(fields: Mapping[str, Field], text: str) -> Field | None:
-    """The field whose key `text` spells, in any of its words."""
-    key = text if text in fields else match(text, fields, spellings(fields.values()))
-    return None if key is None else fields[key]
-
-
-def need_field(fields: Mapping[str, Field], text: str) -> Field:
-    if field := find_field(fields, text):
-        return field
-    raise Refusal(unknown("key", text, fields, spellings(fields.values())))

@@ -1,0 +1,50 @@
+"""The state of a fight. It is immutable: a command makes a new one. A ruleset adds its own fields by subclassing."""
+
+from tracker.engine.fields import Record
+from tracker.engine.state.combatant import (
+    FACINGS,
+    FOES,
+    LEAVING,
+    NEUTRAL,
+    OFFSTAGE,
+    PARTY,
+    SIDES,
+    SURRENDERED,
+    UNARMED,
+    UNARMED_WORDS,
+    WAITING,
+    AnyCombatant,
+    C,
+    Combatant,
+    W,
+    Weapon,
+)
+from tracker.engine.state.fight import AnyFight, Bearer, Dropped, F, Fight, PausedTurn, Phase, Rulings
+
+__all__ = [
+    "FACINGS",
+    "FOES",
+    "LEAVING",
+    "NEUTRAL",
+    "OFFSTAGE",
+    "PARTY",
+    "SIDES",
+    "SURRENDERED",
+    "UNARMED",
+    "UNARMED_WORDS",
+    "WAITING",
+    "AnyCombatant",
+    "AnyFight",
+    "Bearer",
+    "C",
+    "Combatant",
+    "Dropped",
+    "F",
+    "Fight",
+    "PausedTurn",
+    "Phase",
+    "Record",
+    "Rulings",
+    "W",
+    "Weapon",
+]
