@@ -101,7 +101,7 @@ def test_a_full_disk_is_shown_at_once_and_the_last_good_file_stays(app, tmp_path
 BROKEN_PANEL = """
 import sys
 from tracker.cli import main
-from tracker.ui.widgets.order import OrderPanel
+from tracker.ui.widgets.fight.order import OrderPanel
 sound = OrderPanel.draw
 OrderPanel.draw = lambda panel, width: 1 / 0 if panel._rows and panel._rows[1].mark else sound(panel, width)
 sys.exit(main())

@@ -4,7 +4,7 @@ import pytest
 from textual import events
 from textual._xterm_parser import XTermParser
 
-from tracker.ui.terminal_input import keep_escape_apart
+from tracker.ui.terminal.input import keep_escape_apart
 
 
 def read(*chunks):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def run_on_terminal(state: "AppState", console: Console) -> int:
     from tracker.ui.app import TrackerApp
-    from tracker.ui.windows import when_console_closes
+    from tracker.ui.terminal.windows import when_console_closes
 
     app = TrackerApp(state)
     gc.freeze()  # Keep the garbage collector from scanning a long history, which would delay a key now and then.
@@ -34,7 +34,7 @@ def _has_terminal() -> bool:
     if not (sys.stdin and sys.stdin.isatty()):
         return False
     if sys.platform == "win32":  # On Windows `isatty` is true for NUL too.
-        from tracker.ui.windows import is_console
+        from tracker.ui.terminal.windows import is_console
 
         return is_console(sys.stdin.fileno())
     return True

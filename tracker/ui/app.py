@@ -16,8 +16,8 @@ from tracker.ui.looks import AsciiGlyphs, textual_theme
 from tracker.ui.router import KeyRouter
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
-from tracker.ui.terminal_input import keep_escape_apart
-from tracker.ui.terminal_output import outlive_the_terminal
+from tracker.ui.terminal.input import keep_escape_apart
+from tracker.ui.terminal.output import outlive_the_terminal
 from tracker.ui.widgets.field import TextWidget
 from tracker.ui.widgets.lines import Lines
 

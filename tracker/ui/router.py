@@ -136,12 +136,12 @@ class KeyRouter:
         self.state.open(HelpScreen(self.state, screen.help, self._usable()))
 
     def _open_menu(self) -> None:
-        from tracker.ui.screens.command_menu import CommandMenu
+        from tracker.ui.screens.dialogs.command_menu import CommandMenu
 
         self.state.open(CommandMenu(self.state, self._usable("menu"), self.screen.allows))
 
     def _open_palette(self) -> None:
-        from tracker.ui.screens.search_menus import CommandPalette
+        from tracker.ui.screens.dialogs.search_menus import CommandPalette
 
         self.state.open(CommandPalette(self.state, self._usable("menu", "palette")))
 

@@ -28,7 +28,7 @@ from tracker.ui.content import (
 from tracker.ui.keys import Key
 from tracker.ui.prompts.choosing import Choosing
 from tracker.ui.widgets import figures
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.widgets.fight.action_bar import BarView
 
 ONWARDS = "onwards"
 

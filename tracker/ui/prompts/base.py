@@ -13,12 +13,12 @@ from tracker.engine.state import AnyFight, Phase
 from tracker.forecast.odds import Odds
 from tracker.text.state import listed
 from tracker.text.wording import Words
-from tracker.ui.game import Game
 from tracker.ui.hints import command_hint, key_hint
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.odds_board import OddsBoard
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.session.game import Game
+from tracker.ui.session.odds_board import OddsBoard
 from tracker.ui.widgets.field import Field
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _STARTS_A_NUMBER = set("0123456789dDtT+-.")
 

@@ -13,11 +13,11 @@ from tracker.engine.state import WAITING, Phase
 from tracker.play.dialogue import Preview, preview
 from tracker.text.forecasts import chance_text
 from tracker.ui.content import BADGE, DIM, fit, join, link, text
-from tracker.ui.game import Game
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import Offer, Prompt, moved
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.session.game import Game
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _MOST_IN_A_ROW = 5
 _ROWS = (Cost.MAIN, Cost.WHOLE), (Cost.SUB, Cost.FREE)

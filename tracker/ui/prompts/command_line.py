@@ -6,7 +6,7 @@ from tracker.play.completion import completions
 from tracker.ui.content import BLANK, DIM, KEY, SELECTED, flow, text
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import FightContext, Prompt
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.widgets.fight.action_bar import BarView
 
 
 class CommandLine(Prompt):

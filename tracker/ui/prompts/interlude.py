@@ -4,10 +4,10 @@ from textual.content import Content
 
 from tracker.engine.state import Phase
 from tracker.ui.content import BADGE, join, link, text
-from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.choosing import Choosing
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.session.game import Game
+from tracker.ui.widgets.fight.action_bar import BarView
 
 
 def is_between_scenes(game: Game) -> bool:

@@ -11,9 +11,9 @@ from tracker.text.log import tell
 from tracker.ui.content import BLANK, DIM, KEY, join, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.log_index import LogIndex
 from tracker.ui.prompts.base import FightContext, Prompt
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.session.log_index import LogIndex
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _STEPS = {"up": 1, "down": -1, "pageup": 6, "pagedown": -6, "left": 6, "right": -6}
 

@@ -30,7 +30,7 @@ from tracker.text.state import moment
 from tracker.ui.content import BADGE, BLANK, DIM, apart, cell, join, name_cell, paragraphs, text
 from tracker.ui.keys import KeyCommand
 from tracker.ui.screens.base import BaseScreen, Section
-from tracker.ui.screens.dialogs import AskText, Menu
+from tracker.ui.screens.dialogs.basic import AskText, Menu
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures

@@ -15,9 +15,9 @@ from tracker.text.difficulty import fallen
 from tracker.text.forecasts import percent
 from tracker.ui.background import Background
 from tracker.ui.content import BLANK, DIM, KEY, cell, join, paragraphs, text
-from tracker.ui.game import Game
 from tracker.ui.keys import Key
 from tracker.ui.screens.listing import ListScreen
+from tracker.ui.session.game import Game
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 from tracker.ui.widgets.lists import MarkedList

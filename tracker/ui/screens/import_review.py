@@ -17,9 +17,9 @@ from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.ui.content import BLANK, DIM, fit, join, text
 from tracker.ui.keys import Key
+from tracker.ui.screens.dialogs.search_menus import Choice, SearchMenu
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.screens.reading import report_lines
-from tracker.ui.screens.search_menus import Choice, SearchMenu
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines

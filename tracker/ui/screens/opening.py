@@ -15,11 +15,11 @@ from tracker.storage.disk.paths import real, same_file
 from tracker.storage.encounters import Encounter
 from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
-from tracker.ui.game import Game, game_in_play
-from tracker.ui.screens.dialogs import Menu
+from tracker.ui.screens.dialogs.basic import Menu
 from tracker.ui.screens.fight import between
 from tracker.ui.screens.fight.screen import FightScreen
 from tracker.ui.screens.forms.resuming import offer_unfinished
+from tracker.ui.session.game import Game, game_in_play
 from tracker.ui.state import AppState
 
 

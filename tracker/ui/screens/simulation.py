@@ -15,10 +15,10 @@ from tracker.forecast.simulation import need_two_sides, simulate
 from tracker.history.session import Session
 from tracker.text import forecasts
 from tracker.ui.content import DIM, join, paragraphs, text
-from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.screens.how_many import how_many_in
+from tracker.ui.session.game import Game
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 

@@ -22,9 +22,10 @@ from tracker.text.state import counters_text
 from tracker.ui.content import BADGE, BLANK, DIM, KEY, backed, join, name_cell, text, wrap
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
-from tracker.ui.widgets import figures, log_lines
+from tracker.ui.widgets import figures
+from tracker.ui.widgets.fight import log_lines
+from tracker.ui.widgets.fight.map import MapPanel, MapToken, MapView
 from tracker.ui.widgets.lines import Lines
-from tracker.ui.widgets.map import MapPanel, MapToken, MapView
 
 _LOOK_EVERY = 0.2
 

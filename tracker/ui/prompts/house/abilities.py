@@ -17,10 +17,10 @@ from tracker.text.house import what_it_does
 from tracker.ui.content import DIM, KEY, cell, join, link, row, text
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches
-from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import FightContext
-from tracker.ui.prompts.suggestions import stepped
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.asking import Asking
+from tracker.ui.prompts.questions.suggestions import stepped
+from tracker.ui.widgets.fight.action_bar import BarView
 from tracker.ui.widgets.lines import LazyLines
 
 

@@ -15,10 +15,10 @@ from tracker.text.rolls import key_name
 from tracker.ui.content import BADGE, DIM, cell, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches
-from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import FightContext
-from tracker.ui.prompts.suggestions import stepped, suggestion_lines
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.asking import Asking
+from tracker.ui.prompts.questions.suggestions import stepped, suggestion_lines
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _MOST_ROLLERS = 12
 """Whose chances are shown."""

@@ -8,10 +8,10 @@ from tracker.engine.questions import Option
 from tracker.engine.words import fold, match
 from tracker.text.house import what_it_does
 from tracker.ui.content import DIM, join, text, wrap
-from tracker.ui.game import library_for
 from tracker.ui.prompts.base import FightContext
-from tracker.ui.prompts.typed import TypingPrompt
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.typed import TypingPrompt
+from tracker.ui.session.game import library_for
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _NEW, _LABEL = "\0new", "\0label"
 """Answers that no name can be."""

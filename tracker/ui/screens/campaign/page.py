@@ -21,10 +21,10 @@ from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.base import Section
 from tracker.ui.screens.campaign import details
 from tracker.ui.screens.campaign.survey import Survey
+from tracker.ui.screens.dialogs.replays import offer_replays
 from tracker.ui.screens.forms import campaign_forms as forms
 from tracker.ui.screens.how_many import HowManyScreen
 from tracker.ui.screens.listing import ListScreen
-from tracker.ui.screens.replays import offer_replays
 from tracker.ui.state import AppState, Report
 from tracker.ui.widgets.lines import Lines
 from tracker.ui.widgets.lists import MarkedList

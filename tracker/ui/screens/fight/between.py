@@ -10,8 +10,8 @@ from tracker.engine.message import Refusal
 from tracker.history.session import Reply
 from tracker.play.controller import Controller
 from tracker.storage.errors import BadFile
-from tracker.ui.game import Game
-from tracker.ui.screens.dialogs import Menu
+from tracker.ui.screens.dialogs.basic import Menu
+from tracker.ui.session.game import Game
 
 
 def bring_next(game: Game, path: Path) -> None:

@@ -10,7 +10,7 @@ from tracker.ui.keys import KeyCommand
 from tracker.ui.prompts.base import FightContext, Offer
 from tracker.ui.prompts.command_line import CommandLine
 from tracker.ui.prompts.house.abilities import use_command
-from tracker.ui.prompts.squares import Placing
+from tracker.ui.prompts.questions.squares import Placing
 from tracker.ui.screens.fight import between, file_commands
 
 WHILE_ASKING = frozenset({"sheets", "dice", "totals", "odds", "chart", "save", "export", "home", "log", "search"})

@@ -13,9 +13,9 @@ from tracker.engine.state import PARTY, Phase
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter
-from tracker.ui.game import Game
-from tracker.ui.screens.dialogs import Menu, ask_where_to_save
+from tracker.ui.screens.dialogs.basic import Menu, ask_where_to_save
 from tracker.ui.screens.fight import between
+from tracker.ui.session.game import Game
 
 if TYPE_CHECKING:
     from tracker.ui.screens.import_review import Read
@@ -107,6 +107,6 @@ def _save_encounter(game: Game) -> None:
 
 
 def export(game: Game) -> None:
-    from tracker.ui.screens.replays import offer_replays
+    from tracker.ui.screens.dialogs.replays import offer_replays
 
     offer_replays(game.state, game.session, game.autosave.store.path)

@@ -6,8 +6,8 @@ from textual.content import Content
 from tracker.engine.state import Phase
 from tracker.history.session import DiceMode
 from tracker.ui.content import BADGE, DIM, cell, fit, join, link, name_cell, text
-from tracker.ui.game import Game
 from tracker.ui.prompts.base import FightContext
+from tracker.ui.session.game import Game
 
 _DOT = text(" · ", DIM)
 

@@ -5,15 +5,15 @@ from textual.containers import Horizontal, Vertical
 
 from tracker.engine.state import AnyCombatant
 from tracker.ui.content import BLANK, join, paragraphs
-from tracker.ui.game import Game
 from tracker.ui.hints import command_hint
-from tracker.ui.log_index import LogIndex
 from tracker.ui.prompts.base import FightContext, Prompt
 from tracker.ui.prompts.log_browser import LogBrowser
+from tracker.ui.session.game import Game
+from tracker.ui.session.log_index import LogIndex
+from tracker.ui.widgets.fight.log import LogPanel, LogView
+from tracker.ui.widgets.fight.map import MapPanel, MapToken, MapView
+from tracker.ui.widgets.fight.order import OrderPanel, OrderRow, order_rows
 from tracker.ui.widgets.lines import Lines
-from tracker.ui.widgets.log import LogPanel, LogView
-from tracker.ui.widgets.map import MapPanel, MapToken, MapView
-from tracker.ui.widgets.order import OrderPanel, OrderRow, order_rows
 from tracker.ui.widgets.sheet import SheetPanel
 from tracker.ui.widgets.situation import party_lines, story_lines
 

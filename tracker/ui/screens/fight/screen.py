@@ -15,11 +15,9 @@ from tracker.engine.state import Phase
 from tracker.engine.trials import Roll
 from tracker.play.dialogue import preview
 from tracker.ui.content import paragraphs
-from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.aftermath import Aftermath
 from tracker.ui.prompts.base import FightContext, Prompt
-from tracker.ui.prompts.choices import ChoicePrompt
 from tracker.ui.prompts.choosing import Choosing
 from tracker.ui.prompts.command_line import CommandLine
 from tracker.ui.prompts.house.abilities import AbilityPrompt
@@ -27,20 +25,22 @@ from tracker.ui.prompts.house.checks import SkillPrompt
 from tracker.ui.prompts.house.marks import MarkPrompt, MarkRoundsPrompt
 from tracker.ui.prompts.interlude import Interlude, is_between_scenes, needs_tending
 from tracker.ui.prompts.log_browser import LogBrowser
-from tracker.ui.prompts.rolls import RollPrompt
-from tracker.ui.prompts.squares import SquarePrompt
-from tracker.ui.prompts.targets import TargetPrompt
-from tracker.ui.prompts.typed import TypingPrompt
+from tracker.ui.prompts.questions.choices import ChoicePrompt
+from tracker.ui.prompts.questions.rolls import RollPrompt
+from tracker.ui.prompts.questions.squares import SquarePrompt
+from tracker.ui.prompts.questions.targets import TargetPrompt
+from tracker.ui.prompts.questions.typed import TypingPrompt
 from tracker.ui.screens.base import BaseScreen, Section
-from tracker.ui.screens.dialogs import UnsavedMenu
+from tracker.ui.screens.dialogs.basic import UnsavedMenu
 from tracker.ui.screens.fight import file_commands
 from tracker.ui.screens.fight.commands import WHILE_ASKING, as_begun, make_rule, offers, own_commands
 from tracker.ui.screens.fight.header import failure_text, header
 from tracker.ui.screens.fight.help import sections
 from tracker.ui.screens.fight.panels import NARROW, WIDE, FightPanels
+from tracker.ui.session.game import Game
 from tracker.ui.state import AppState
-from tracker.ui.widgets.action_bar import ROWS, ActionBar
 from tracker.ui.widgets.bars import TitleBar
+from tracker.ui.widgets.fight.action_bar import ROWS, ActionBar
 from tracker.ui.widgets.lines import Lines
 
 _PROMPTS = {Roll: RollPrompt, Target: TargetPrompt, Where: SquarePrompt, Choice: ChoicePrompt, Switch: ChoicePrompt}

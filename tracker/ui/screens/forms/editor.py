@@ -18,12 +18,12 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Path, Table, read_table, write_table
 from tracker.storage.unfinished import Unfinished
 from tracker.ui.content import BLANK, DIM, KEY, cell, fit, join, link, paragraphs, text
-from tracker.ui.game import Game
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.forms import completing
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
 from tracker.ui.screens.forms.field_groups import NOTES, arrange
 from tracker.ui.screens.forms.form import Form, value_cell
+from tracker.ui.session.game import Game
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
 from tracker.ui.widgets.field import Notes, TextWidget

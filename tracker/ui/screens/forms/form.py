@@ -14,11 +14,11 @@ from tracker.storage.disk.paths import real
 from tracker.storage.unfinished import Unfinished, UnfinishedFile
 from tracker.text.terminal import inert
 from tracker.ui.content import BADGE, DIM, cell, fit, join, text, wrap
-from tracker.ui.game import game_in_play
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
-from tracker.ui.screens.dialogs import UnsavedMenu
+from tracker.ui.screens.dialogs.basic import UnsavedMenu
 from tracker.ui.screens.forms.cells import Cell, choice_label
+from tracker.ui.session.game import game_in_play
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field, TextWidget
 

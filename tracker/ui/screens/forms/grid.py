@@ -25,9 +25,8 @@ from tracker.storage.encounters import Encounter
 from tracker.storage.unfinished import FormKind, Unfinished
 from tracker.text.terminal import inert
 from tracker.ui.content import DIM, KEY, join, link, text
-from tracker.ui.game import game_in_play
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.screens.dialogs import ask_where_to_save
+from tracker.ui.screens.dialogs.basic import ask_where_to_save
 from tracker.ui.screens.forms.cells import Cell, problem_at
 from tracker.ui.screens.forms.editor import Editor, rulings_editor
 from tracker.ui.screens.forms.form import Form
@@ -38,6 +37,7 @@ from tracker.ui.screens.forms.house.of_grid import GridBook
 from tracker.ui.screens.forms.house.rule_list import RuleList
 from tracker.ui.screens.forms.sheet_editor import SheetEditor
 from tracker.ui.screens.import_review import bring_in
+from tracker.ui.session.game import game_in_play
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
 from tracker.ui.widgets.in_place import CellTable, InPlace

@@ -14,8 +14,8 @@ from tracker.storage.disk.paths import same_file
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.storage.unfinished import Unfinished, UnfinishedFile, left_behind
-from tracker.ui.game import Game, game_in_play
-from tracker.ui.screens.dialogs import Menu
+from tracker.ui.screens.dialogs.basic import Menu
+from tracker.ui.session.game import Game, game_in_play
 from tracker.ui.state import AppState
 
 if TYPE_CHECKING:  # The forms are loaded only once one is resumed, so that the app starts sooner.

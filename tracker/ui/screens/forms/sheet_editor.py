@@ -20,14 +20,14 @@ from tracker.engine.state import SIDES, UNARMED, AnyCombatant
 from tracker.engine.words import fold
 from tracker.storage.unfinished import Unfinished
 from tracker.ui.content import BLANK, KEY, join, text
-from tracker.ui.game import Game, library_for
 from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.screens.dialogs.search_menus import Choice, SearchMenu
 from tracker.ui.screens.forms.cells import Cell, every_cell, is_of_house_rules, problem_at
 from tracker.ui.screens.forms.editor import Apply, Editor
 from tracker.ui.screens.forms.field_groups import NOTES, group_name, group_of, in_groups
 from tracker.ui.screens.forms.house import vocabulary
 from tracker.ui.screens.forms.house.counters import offer_counters
-from tracker.ui.screens.search_menus import Choice, SearchMenu
+from tracker.ui.session.game import Game, library_for
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Notes
 from tracker.ui.widgets.lines import LazyLines, Lines

@@ -7,7 +7,7 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.counters import counter_on
 from tracker.engine.state import AnyCombatant
 from tracker.engine.words import read_whole
-from tracker.ui.screens.dialogs import AskText
+from tracker.ui.screens.dialogs.basic import AskText
 from tracker.ui.state import AppState
 
 

@@ -12,7 +12,7 @@ from tracker.engine.message import Refusal
 from tracker.engine.words import fold
 from tracker.ui.content import DIM, KEY, cell, join, text
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.screens.dialogs import Dialog
+from tracker.ui.screens.dialogs.basic import Dialog
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field

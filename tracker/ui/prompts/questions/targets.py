@@ -16,13 +16,13 @@ from tracker.ui.content import BLANK, DIM, KEY, join, link, name_cell, row, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.base import FightContext, moved
-from tracker.ui.prompts.chart import chart
-from tracker.ui.prompts.groups import group_line, groups_among
-from tracker.ui.prompts.prospects import Prospects
-from tracker.ui.prompts.remembered import Remembered
-from tracker.ui.prompts.toggles import Toggles, WithOptions
+from tracker.ui.prompts.questions.chart import chart
+from tracker.ui.prompts.questions.groups import group_line, groups_among
+from tracker.ui.prompts.questions.prospects import Prospects
+from tracker.ui.prompts.questions.remembered import Remembered
+from tracker.ui.prompts.questions.toggles import Toggles, WithOptions
 from tracker.ui.widgets import figures
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.widgets.fight.action_bar import BarView
 from tracker.ui.widgets.lines import LazyLines
 
 NOBODY = "none"

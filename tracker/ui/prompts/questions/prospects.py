@@ -18,7 +18,7 @@ from tracker.text.rolls import modifiers_text
 from tracker.text.state import counters_text
 from tracker.text.wording import number
 from tracker.ui.content import BADGE, BLANK, DIM, cell, flow, join, text
-from tracker.ui.prompts.asking import Asking
+from tracker.ui.prompts.questions.asking import Asking
 from tracker.ui.widgets import figures
 
 _MOST_LINES, _MOST_NAMED = 3, 12

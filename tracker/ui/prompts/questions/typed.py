@@ -3,10 +3,10 @@
 from tracker.engine.questions import Option, Text
 from tracker.engine.words import fold
 from tracker.ui.keys import Key
-from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import FightContext
-from tracker.ui.prompts.suggestions import suggestion_lines
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.asking import Asking
+from tracker.ui.prompts.questions.suggestions import suggestion_lines
+from tracker.ui.widgets.fight.action_bar import BarView
 
 
 class TypingPrompt(Asking):

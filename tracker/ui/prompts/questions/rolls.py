@@ -12,8 +12,8 @@ from tracker.text.rolls import key_name, modifiers_text
 from tracker.text.wording import number
 from tracker.ui.content import BLANK, DIM, flow, text
 from tracker.ui.keys import Key
-from tracker.ui.prompts.asking import Asking
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.asking import Asking
+from tracker.ui.widgets.fight.action_bar import BarView
 
 
 def _came_to(throw: Throw) -> float:

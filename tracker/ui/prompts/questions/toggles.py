@@ -20,11 +20,11 @@ from tracker.text.rolls import key_name
 from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import Prompt
-from tracker.ui.prompts.comparing import Comparison
-from tracker.ui.prompts.suggestions import OptionPicker, is_picked
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.asking import Asking
+from tracker.ui.prompts.questions.comparing import Comparison
+from tracker.ui.prompts.questions.suggestions import OptionPicker, is_picked
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _LIKELY = 3
 """How many options are listed under the question, beside any that are set. The menu has them all."""

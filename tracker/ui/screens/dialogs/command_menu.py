@@ -11,7 +11,7 @@ from textual.content import Content
 from tracker.text.wording import Words
 from tracker.ui.content import DIM, KEY, backed, cell, fit, join, link, text
 from tracker.ui.keys import Key, KeyCommand
-from tracker.ui.screens.dialogs import Dialog
+from tracker.ui.screens.dialogs.basic import Dialog
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 

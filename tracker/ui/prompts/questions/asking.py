@@ -19,7 +19,7 @@ from tracker.ui.content import DIM, KEY, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.choosing import pips
-from tracker.ui.widgets.log_lines import latest, one_line
+from tracker.ui.widgets.fight.log_lines import latest, one_line
 
 
 class Asking(Prompt):

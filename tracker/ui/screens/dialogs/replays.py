@@ -8,7 +8,7 @@ from tracker.history.session import Session
 from tracker.storage.campaign_folder import evening_of, is_campaign
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
-from tracker.ui.screens.dialogs import Menu, ask_where_to_save
+from tracker.ui.screens.dialogs.basic import Menu, ask_where_to_save
 from tracker.ui.state import AppState
 
 _KINDS = [

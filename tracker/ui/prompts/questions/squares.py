@@ -12,8 +12,8 @@ from tracker.ui.content import KEY, join, text, wrap
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.base import FightContext, Prompt
-from tracker.ui.prompts.toggles import Toggles, WithOptions
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.toggles import Toggles, WithOptions
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _STEPS = {
     "up": (0, -1),

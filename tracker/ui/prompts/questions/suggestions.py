@@ -12,9 +12,9 @@ from tracker.text.rolls import key_name
 from tracker.ui.content import DIM, KEY, SELECTED, flow, link, text
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches
-from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import Prompt
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.asking import Asking
+from tracker.ui.widgets.fight.action_bar import BarView
 
 
 def stepped(index: int, count: int, key: Key) -> int | None:

@@ -14,8 +14,8 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.text.log import tell
 from tracker.text.wording import Words
 from tracker.ui.content import DIM, KEY, backed, join, link, paragraphs, text
-from tracker.ui.log_index import LogIndex
-from tracker.ui.widgets import log_lines
+from tracker.ui.session.log_index import LogIndex
+from tracker.ui.widgets.fight import log_lines
 from tracker.ui.widgets.lines import Lines
 
 _REMEMBERED = 1000

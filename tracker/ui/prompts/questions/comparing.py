@@ -20,10 +20,10 @@ from tracker.text.rolls import key_name
 from tracker.text.wording import number
 from tracker.ui.content import BADGE, DIM, KEY, cell, join, link, row, text
 from tracker.ui.keys import Key
-from tracker.ui.prompts.asking import Asking
 from tracker.ui.prompts.base import Prompt, moved
-from tracker.ui.prompts.prospects import Prospects
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.asking import Asking
+from tracker.ui.prompts.questions.prospects import Prospects
+from tracker.ui.widgets.fight.action_bar import BarView
 
 _KEYS = "123456789" + ascii_lowercase[:16]
 """They stop short of the key that quits."""

@@ -16,8 +16,8 @@ from tracker.ui.content import DIM, KEY, cell, join, link, row, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import FightContext, moved
-from tracker.ui.prompts.toggles import Toggles, WithOptions
-from tracker.ui.widgets.action_bar import BarView
+from tracker.ui.prompts.questions.toggles import Toggles, WithOptions
+from tracker.ui.widgets.fight.action_bar import BarView
 
 
 class ChoicePrompt(WithOptions):

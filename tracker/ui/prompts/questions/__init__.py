@@ -1,0 +1,1 @@
+"""A prompt for each kind of question that a rule can ask, and their parts. Start at `asking`."""

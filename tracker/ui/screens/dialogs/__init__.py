@@ -1,0 +1,1 @@
+"""Dialogs and menus, which open over another screen."""

@@ -1,0 +1,1 @@
+"""What real terminals and the Windows console need beyond what Textual does."""

@@ -1,0 +1,1 @@
+"""The panels of the fight screen, and its action bar."""
