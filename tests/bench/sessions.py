@@ -2,67 +2,74 @@
 
 import shutil
 
+import tomli_w
+
 from tests.support import play_turn, session_from
 from tracker.play.dispatch import play_line
 from tracker.storage.campaign_folder import evening_file
 from tracker.storage.sessions.store import Store
 
-PERSONAL = """
-[[combatant]]
-name = "{name}"
-pc = {pc}
-count = {count}
-hp = {hp}
-reaction = 10
-hit = 3
-evade = 3
-guard = 3
-defence = 1
-skills = {{ dodge = 1, guns = 2 }}
-
-[[combatant.weapon]]
-name = "Pistol"
-kind = "small-arm"
-skill = "guns"
-damage = 3
-"""
-
-GURPS = """
-[[combatant]]
-name = "{name}"
-pc = {pc}
-count = {count}
-st = 12
-dx = 12
-ht = 11
-dr = 2
-skills = {{ sword = 13, shield = 12 }}
-shield = {{ db = 1 }}
-
-[[combatant.weapon]]
-name = "Sword"
-skill = "sword"
-damage = "sw+1 cut"
-"""
+SHEETS = {
+    "personal": {
+        **{"hp": 20, "reaction": 10, "hit": 3, "evade": 3, "guard": 3, "defence": 1},
+        "skills": {"dodge": 1, "guns": 2},
+        "weapon": [{"name": "Pistol", "kind": "small-arm", "skill": "guns", "damage": 3}],
+    },
+    "gurps": {
+        **{"st": 12, "dx": 12, "ht": 11, "dr": 2},
+        "skills": {"sword": 13, "shield": 12},
+        "shield": {"db": 1},
+        "weapon": [{"name": "Sword", "skill": "sword", "damage": "sw+1 cut"}],
+    },
+}
+EVERY_GURPS_SETTING = {"criticals": True, "knockback": True, "arcs": True, "location": "random", "surprise": "book"}
+EFFECTS = [
+    {"name": "blessed", "rolls": {"hit": 1}, "against": {"hit": -1}},
+    {"name": "armoured", "stats": {"move": 1}, "rolls": {"damage": 1}},
+]
 
 
-def encounter(ruleset, combatants, hp=20):
-    sheet = {"personal": PERSONAL, "gurps": GURPS}[ruleset]
-    sides = (
-        sheet.format(name=name, pc=pc, count=combatants // 2, hp=hp)
-        for name, pc in (("Hero", "true"), ("Foe", "false"))
-    )
-    return f'title = "Benchmark"\nruleset = "{ruleset}"\n' + "".join(sides)
+def _text(ruleset, combatants, **more):
+    return tomli_w.dumps({"title": "Benchmark", "ruleset": ruleset, **more, "combatant": combatants})
 
 
-def save_session(path, combatants, commands):
+def _two_sides(sheet, combatants):
+    return [{"name": name, "pc": name == "Hero", "count": combatants // 2, **sheet} for name in ("Hero", "Foe")]
+
+
+def encounter(ruleset, combatants):
+    return _text(ruleset, _two_sides(SHEETS[ruleset], combatants))
+
+
+def gurps_on_a_map(combatants):
+    """Every setting is on, and two lines face each other 6 metres apart."""
+    sides = ("Hero", 0, "e"), ("Foe", 6, "w")
+    everyone = [
+        {"name": f"{name} {y}", "pc": name == "Hero", "at": [x, y], "facing": facing, **SHEETS["gurps"]}
+        for name, x, facing in sides
+        for y in range(combatants // 2)
+    ]
+    return _text("gurps", everyone, rules=EVERY_GURPS_SETTING)
+
+
+def gunfight(combatants):
+    """No two foes have the same HP and armour, so the odds on one are of no use for another."""
+    pistol = {"name": "Pistol", "level": 15, "damage": "2d+2 pi", "range": 1800, "rof": 3, "recoil": 2, "ammo": 16}
+    heroes = {"name": "Hero", "pc": True, "count": combatants // 2, "dx": 13, "weapon": [pistol]}
+    foes = [{"name": f"Foe {n}", "hp": 10 + n, "dr": n % 3, "weapon": [pistol]} for n in range(combatants // 2)]
+    return _text("gurps", [heroes, *foes], rules=EVERY_GURPS_SETTING)
+
+
+def save_session(path, ruleset, combatants, commands, *, effects=False):
     """A fight of attacks and ends of turns. Everyone has so many HP that it is still going on."""
-    session = session_from(encounter("personal", combatants, hp=900))
+    sheet = SHEETS[ruleset] | {"hp": 900} | ({"effects": [effect["name"] for effect in EFFECTS]} if effects else {})
+    session = session_from(_text(ruleset, _two_sides(sheet, combatants), effect=EFFECTS if effects else []))
     play_line(session, "start")
     while len(session.history) < commands:
         play_turn(session)
     with Store(path) as store:
         store.save(session)
+    return path
 
 
 def save_campaign(folder, session, evenings):

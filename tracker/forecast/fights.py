@@ -43,7 +43,7 @@ def is_over(fight: AnyFight) -> bool:
     return fight.decided and len(sides_left(fight)) < 2
 
 
-def _play_turn(rules: AnyRuleset, fight: AnyFight, rng: Rng) -> AnyFight:
+def play_turn(rules: AnyRuleset, fight: AnyFight, rng: Rng) -> AnyFight:
     """Play the actor's turn by the policy, without the final `end`. It stops early if a command is refused."""
     for _ in range(turns.most_commands(rules)):
         if fight.active is None or (command := next_command(rules, fight)).verb == "end":
@@ -65,7 +65,7 @@ def play_out(rules: AnyRuleset, fight: AnyFight, seed: int, numbers: range) -> T
         if fight.phase is not Phase.FIGHT:
             fight = play_command(rules, fight, Command("start"), rng)
         first = fight.round
-        while fight.round < first + ROUND_LIMIT and not is_over(fight := _play_turn(rules, fight, rng)):
+        while fight.round < first + ROUND_LIMIT and not is_over(fight := play_turn(rules, fight, rng)):
             ending = effects.under_effects(rules, fight, partial(turns.end, rules), "end", fight.active)
             fight = play_rule(rules, ending, {}, rng)
         tally.wins.update(sides_left(fight) if is_over(fight) else ())
