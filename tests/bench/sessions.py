@@ -11,12 +11,20 @@ from tracker.storage.sessions.store import Store
 
 SHEETS = {
     "personal": {
-        **{"hp": 20, "reaction": 10, "hit": 3, "evade": 3, "guard": 3, "defence": 1},
+        "hp": 20,
+        "reaction": 10,
+        "hit": 3,
+        "evade": 3,
+        "guard": 3,
+        "defence": 1,
         "skills": {"dodge": 1, "guns": 2},
         "weapon": [{"name": "Pistol", "kind": "small-arm", "skill": "guns", "damage": 3}],
     },
     "gurps": {
-        **{"st": 12, "dx": 12, "ht": 11, "dr": 2},
+        "st": 12,
+        "dx": 12,
+        "ht": 11,
+        "dr": 2,
         "skills": {"sword": 13, "shield": 12},
         "shield": {"db": 1},
         "weapon": [{"name": "Sword", "skill": "sword", "damage": "sw+1 cut"}],

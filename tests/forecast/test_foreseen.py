@@ -12,6 +12,11 @@ from tracker.forecast.branches import every_branch
 ENCOUNTER = """
 ruleset = "gurps"
 rules = { criticals = true, knockback = true }
+effect = [
+    { name = "blessed", rolls = { all = 1 }, against = { all = -1 }, stats = { dr = 1 } },
+    { name = "hidden", against = { hit = -2 }, until = "hurt" },
+    { name = "exposed", against = { damage = 2 } },
+]
 
 [[combatant]]
 name = "Ines"
@@ -50,6 +55,8 @@ def odds_both_ways(monkeypatch, script, line):
         ("start; mark 2 unconscious", "attack 2 where=vitals"),
         ("rule criticals=no; start", "attack 2 weapon=pistol shots=3"),
         ("rule criticals=no; start", "attack 2 weapon=pistol shots=2 where=right-hand"),
+        ("start", "attack 2 weapon=pistol shots=2 where=left-foot defence=none"),
+        ("start; mark 1 blessed; mark 2 hidden", "attack 2 where=face defence=dodge"),
     ],
 )
 def test_the_short_cut_is_exact(monkeypatch, script, line):
@@ -64,6 +71,13 @@ def test_the_short_cut_is_exact(monkeypatch, script, line):
 )
 def test_a_typed_roll_still_counts(monkeypatch, script, line):
     short, quick, slow = odds_both_ways(monkeypatch, script, line)
+    assert not short
+    assert quick == slow
+
+
+@pytest.mark.parametrize("effect", ["blessed", "exposed"])
+def test_an_effect_on_the_later_rolls_still_counts(monkeypatch, effect):
+    short, quick, slow = odds_both_ways(monkeypatch, f"start; mark 2 {effect}", "attack 2 defence=dodge")
     assert not short
     assert quick == slow
 

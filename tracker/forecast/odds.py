@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
+from math import lcm
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -56,6 +57,7 @@ class _Foreseen(Struct):
 
     fates: Mapping[Fate, int]
     hp_before: int
+    landed: bool
     chance: Fraction = Fraction()
 
 
@@ -104,7 +106,7 @@ def _added_up(
             fates, rolled = (yield from foresee()), True
             same = next((each for each in foreseen if each.fates is fates), None)
             if same is None:
-                foreseen.append(same := _Foreseen(fates, fight.combatants[id].hp_now))
+                foreseen.append(same := _Foreseen(fates, fight.combatants[id].hp_now, not branch.failures))
             same.chance += branch.weight
         elif branch:
             rolled = rolled or branch.weight != 1 or bool(branch.failures)
@@ -116,10 +118,16 @@ def _added_up(
             whole[worked, any(down), any(disabled), sum(lost)] += branch.weight
         yield None
 
-    for group in foreseen:
-        share = group.chance / sum(group.fates.values())
+    # From here on the weights are whole numbers, since a burst has thousands and fractions are slow to add up.
+    shares = [group.chance / sum(group.fates.values()) for group in foreseen]
+    tables = whole, *each.values()
+    scale = lcm(*(weight.denominator for weight in chain(shares, *(table.values() for table in tables))))
+    for table in tables:
+        table.update({result: int(weight * scale) for result, weight in table.items()})
+    for group, share in zip(foreseen, shares, strict=True):
+        times = int(share * scale)
         for fate, weight in group.fates.items():
-            whole[True, fate.down, fate.disabled, max(0, group.hp_before - fate.hp_now)] += share * weight
+            whole[group.landed, fate.down, fate.disabled, max(0, group.hp_before - fate.hp_now)] += times * weight
         yield None
 
     def odds_from(weights: ResultWeights) -> Odds:
@@ -131,14 +139,13 @@ def _added_up(
 
 
 def _odds_from(weights: ResultWeights, rolled: bool, exact: bool) -> Odds:
-    every, success, down, disabled = Fraction(sum(weights.values())), Fraction(), Fraction(), Fraction()
-    damage: dict[int, Fraction] = {}
-    for (worked, fell, hampered, lost), weight in weights.items():
-        disabled += weight / every if hampered else 0
-        success += weight / every if worked else 0
-        down += weight / every if fell else 0
-        damage[lost] = damage.get(lost, 0) + weight / every
-    return Odds(success, down, dict(sorted(damage.items())), rolled, exact, disabled=disabled)
+    every = sum(weights.values())
+    success, down, disabled = (Fraction(sum(n for result, n in weights.items() if result[i]), every) for i in range(3))
+    losses = defaultdict[int, Fraction | int](int)
+    for (*_, lost), weight in weights.items():
+        losses[lost] += weight
+    damage = {lost: Fraction(losses[lost], every) for lost in sorted(losses)}
+    return Odds(success, down, damage, rolled, exact, disabled=disabled)
 
 
 def _result(fight: AnyFight, branch: Branch, id: str, disabling: set[str]) -> Result:

@@ -9,8 +9,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.engine import turns
+from tracker.engine import effects, turns
 from tracker.engine.events import FAILED, remark
+from tracker.engine.house.declared import ALL
 from tracker.engine.message import say
 from tracker.engine.questions import Chances, Choice, Fate, Foreseen, Resolution, Step, options
 from tracker.engine.rolls import Counted, counting_down, with_steps_changed
@@ -26,11 +27,12 @@ from tracker.rules.gurps.damage import DamageFormula
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.anatomy import Location
 from tracker.rules.gurps.success_rolls import roll
-from tracker.rules.gurps.wounds.blows import Blow, land, locate, roll_harm, wound_from
+from tracker.rules.gurps.wounds.blows import Blow, land, locate
 from tracker.rules.gurps.wounds.criticals import GREATEST, NOTHING_MORE, Critical, roll_critical
-from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, Wound, keep_concentration
+from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, keep_concentration
 from tracker.rules.gurps.wounds.knockback import keep_footing
-from tracker.rules.gurps.wounds.outlook import Slowly, victim
+from tracker.rules.gurps.wounds.outlook import victim
+from tracker.rules.gurps.wounds.spreads import Slowly
 from tracker.rules.gurps.wounds.wounding import FATIGUE
 
 _ONCE_IT_LANDS = ("location", "side", "critical", "damage", *INJURY_ROLLS, "footing", "fumble")
@@ -111,18 +113,18 @@ def _exchange(
     if how in (Hit.HIT, Hit.ASTRAY):
         fight, hits, attacker_fumbles, defender_fumbles = yield from defending.defend(fight, target, plan, hits)
 
-    if hits:
-        effect, landed = attack.effect, Landed(how, plan.threat.side)
-        if isinstance(effect, WoundingBlow) and effect.can_be_foreseen(fight, target):
-            fates = partial(effect.fates, fight, target.id, landed, hits, defender_fumbles)
-            yield Foreseen(None, 0, 0, fight, target=target.id, rolls=_ONCE_IT_LANDS, fates=fates)
-        if hits > 1 and isinstance(effect, WoundingBlow) and effect.blow.formula.type != FATIGUE:
-            yield _SEVERAL_HITS
-        fight = yield from effect(fight, fight.combatants[target.id], landed)
-    else:
+    effect, landed = attack.effect, Landed(how, plan.threat.side)
+    if not hits:
         if attack.judge.explosive and not wide_by:
             yield remark("result", target.id, what=say("result.blast-elsewhere"))
         yield FAILED
+    if (hits or attacker_fumbles) and isinstance(effect, WoundingBlow) and effect.can_be_foreseen(fight, target):
+        fates = partial(effect.fates, fight, target.id, landed, hits, defender_fumbles)
+        yield Foreseen(None, 0, 0, fight, target=target.id, rolls=_ONCE_IT_LANDS, fates=fates)
+    if hits:
+        if hits > 1 and isinstance(effect, WoundingBlow) and effect.blow.formula.type != FATIGUE:
+            yield _SEVERAL_HITS
+        fight = yield from effect(fight, fight.combatants[target.id], landed)
     if attack.means.kick and how in (Hit.MISS, Hit.FUMBLE):
         fight = yield from keep_footing(fight, fight.actor, value(actor, "dx"))
     if attacker_fumbles:
@@ -186,25 +188,28 @@ class WoundingBlow(Struct, frozen=True):
         critical, location = yield from self._place(fight, target, landed)
         return (yield from land(fight, self.blow, target, location, critical, pushes=True))
 
-    def _wound(self, fight: GurpsFight, target: Character, landed: Landed) -> Generator[Step, Any, tuple[int, Wound]]:
-        critical, location = yield from self._place(fight, target, landed)
-        harm = yield from roll_harm(fight, self.blow, target, location, critical)
-        return harm.injury, wound_from(target, location, harm, critical)
-
     def can_be_foreseen(self, fight: GurpsFight, target: Character) -> bool:
-        """The GM's effects and what a weapon inflicts are added outside the rule, so their odds follow every die."""
+        """Not if something outside the rule has a part in what follows: a weapon's `inflicts`, or a GM's effect."""
         actor = fight.actor
-        affected = actor.id in fight.bearers or target.id in fight.bearers
-        return not (affected or self.blow.formula.type == FATIGUE or any(w.inflicts_mark for w in actor.weapons))
+        if self.blow.formula.type == FATIGUE or any(weapon.inflicts_mark for weapon in actor.weapons):
+            return False
+        on_target = effects.borne(fight, target)
+        changed = {key for effect in effects.borne(fight, actor) for key in effect.rolls if key != ALL}
+        changed |= {key for effect in on_target for key in effect.against if key != ALL}
+        changed |= {key for effect in on_target for key in effect.rolls}
+        return changed.isdisjoint((ALL, *_ONCE_IT_LANDS))
 
     def fates(
         self, fight: GurpsFight, id: str, first: Landed, hits: int, fumbles: bool, chances: Chances
     ) -> Slowly[Mapping[Fate, int]]:
         target = fight.combatants[id]
-        each = [first, *[Landed(Hit.HIT, first.side)] * (hits - 1)]
+        if first.how is Hit.GREATEST and fight.rulings.criticals:
+            first = replace(first, how=Hit.CRITICAL)  # The tables treat the two alike.
+        each = [first, *[Landed(Hit.HIT, first.side)] * (hits - 1)][:hits]
         return victim(fight, target).fates(
             chances,
-            [((self, landed), partial(self._wound, fight, target, landed)) for landed in each],
+            self.blow,
+            [((self, landed), partial(self._place, fight, target, landed)) for landed in each],
             (lambda fight, _: fumble(fight, id, target.weapon)) if fumbles else None,
         )
 

@@ -82,17 +82,18 @@ def locate(target: Character, aimed: Location | None, roller: str | None) -> Gen
     return location
 
 
+def injury_judge(blow: Blow, target: Character, location: Location, critical: Critical, pushes: bool = False) -> Injury:
+    wounds = _after_critical(wounding(target, location, blow.formula.type, blow.formula.divisor), critical)
+    return Injury(blow.basic(critical), replace(wounds, knockback_per=damage_per_metre(target)) if pushes else wounds)
+
+
 def roll_harm(
     fight: GurpsFight, blow: Blow, target: Character, location: Location, critical: Critical, *, pushes: bool = False
 ) -> Generator[Step, Any, Harm]:
-    formula, blow = blow.formula, under_effects(fight, blow, target, critical)
-    wounds = _after_critical(wounding(target, location, formula.type, formula.divisor), critical)
-    if pushes and fight.rulings.knockback:
-        wounds = replace(wounds, knockback_per=damage_per_metre(target))
-    name = "fatigue-dealt" if formula.type == FATIGUE else blow.key
-    harm: Harm = yield from roll_damage(
-        blow, Injury(blow.basic(critical), wounds), greatest=critical.greatest, name=name
-    )
+    blow = under_effects(fight, blow, target, critical)
+    judge = injury_judge(blow, target, location, critical, pushes and fight.rulings.knockback)
+    name = "fatigue-dealt" if blow.formula.type == FATIGUE else blow.key
+    harm: Harm = yield from roll_damage(blow, judge, greatest=critical.greatest, name=name)
     return harm
 
 

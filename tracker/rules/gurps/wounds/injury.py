@@ -127,6 +127,13 @@ def _helpless(character: Character) -> Character:
     return replace(unmarked, shock=0, hp_lost=0, extra_shock=0, staggered=False, aim=None, evaluating=None, feint=None)
 
 
+def knockdown_modifier(target: Character, injury: int, wound: Wound) -> int | None:
+    """None if the wound calls for no roll against knockdown."""
+    if 2 * injury > target.hp or wound.major or wound.cripples:
+        return MAJOR_WOUND_TO.get(wound.to, 0)
+    return 0 if wound.to in STUNNING and _points_of_shock(target, injury) else None
+
+
 def injure(fight: GurpsFight, target: Character, injury: int, wound: Wound = _PLAIN) -> Resolution[GurpsFight]:
     if not injury:
         return fight
@@ -149,10 +156,9 @@ def injure(fight: GurpsFight, target: Character, injury: int, wound: Wound = _PL
             if result is Result.FAILURE:
                 hurt = hurt.mark("mortally-wounded")
 
-    major = 2 * injury > hurt.hp or wound.major or wound.cripples
-    if (major or (wound.to in STUNNING and _points_of_shock(hurt, injury))) and not hurt.incapacitated:
+    if (modifier := knockdown_modifier(hurt, injury, wound)) is not None and not hurt.incapacitated:
         pain = trait_bonus(hurt, HIGH_PAIN_THRESHOLD, 3), trait_bonus(hurt, LOW_PAIN_THRESHOLD, -4)
-        place = Modifier(f"location.{wound.to}", MAJOR_WOUND_TO.get(wound.to, 0) if major else 0)
+        place = Modifier(f"location.{wound.to}", modifier)
         down = hurt.marks.get("stunned") == hurt.marks.get("prone") == 0 and hurt.holding is None
         judge = Graded(bad_from=5, critical=True, only_if_bad=down)
         result = yield success_roll("knockdown", hurt, value(hurt, "ht"), *pain, place, judge=judge)

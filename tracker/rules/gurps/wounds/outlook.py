@@ -5,11 +5,9 @@ only once, and the stages are joined up by arithmetic. The result is exact.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Generator, Hashable
 from enum import IntEnum
-from fractions import Fraction
 from functools import partial
-from math import lcm
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,16 +15,18 @@ from msgspec.structs import replace
 
 from tracker.engine import limits
 from tracker.engine.questions import Chances, Fate, Resolution, Step
-from tracker.engine.trials import Trial
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
+from tracker.rules.gurps.sheet.anatomy import Location
+from tracker.rules.gurps.wounds.blows import Blow, injury_judge, roll_harm, wound_from
 from tracker.rules.gurps.wounds.crippling import CRIPPLED
-from tracker.rules.gurps.wounds.injury import Wound, injure
+from tracker.rules.gurps.wounds.criticals import Critical
+from tracker.rules.gurps.wounds.injury import Wound, injure, knockdown_modifier
+from tracker.rules.gurps.wounds.spreads import Slowly, Spread, every_way, mixed
+from tracker.rules.gurps.wounds.wounding import Harm
 
 T = TypeVar("T")
-Slowly = Generator[None, None, T]
-"""Yields now and then, so that the app can handle keys."""
-Wounder = Callable[[], Generator[Step, Any, tuple[int, Wound]]]
-"""A rule that comes to the injury of one hit, and its kind."""
+Placer = Callable[[], Generator[Step, Any, tuple[Critical, Location]]]
+"""A rule that comes to where one hit lands, and what kind of critical it is."""
 
 _DISABLING = ("stunned", *CRIPPLED)
 _MOST_REMEMBERED = 32
@@ -41,47 +41,8 @@ class Plight(IntEnum):
 
 State = tuple[int, Plight]
 """HP, and the worst that has happened."""
-Spread = dict[T, int]
-"""Chances, as whole numbers in proportion. Fractions would be far slower."""
-
-
-def _every_way(chances: Chances, rule: Callable[[], Generator[Step, Any, T]]) -> Iterator[tuple[T, Fraction]]:
-    """For a rule that asks no questions."""
-    scripts: list[tuple[tuple[Hashable, ...], Fraction]] = [((), Fraction(1))]
-    while scripts:
-        (script, chance), steps, taken, answer = scripts.pop(), rule(), 0, None
-        try:
-            while True:
-                step, answer = steps.send(answer), None
-                if isinstance(step, Trial):
-                    if taken == len(script):
-                        (first, its), *others = chances(step)
-                        scripts += [((*script, outcome), chance * other) for outcome, other in others]
-                        script, chance = (*script, first), chance * its
-                    answer, taken = script[taken], taken + 1
-        except StopIteration as stop:
-            yield stop.value, chance
-
-
-def _added_up(ways: Iterator[tuple[T, Fraction]]) -> Slowly[Spread[T]]:
-    found: defaultdict[T, Fraction] = defaultdict(Fraction)
-    for result, chance in ways:
-        found[result] += chance
-        yield
-    whole = lcm(*(chance.denominator for chance in found.values()))
-    return {result: int(chance * whole) for result, chance in found.items()}
-
-
-def _mixed(parts: list[tuple[int, Spread[T]]]) -> Slowly[Spread[T]]:
-    """Each part comes about in proportion to its weight."""
-    totals = [sum(spread.values()) for _, spread in parts]
-    whole, found = lcm(*totals), defaultdict[T, int](int)
-    for (weight, spread), total in zip(parts, totals, strict=True):
-        scale = weight * (whole // total)
-        for result, share in spread.items():
-            found[result] += scale * share
-        yield
-    return found
+Wounds = dict[int, Spread[Wound]]
+"""For each injury, the kinds of wound that come with it. All the weights are in proportion to one another."""
 
 
 class Victim:
@@ -90,6 +51,7 @@ class Victim:
     def __init__(self, fight: GurpsFight, target: Character) -> None:
         self.fight, self.target = fight, target
         self._known: dict[Hashable, Any] = {}
+        self._kinds: dict[Hashable, int] = {}
 
     def _once(self, key: Hashable, work: Callable[[], Slowly[T]]) -> Slowly[T]:
         if key not in self._known:
@@ -107,58 +69,92 @@ class Victim:
         self, chances: Chances, hp: int, down: bool, rule: Callable[[GurpsFight, Character], Resolution[GurpsFight]]
     ) -> Slowly[Spread[State]]:
         target = replace(self.target.mark("unconscious") if down else self.target, hp_now=hp)
-        ways = _every_way(chances, partial(rule, self.fight.put(target), target))
-        return _added_up((self._state_of(after.combatants[target.id]), chance) for after, chance in ways)
+        return every_way(
+            chances,
+            partial(rule, self.fight.put(target), target),
+            lambda after: self._state_of(after.combatants[target.id]),
+        )
 
-    def _wounded(
-        self, chances: Chances, hp: int, down: bool, wounds: Spread[tuple[int, Wound]]
-    ) -> Slowly[Spread[State]]:
+    def _wounds(self, chances: Chances, blow: Blow, placer: Placer) -> Slowly[Wounds]:
+        target, parts = self.target, []
+        for (critical, location), weight in (yield from every_way(chances, placer, lambda place: place)).items():
+            key = blow, injury_judge(blow, target, location, critical), critical.greatest
+            rule = partial(roll_harm, self.fight, blow, target, location, critical)
+            harms: Spread[Harm] = yield from self._once(key, partial(every_way, chances, rule, lambda harm: harm))
+            parts.append(
+                (weight, [((h.injury, wound_from(target, location, h, critical)), n) for h, n in harms.items()])
+            )
+        found: Wounds = defaultdict(dict)
+        for (injury, wound), weight in (yield from mixed(parts)).items():
+            found[injury][wound] = weight
+        return found
+
+    def _plights(
+        self, chances: Chances, hp: int, down: bool, injury: int, wounds: Spread[Wound], passed: Hashable
+    ) -> Slowly[Spread[Plight]]:
+        """Of the wounds that call for the same rolls and are alike in crippling, only one is played."""
         parts = []
-        for (injury, wound), weight in wounds.items():
-            left = max(-limits.NUMBER, hp - injury)
-            # The rolls after a wound depend on HP only by the multiples of the maximum that it is below 0.
-            multiples = max(0, -hp // self.target.hp), max(0, -left // self.target.hp)
+        for wound, weight in wounds.items():
+            cripples = wound.cripples is not None and wound.cripples not in self.target.marks
+            grave = (knockdown_modifier(self.target, injury, wound), cripples) if injury and not down else None
             rule = partial(injure, injury=injury, wound=wound)
-            key = multiples, None if down else (injury, wound)
-            after = yield from self._once(key, partial(self._played, chances, hp, down, rule))
-            parts.append((weight, {(left, plight): share for (_, plight), share in after.items()}))
-        return (yield from _mixed(parts))
+            after = yield from self._once((passed, down, grave), partial(self._played, chances, hp, down, rule))
+            parts.append((weight, [(plight, share) for (_, plight), share in after.items()]))
+        return (yield from mixed(parts))
+
+    def _wounded(self, chances: Chances, hp: int, down: bool, kind: Hashable, wounds: Wounds) -> Slowly[Spread[State]]:
+        """The rolls after a wound depend on HP only by the multiples of the maximum that it is below 0."""
+        parts, before = [], max(0, -hp // self.target.hp)
+        known = self._known.setdefault((kind, before, down, "plights"), {})
+        for injury, each in wounds.items():
+            left = max(-limits.NUMBER, hp - injury)
+            after = -left // self.target.hp if left < 0 else 0
+            if (injury, after) not in known:
+                plights = yield from self._plights(chances, hp, down, injury, each, (before, after))
+                known[injury, after] = sum(each.values()), plights.items()
+            weight, shares = known[injury, after]
+            parts.append((weight, [((left, plight), share) for plight, share in shares]))
+        return (yield from mixed(parts))
 
     def _then(
         self, before: Spread[State], key: Hashable, stage: Callable[[int, bool], Slowly[Spread[State]]]
     ) -> Slowly[Spread[State]]:
         parts = []
-        for (hp, plight), weight in before.items():
-            after, down = {(hp, plight): 1}, plight is Plight.DOWN
-            if plight is not Plight.DEAD:
-                after = yield from self._once((key, hp, down), partial(stage, hp, down))
-            if plight is Plight.DISABLED:
-                worst = defaultdict[State, int](int)
-                for (left, other), share in after.items():
-                    worst[left, max(plight, other)] += share
-                after = worst
-            parts.append((weight, after))
-        return (yield from _mixed(parts))
+        for plight in Plight:
+            ways, down = [], plight is Plight.DOWN
+            for hp, weight in [(hp, weight) for (hp, its), weight in before.items() if its is plight]:
+                after = {(hp, plight): 1}
+                if plight is not Plight.DEAD:
+                    after = yield from self._once((key, hp, down), partial(stage, hp, down))
+                ways.append((weight, after.items()))
+            if ways:
+                worst = [((left, max(plight, other)), n) for (left, other), n in (yield from mixed(ways)).items()]
+                parts.append((sum(weight for weight, _ in ways), worst))
+        return (yield from mixed(parts))
 
     def fates(
         self,
         chances: Chances,
-        hits: list[tuple[Hashable, Wounder]],
+        blow: Blow,
+        hits: list[tuple[Hashable, Placer]],
         fumble: Callable[[GurpsFight, Character], Resolution[GurpsFight]] | None,
     ) -> Slowly[Spread[Fate]]:
         """Each hit comes with a key that tells its kind. A defender's `fumble` follows the first."""
         states, so_far = {self._state_of(self.target): 1}, list[Hashable]()
-        for index, (kind, wounder) in enumerate(hits):
-            wounds = yield from self._once(("wounds", kind), partial(_added_up, _every_way(chances, wounder)))
-            stages = [(kind, partial(self._wounded, chances, wounds=wounds))]
+        for index, (kind, placer) in enumerate(hits):
+            wounds = yield from self._once(("wounds", kind), partial(self._wounds, chances, blow, placer))
+            number = self._kinds.setdefault(kind, len(self._kinds))  # It is much quicker to look up than the kind.
+            stages: list[tuple[Hashable, Any]] = [(number, partial(self._wounded, chances, kind=number, wounds=wounds))]
             stages += [("fumble", partial(self._played, chances, rule=fumble))] if fumble and not index else []
             for key, stage in stages:
                 so_far.append(key)
                 states = yield from self._once(("after", *so_far), partial(self._then, states, key, stage))
-        ends = [
-            (n, {Fate(hp, plight >= Plight.DOWN, plight >= Plight.DISABLED): 1}) for (hp, plight), n in states.items()
-        ]
-        return (yield from self._once(("fates", *so_far), partial(_mixed, ends)))
+        return (yield from self._once(("fates", *so_far), partial(_as_fates, states)))
+
+
+def _as_fates(states: Spread[State]) -> Slowly[Spread[Fate]]:
+    fates = [(Fate(hp, plight >= Plight.DOWN, plight >= Plight.DISABLED), n) for (hp, plight), n in states.items()]
+    return mixed([(1, fates)])
 
 
 _victims: dict[bytes, Victim] = {}
