@@ -187,3 +187,11 @@ def test_a_screen_that_is_covered_is_not_drawn_for_each_key(gm, monkeypatch):
 
 def test_a_list_with_nothing_in_it_says_so(gm):
     assert gm("ambush").press("1E<ctrl+f>zzzz").sees("Nothing matches.")
+
+
+@pytest.mark.parametrize(
+    ("keys", "title", "ruleset"), [("<enter>", "宵宮の神社", "personal"), ("<down><enter>", "雨の峠茶屋", "gurps")]
+)
+def test_in_japanese_the_first_examples_are_japanese_and_one_is_in_each_ruleset(gm, keys, title, ruleset):
+    session = gm(language="ja").press(keys).session
+    assert (session.title, session.rules.name) == (title, ruleset)

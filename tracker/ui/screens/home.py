@@ -38,6 +38,17 @@ from tracker.ui.widgets.lists import MarkedList
 from tracker.ui.widgets.preview import Preview
 
 FIRST_EXAMPLE = {"en": "warehouse", "ja": "jinja"}
+EXAMPLE_LANGUAGE = {"jinja": "ja", "touge": "ja"}
+"""The other examples are in English."""
+
+
+def _examples(language: str) -> list[Path]:
+    """The one for a first fight, then the others in the reader's language, then the rest."""
+
+    def place(path: Path) -> tuple[bool, bool, str]:
+        return path.stem != FIRST_EXAMPLE[language], EXAMPLE_LANGUAGE.get(path.stem, "en") != language, path.stem
+
+    return sorted(home.shipped("saves").glob("*.toml"), key=place)
 
 
 class Item(NamedTuple):
@@ -66,8 +77,7 @@ class HomeScreen(ListScreen[Item]):
             yield Preview()
 
     def refill(self) -> None:
-        first = FIRST_EXAMPLE[self.words.language]
-        examples = sorted(home.shipped("saves").glob("*.toml"), key=lambda path: (path.stem != first, path.stem))
+        examples = _examples(self.words.language)
         self._summaries.clear()
         sessions = [Item(path, at) for at, path in saved.newest_first(with_missing=True) if not campaign_at(path)]
         campaigns = [Item(path, making.played_at(path), True) for path in making.campaigns()]
