@@ -1,5 +1,7 @@
 """House rules in encounters, sessions and the library."""
 
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
@@ -10,16 +12,18 @@ from tracker.engine.message import Refusal
 from tracker.engine.sheets.house_tables import listed
 from tracker.engine.sheets.tables import write_table
 from tracker.history import validity
+from tracker.history.validity import problems as state_problems
 from tracker.importers.any_file import open_file
 from tracker.importers.merging import merge_files
 from tracker.play.dispatch import play_line
 from tracker.play.sheet_sources import SheetSources
 from tracker.play.state_json import state_json
 from tracker.storage import home as folders
-from tracker.storage.encounters import Encounter
+from tracker.storage.encounters import Encounter, read_encounter
 from tracker.storage.errors import BadFile
 from tracker.storage.library import Library
 from tracker.storage.sessions import saved
+from tracker.storage.toml.documents import parse_document
 from tracker.text.wording import Words
 
 SHEET = '[[combatant]]\nname = "Aya"\nhp = 9\ncounters = { mana = 3 }\n'
@@ -190,3 +194,14 @@ def test_reversing_an_entry_that_was_damaged_by_hand_is_refused(line):
     session.history[0] = replace(entry, changes=tuple(replace(change, before="?") for change in entry.changes))
     with pytest.raises(Refusal):
         play_line(session, "reverse 1")
+
+
+def test_a_campaign_or_library_may_check_a_skill_with_a_plus_in_its_name():
+    text = """
+    effect = [{ name = "hacked", ends = "wits+c++" }, { name = "jammed", ends = "[A+B]" }]
+    combatant = [{ name = "Aya", hp = 9, skills = { "C++" = 3 } }]
+    """
+    campaign = read_encounter(parse_document(Path("campaign.toml"), text), library=True)
+    rolled = [campaign.rules.checks.parts(effect.ends.check) for effect in campaign.house.effects.values()]
+    assert rolled == [["wits", "C++"], ["A+B"]]
+    assert not state_problems(campaign.rules, campaign.fight())

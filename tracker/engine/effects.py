@@ -254,7 +254,7 @@ def check_roll(rules: AnyRuleset, fight: AnyFight, key: str, combatant: AnyComba
         Modifier(f"field.{name}", getattr(combatant, name), True)
         if name in rules.checks.numbers
         else Modifier(f"skill.{name}", rules.skill_level(combatant, name), True)
-        for name in (what.split("+") if rules.checks.adds_up else [what])
+        for name in rules.checks.parts(what)
     ]
     return rules.checks.roll(fight, key, combatant, modifiers)
 

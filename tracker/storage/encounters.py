@@ -155,7 +155,7 @@ class _EncounterReader:
         # A sheet that could not be read may be the one with a skill or a counter that the house rules name.
         every_sheet = not (self.library or self.partial) and len(self.problems) == known
         sheets = [*(sheet for *_, sheet in self.sheets), *(newcomer.combatant for newcomer in base.newcomers)]
-        encounter.house = house.house(rules, sheets if every_sheet else None, base.house)
+        encounter.house = house.house(rules, sheets, base.house, any_name=not every_sheet)
         encounter.warnings += near_misses(rules, encounter.house)
         for path, table, who, sheet in [] if self.partial else self.sheets:
             for problem in sheet_problems(rules, encounter.house, sheet):

@@ -13,7 +13,7 @@ from tracker.engine.house.declared import Ability, Effect, HouseRules, Reminder
 from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_tables import KINDS, HouseRule, gathered, in_code_words, listed
-from tracker.engine.sheets.house_words import HouseWords, open_names
+from tracker.engine.sheets.house_words import HouseWords, skills_and_counters
 from tracker.engine.sheets.tables import BadSheet, Path, Problem, place_of, read_table, write_table
 from tracker.engine.state import AnyCombatant
 from tracker.engine.words import fold, match
@@ -69,10 +69,12 @@ class HouseReader:
             cause = because("at", place=place_of(inner), cause=problem.message) if inner else problem.message
             self.add_problem((*path, *inner), cause, _name_in(table) or f"[[{path[0]}]] {int(path[1]) + 1}")
 
-    def house(self, rules: AnyRuleset, sheets: Sequence[AnyCombatant] | None, base: HouseRules) -> HouseRules:
-        """The file's, over those of `base`. With no `sheets`, a skill or a counter may have any name."""
+    def house(
+        self, rules: AnyRuleset, sheets: Sequence[AnyCombatant], base: HouseRules, *, any_name: bool
+    ) -> HouseRules:
+        """The file's rules, over those of `base`. With `any_name`, a skill or a counter need not be on a sheet."""
         own = gathered([*self.unreadable, *(rule for _, _, rule in self.found)])
-        words = HouseWords(rules, own.over(base), sheets)
+        words = HouseWords(rules, own.over(base), sheets, any_name=any_name)
         checked: list[HouseRule] = [*self.unreadable]
         for path, table, rule in self.found:
             try:
@@ -114,7 +116,7 @@ def with_missing_names(rules: AnyRuleset, house: HouseRules, sheets: Sequence[An
         return []
     first, words = sheets[0], HouseWords(rules, house, sheets)
     for rule in (*house.effects.values(), *house.abilities.values()):
-        skills, counters = open_names(rules, rule)
+        skills, counters = skills_and_counters(rules, rule)
         empty = {name: (0, 0) for name in counters if not match(name, words.counters, words.counters)}
         first = replace(first, own_counters=first.own_counters | empty)
         if levels := {name: rules.skill_level(first, name) for name in skills if not match(name, words.skills, {})}:

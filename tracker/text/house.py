@@ -43,9 +43,9 @@ def stat_name(words: Words, key: str) -> str:
 
 def rollable_name(words: Words, rules: AnyRuleset, what: str) -> str:
     """A number of the sheet, a skill, or several joined by `+`."""
-    numbers, adds_up = (rules.checks.numbers, rules.checks.adds_up) if rules.checks else ((), False)
-    names = what.split("+") if adds_up else [what]
-    return "+".join(words(f"field.{name}" if name in numbers else f"skill.{name}") for name in names)
+    if (checks := rules.checks) is None:
+        return what
+    return "+".join(words(checks.name_key(part)) for part in checks.parts(what))
 
 
 def _check(words: Words, rules: AnyRuleset, key: str, check: Check | None) -> str:

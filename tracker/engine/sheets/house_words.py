@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Self
 
+from tracker.engine import limits
 from tracker.engine.effects import SKILLS
 from tracker.engine.fields import Field, Group, Kind, Levels, fields_of, find_field, spellings
 from tracker.engine.house.declared import ALL, HouseRules
 from tracker.engine.message import Refusal, excerpt, say
 from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.state import AnyCombatant
+from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.words import Glossary, match, narrow, unknown
 
 _ALL_WORDS = {ALL: ("すべて", "全て", "全判定")}
@@ -26,11 +28,12 @@ def _takes_stats(kind: Kind) -> bool:
     return type(kind).plus is not Kind.plus
 
 
-def open_names(rules: AnyRuleset, rule: object) -> tuple[list[str], list[str]]:
+def skills_and_counters(rules: AnyRuleset, rule: object) -> tuple[list[str], list[str]]:
     """The skills and the counters that an effect or an ability names, once it is in code words."""
     checks = [check.check for key in ("ends", "check", "resist") if (check := getattr(rule, key, None))]
-    numbers, adds_up = (rules.checks.numbers, rules.checks.adds_up) if rules.checks else ((), False)
-    skills = [name for what in checks for name in (what.split("+") if adds_up else [what]) if name not in numbers]
+    skills = checks
+    if rules.checks:
+        skills = [name for what in checks for name in rules.checks.parts(what) if name not in rules.checks.numbers]
     stats = (key.partition(".") for key in getattr(rule, "stats", ()))
     return [*skills, *(name for head, _, name in stats if head == SKILLS)], list(getattr(rule, "spend", ()))
 
@@ -39,17 +42,27 @@ class HouseWords:
     """Each method gives the code word for a text, or raises `Refusal` with the nearest one."""
 
     def __init__(
-        self, rules: AnyRuleset, house: HouseRules, sheets: Iterable[AnyCombatant] | None, model: object = None
+        self,
+        rules: AnyRuleset,
+        house: HouseRules,
+        sheets: Iterable[AnyCombatant] | None,
+        model: object = None,
+        *,
+        any_name: bool = False,
     ) -> None:
-        """With no `sheets`, as in the library, a skill or a counter may have any name.
+        """A skill or a counter must be on one of the `sheets`, unless there are none or `any_name` is set.
 
         Those that the effect or ability `model` names are taken too.
         """
-        self._more_skills, self._more_counters = open_names(rules, model)
+        self._more_skills, self._more_counters = skills_and_counters(rules, model)
         self.rules, self.house = rules, house
-        self.any_name = sheets is None
+        self.any_name = any_name or sheets is None
         self.sheets = list(sheets or ())
         self.fields = fields_of(rules.combatant_type)
+
+    @classmethod
+    def of(cls, rules: AnyRuleset, fight: AnyFight) -> Self:
+        return cls(rules, fight.house, fight.combatants.values())
 
     def _with_glossary(self, words: Iterable[str]) -> Glossary:
         return {word: self.rules.glossary.get(word, ()) for word in words}
@@ -93,17 +106,27 @@ class HouseWords:
     def _fixed_fields(self) -> set[str | None]:
         return {"hp", "hp_now", *(key for c in self.rules.counters for key in (c.key, c.now, c.most, c.refill_to))}
 
-    def _skill_or(self, what: str, text: str, words: Glossary) -> str:
+    def _sheet_name(self, what: str, text: str, words: Glossary) -> str:
+        """For what sheets are free to name: a skill or a counter."""
         return match(text, words, words) or (text.strip() if self.any_name else _code_word(what, text, words))
 
     def check(self, text: str) -> str:
+        """What a check rolls: one number or skill, or several joined by `+` where the ruleset adds them up."""
         if (checks := self.rules.checks) is None:
             raise Refusal("no-checks", ruleset=self.rules.name)
-        if "+" not in narrow(text) or (not checks.adds_up and match(text, self.rollable, self.rollable)):
-            return self._skill_or("rollable", text, self.rollable)
+        if "+" not in narrow(text):
+            return checks.joined([self._sheet_name("rollable", text, self.rollable)])
         if not checks.adds_up:
-            raise Refusal("check-one-thing", value=excerpt(text))
-        return "+".join(self._skill_or("rollable", part, self.rollable) for part in narrow(text).split("+"))
+            if (name := match(text, self.rollable, self.rollable)) is None:
+                raise Refusal("check-one-thing", value=excerpt(text))
+            return name
+        parts, names = checks.parts(narrow(text)), []
+        while parts:  # A skill may have a `+` in its name. The longest name wins.
+            longest = min(len(parts), limits.NAME_LENGTH)
+            count = next((n for n in range(longest, 1, -1) if match("+".join(parts[:n]), self.rollable, {})), 1)
+            names.append(self._sheet_name("rollable", "+".join(parts[:count]), self.rollable))
+            del parts[:count]
+        return checks.joined(names)
 
     def stat(self, text: str) -> str:
         """`evade`, `defence.bullet` or `skills.dodge`. A skill's name alone will do."""
@@ -112,7 +135,7 @@ class HouseWords:
         if field and field.key in self._fixed_fields:
             raise Refusal("stat-fixed", key=field.key)
         if field and dot and field.key == SKILLS:
-            return f"{SKILLS}.{self._skill_or('skill', part, self.skills)}"
+            return f"{SKILLS}.{self._sheet_name('skill', part, self.skills)}"
         if field and dot and isinstance(field.kind, Group):
             inner = spellings(f for f in fields_of(field.kind.struct).values() if _takes_stats(f.kind))
             return f"{field.key}.{_code_word('stat', part, inner)}"
@@ -123,7 +146,7 @@ class HouseWords:
         return _code_word("roll", text, self.roll_keys)
 
     def counter(self, text: str) -> str:
-        return self._skill_or("counter", text, self.counters)
+        return self._sheet_name("counter", text, self.counters)
 
     def damage_type(self, text: str) -> str:
         return _code_word("type", text, self._with_glossary(self.rules.damage_types))

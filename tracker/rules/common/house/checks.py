@@ -6,13 +6,14 @@ from functools import partial
 from tracker.engine.actions import ANY_TIME, Action
 from tracker.engine.effects import SKILLS, check_roll, check_trial
 from tracker.engine.events import FAILED, remark
+from tracker.engine.house.checks import Checks
 from tracker.engine.house.declared import Check
 from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.questions import Number, Option, Resolution, Switch, Target, Text
 from tracker.engine.rolls import for_each_target
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_words import HouseWords
-from tracker.engine.state import AnyCombatant, AnyFight, F
+from tracker.engine.state import AnyCombatant, F
 from tracker.engine.trials import Judge, Roll, Trial, Verdict
 from tracker.rules.common.targets import incapacitated
 
@@ -44,35 +45,30 @@ class AgainstResistance(Judge, frozen=True):
         return self.contest.verdict([dice[0], self.dice], [bonuses[0], self.bonus])
 
 
-def name_of(rules: AnyRuleset, what: str) -> Message:
+def _name_of(checks: Checks, what: str) -> Message:
     """What is rolled, for the log."""
-    assert rules.checks
-    first, *rest = what.split("+", 1) if rules.checks.adds_up else [what]
-    name = say(f"field.{first}" if first in rules.checks.numbers else f"skill.{first}")
-    return say("check.sum", first=name, rest=name_of(rules, rest[0])) if rest else name
+    first, *rest = checks.parts(what)
+    name = say(checks.name_key(first))
+    return say("check.sum", first=name, rest=_name_of(checks, checks.joined(rest))) if rest else name
 
 
-def _words(rules: AnyRuleset, fight: AnyFight) -> HouseWords:
-    return HouseWords(rules, fight.house, fight.combatants.values())
-
-
-def _suggestions(rules: AnyRuleset, words: HouseWords, rollers: Sequence[AnyCombatant]) -> list[Option]:
+def _suggestions(checks: Checks, words: HouseWords, rollers: Sequence[AnyCombatant]) -> list[Option]:
     """The rollers' own skills come first."""
     own = (name for roller in rollers for name in getattr(roller, SKILLS, ()))
-    return [Option(name, name_of(rules, name)) for name in dict.fromkeys((*own, *words.rollable))]
+    return [Option(name, say(checks.name_key(name))) for name in dict.fromkeys((*own, *words.rollable))]
 
 
 def check(rules: AnyRuleset, fight: F) -> Resolution[F]:
     if (checks := rules.checks) is None:
         raise Refusal("no-checks", ruleset=rules.name)
-    words = _words(rules, fight)
+    words = HouseWords.of(rules, fight)
     rollers = yield Target(key="who", fight=fight, bar=incapacitated, several=True, groups=True, groups_on_stage=True)
 
     def bar_opponent(other: AnyCombatant) -> Message | None:
         return because("self") if other in rollers else incapacitated(other)
 
     other = yield Target(key="vs", fight=fight, bar=bar_opponent, optional=True, declared=True, minor=True)
-    suggestions = _suggestions(rules, words, [other] if other else rollers)
+    suggestions = _suggestions(checks, words, [other] if other else rollers)
     alone = None if other else because("needs-key", key="with", other="vs")
     theirs = yield Text(
         key="with", suggestions=suggestions, optional=True, declared=True, barred=alone, label=say("check.with")
@@ -83,15 +79,15 @@ def check(rules: AnyRuleset, fight: F) -> Resolution[F]:
     secret = yield Switch(key="secret", declared=True)
     barred = because("not-both", key="target", other="difficulty") if difficulty else barred
     target = yield Number(key="target", optional=True, declared=True, barred=barred, label=say("check.target"))
-    what = words.check((yield Text(key="skill", suggestions=_suggestions(rules, words, rollers))))
+    what = words.check((yield Text(key="skill", suggestions=_suggestions(checks, words, rollers))))
 
-    yield remark("with", what=name_of(rules, what))
+    yield remark("with", what=_name_of(checks, what))
     if secret:
         yield remark("in-secret")
     resist, met = None, None
     if other:
         theirs = words.check(theirs) if theirs else what
-        yield remark("opposed", other.id, what=name_of(rules, theirs))
+        yield remark("opposed", other.id, what=_name_of(checks, theirs))
         resist = check_roll(rules, fight, "resist", other, theirs)
     if resist and len(rollers) > 1:
         met = AgainstResistance(checks.contest, *(yield Trial("resist", (resist,), Resistance())))
@@ -118,5 +114,5 @@ def actions(rules: AnyRuleset) -> Iterable[Action]:
         phases=ANY_TIME,
         shown=lambda _: rules.checks,
         per_target_keys=("check",),
-        known_names=lambda fight: _words(rules, fight).rollable,
+        known_names=lambda fight: HouseWords.of(rules, fight).rollable,
     )

@@ -24,10 +24,6 @@ def shortage(rules: AnyRuleset, combatant: AnyCombatant, name: str, n: int) -> M
     return None
 
 
-def _words(rules: AnyRuleset, fight: AnyFight) -> HouseWords:
-    return HouseWords(rules, fight.house, fight.combatants.values())
-
-
 def _counter(
     rules: AnyRuleset, fight: AnyFight, targets: Sequence[AnyCombatant], *, optional: bool = False
 ) -> Generator[Step, Any, str | None]:
@@ -35,7 +31,7 @@ def _counter(
     shared = [c.name for c in counters_on(rules, targets[0]) if all(counter_on(rules, t, c.name) for t in targets)]
     suggestions = [Option(name, say(f"counter.{name}")) for name in shared]
     text = yield Text(key="counter", longest=limits.NAME_LENGTH, suggestions=suggestions, optional=optional)
-    name = text and _words(rules, fight).counter(text)
+    name = text and HouseWords.of(rules, fight).counter(text)
     for target in targets:
         if name and (reason := shortage(rules, target, name, 0)):
             raise Refusal(reason)
@@ -77,7 +73,7 @@ def actions(rules: AnyRuleset) -> Iterable[Action]:
         phases=ANY_TIME,
         shown=lambda fight: any(counters_on(rules, combatant) for combatant in fight.combatants.values()),
         seen_only_by_effect=True,
-        known_names=lambda fight: _words(rules, fight).counters,
+        known_names=lambda fight: HouseWords.of(rules, fight).counters,
     )
     yield on_counters("adjust", partial(adjust, rules), args=("targets", "counter", "amount"))
     yield on_counters("refill", partial(refill, rules), args=("targets", "counter"), optional_args=("counter",))

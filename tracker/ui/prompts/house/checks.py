@@ -30,7 +30,7 @@ class SkillPrompt(Asking):
     def __init__(self, context: FightContext) -> None:
         super().__init__(context)
         self.index = 0
-        self._spellings = HouseWords(self.game.rules, self.fight.house, self.fight.combatants.values()).rollable
+        self._spellings = HouseWords.of(self.game.rules, self.fight).rollable
 
     def _name(self, what: str) -> str:
         return rollable_name(self.words, self.game.rules, what)
