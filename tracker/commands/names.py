@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -122,7 +123,8 @@ def assign_words(
         return all(_succeeds(fight.find_all, text) for text in named(reading))
 
     tests: list[Callable[[Reading], bool]]
-    if args[-1] in (*NAMING, AMOUNT):
+    ends_in_any_text = args[-1] not in (*NAMING, AMOUNT)
+    if not ends_in_any_text:
         tests = [
             lambda reading: all(
                 others.fit(text) is Fit.WHOLE for key, text in reading.items() if key in args[:-1] and key not in NAMING
@@ -139,10 +141,44 @@ def assign_words(
     for test in tests:
         if len(readings) > 1:
             readings = list(filter(test, readings)) or readings
+    if len(readings) == 1 and ends_in_any_text and (meant := _without_typo(rules, fight, readings[0], words)):
+        readings.append(meant)
     if len(readings) > 1:
         first, second = (" ".join(f'"{excerpt(text)}"' for text in reading.values()) for reading in readings[-2:])
         raise Refusal("two-readings", first=first, second=second)
     return readings[0]
+
+
+def _without_typo(rules: AnyRuleset, fight: AnyFight, reading: Reading, words: Sequence[Token]) -> Reading | None:
+    """What was meant, if the text after a name starts like the mistyped rest of a longer name.
+
+    `mark Wolf Ledaer prone` would otherwise give Wolf the label "Ledaer prone".
+    """
+    if len(reading) != 2:
+        return None
+    (key, named), (last_key, text) = reading.items()
+    taken = next(n for n, end in enumerate(accumulate(len(word.value) + 1 for word in words), 1) if end > len(named))
+    quoted = not words[taken - 1].runs_into(words[taken])
+    if quoted or key not in NAMING or match(text, (*rules.conditions, *fight.house.effects), rules.glossary):
+        return None
+    *others, short = split_names(named, set(map(fold, _of_combatants(fight))))
+    start, following = fold(short) + "-", text.split()
+    for combatant in fight.combatants.values():
+        if (name := fold(combatant.name)).startswith(start):
+            rest = name.removeprefix(start)
+            count = rest.count("-") + 1
+            if _is_typo(fold(" ".join(following[:count])), rest):
+                meant = {key: ", ".join([*others, combatant.name]), last_key: " ".join(following[count:])}
+                return {key: text for key, text in meant.items() if text}
+    return None
+
+
+def _is_typo(typed: str, word: str) -> bool:
+    """Whether it has the word's letters in another order, or most of them in the same order."""
+    from difflib import SequenceMatcher  # Imported late, since few commands come this far.
+
+    least = 0.75 if word.isascii() else 0.6  # A Japanese word is short, so one wrong character is more of it.
+    return sorted(typed) == sorted(word) or SequenceMatcher(None, typed, word).ratio() >= least
 
 
 def _readings(names: KnownNames, others: KnownNames, args: Sequence[str], words: Sequence[Token]) -> Iterator[Reading]:
