@@ -1,6 +1,10 @@
 """The state, and a command's rolls, as scripts see them in JSON."""
 
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
+
+from msgspec.structs import replace
 
 from tracker.engine import turns
 from tracker.engine.events import Rolled, Throw
@@ -48,7 +52,18 @@ def _combatant(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> d
 def rolls_json(reply: Reply) -> list[dict[str, Any]]:
     """Each roll that a command made, in order. Undo and redo make none."""
     events = (event for _, entry in reply.entries for event in entry.events if reply.how == "done")
-    return [_roll(event, throw) for event in events if isinstance(event, Rolled) for throw in event.throws]
+    trials = [event for event in events if isinstance(event, Rolled)]
+    return [_roll(trial, throw) for n, trial in enumerate(trials) for throw in _throws(trials, n)]
+
+
+def _throws(trials: Sequence[Rolled], place: int) -> Sequence[Throw]:
+    """A hit roll on an area has no result of its own: each target's defence has. It passed if it hit any of them."""
+    trial = trials[place]
+    if trial.name != "hit" or any(throw.passed is not None for throw in trial.throws):
+        return trial.throws
+    defences = list(takewhile(lambda later: later.name == trial.name, trials[place + 1 :]))
+    passed = any(defence.verdict.word == "hit" for defence in defences) if defences else None
+    return [replace(throw, passed=passed) for throw in trial.throws]
 
 
 def _roll(rolled: Rolled, throw: Throw) -> dict[str, Any]:
