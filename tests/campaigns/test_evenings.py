@@ -7,8 +7,10 @@ from tests.support import ROOT, installed, tracker
 from tracker.engine.message import Refusal
 from tracker.play.campaigns import evenings
 from tracker.play.dispatch import play_line
+from tracker.storage.campaigns.making import campaign_from
+from tracker.storage.disk.paths import stamp
 from tracker.storage.errors import BadFile
-from tracker.storage.sessions import saved
+from tracker.storage.sessions import elsewhere, saved
 
 FIRST = """next docks
 start
@@ -190,3 +192,29 @@ def test_a_ruleset_written_for_the_first_release_has_campaigns_too(harbour, play
         assert {id: (c.hp_now, c.hp) for id, c in play().session.fight.combatants.items()} == {"ann": (10, 12)}
         with pytest.raises(Refusal, match="no-days"):
             play("rest 1")
+
+
+def test_the_latest_evening_deleted_with_its_backup_is_warned_of_once(harbour):
+    for script in ("note one\nadjourn", "note two"):
+        tracker("run", harbour, "--save", harbour, stdin=script)
+    assert not evenings.problems_at(harbour)
+    for file in (harbour / "evenings").glob("*02.toml*"):
+        file.unlink()
+    assert "02.toml: Evening 2 was played here" in tracker("run", harbour, "--save", harbour).stderr
+    assert not evenings.problems_at(harbour)
+
+
+def test_a_new_campaign_in_a_deleted_ones_folder_misses_no_evening(harbour, play):
+    play("note one\nadjourn")
+    session = play("note two").session
+    elsewhere.remember(harbour / "evenings" / "02.toml")
+    shutil.rmtree(harbour)
+    assert not evenings.problems_at(campaign_from(session, "Harbour", harbour))
+
+
+def test_opening_the_last_played_evening_again_does_not_rewrite_the_list(harbour, play, home):
+    play("note one")
+    elsewhere.remember(harbour / "evenings" / "01.toml")
+    before = stamp(home / "elsewhere.txt")
+    elsewhere.remember(harbour / "evenings" / "01.toml")
+    assert before and stamp(home / "elsewhere.txt") == before

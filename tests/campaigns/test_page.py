@@ -17,7 +17,7 @@ from tracker.storage.campaigns import making
 from tracker.storage.campaigns.carrying import read_campaign
 from tracker.storage.campaigns.house_rules import save_house_rules
 from tracker.storage.errors import BadFile
-from tracker.storage.sessions import saved
+from tracker.storage.sessions import elsewhere, saved
 from tracker.text.situation import situation_lines
 from tracker.text.wording import Words
 
@@ -50,7 +50,7 @@ def test_a_long_session_becomes_the_first_evening():
 
 def test_a_campaign_elsewhere_is_listed_once(harbour, play):
     for _ in range(3):
-        saved.remember(evening_file(harbour, play("adjourn").number))
+        elsewhere.remember(evening_file(harbour, play("adjourn").number))
     assert (making.campaigns(), [path.name for _, path in saved.newest_first()]) == ([harbour.resolve()], ["03.toml"])
 
 

@@ -9,7 +9,7 @@ import pytest
 from tests.support import PROGRAM, ROOT, tracker
 from tracker import rules as rulesets
 from tracker.storage.library import Library
-from tracker.storage.sessions import saved
+from tracker.storage.sessions import elsewhere, saved
 from tracker.storage.sessions.store import Store
 
 WAREHOUSE = ROOT / "saves" / "warehouse.toml"
@@ -76,7 +76,7 @@ def test_the_start_screen_remembers_the_latest_sessions_kept_elsewhere(tmp_path)
     paths = [tmp_path / f"{n}.toml" for n in range(saved.REMEMBERED + 1)]
     for path in (*paths[:-1], paths[0], paths[-1]):
         path.touch()
-        saved.remember(path)
+        elsewhere.remember(path)
     assert {path for _, path in saved.newest_first()} == set(paths) - {paths[1]}
 
 

@@ -19,7 +19,7 @@ from tracker.storage.campaign_folder import campaign_at, is_campaign
 from tracker.storage.disk.paths import same_file
 from tracker.storage.encodings.decoding import script_lines
 from tracker.storage.encounters import Encounter
-from tracker.storage.sessions import saved
+from tracker.storage.sessions import elsewhere
 from tracker.storage.sessions.rescue import RescueCopy
 from tracker.storage.sessions.store import Displaced, Store
 from tracker.text.log import reply_lines
@@ -33,7 +33,7 @@ def run(arguments: Namespace, console: Console) -> int:
         if store:
             if not on_disk:
                 store.save(session)
-            saved.remember(store.path)
+            elsewhere.remember(store.path)
         # Unlike the app, make no roll such as `recover` automatically: each line of a script is one command.
         controller = Controller(
             session, SheetSources(arguments.lang, file.parent, campaign_at(file)), opens_turns=False

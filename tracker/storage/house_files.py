@@ -72,7 +72,7 @@ class HouseReader:
     def house(
         self, rules: AnyRuleset, sheets: Sequence[AnyCombatant], base: HouseRules, *, any_name: bool
     ) -> HouseRules:
-        """The file's rules, over those of `base`. With `any_name`, a skill or a counter need not be on a sheet."""
+        """The file's rules, over those of `base`. With `any_name`, skills and counters need not be on a sheet."""
         own = gathered([*self.unreadable, *(rule for _, _, rule in self.found)])
         words = HouseWords(rules, own.over(base), sheets, any_name=any_name)
         checked: list[HouseRule] = [*self.unreadable]

@@ -1,5 +1,6 @@
 """Opening a campaign to play, which may start a new evening, and checking the evenings before it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -8,9 +9,10 @@ from pathlib import Path
 from tracker.engine.message import Message, because, say
 from tracker.history.session import Session
 from tracker.play.opening import as_session, opened
-from tracker.storage.campaign_folder import Evenings, evening_of, evenings, is_campaign, refuse_if_example
+from tracker.storage.campaign_folder import EVENINGS, Evenings, evening_of, evenings, is_campaign, refuse_if_example
 from tracker.storage.campaigns import carrying
-from tracker.storage.errors import BadFile, bad_file
+from tracker.storage.errors import BadFile, bad_file, located
+from tracker.storage.sessions import elsewhere
 from tracker.storage.sessions.store import Store
 
 
@@ -111,7 +113,19 @@ def not_the_latest(path: Path) -> list[Message]:
 
 def _quick_problems(found: Evenings, but: int | None = None) -> list[Message]:
     suspects = (path for path in found.look_unfinished() if but is None or path != found.file(but))
-    return [*found.problems(), *(problem for path in suspects for problem in _damage(path, whole=False))]
+    damage = (problem for path in suspects for problem in _damage(path, whole=False))
+    return [*found.problems(), *_vanished(found), *damage]
+
+
+def _vanished(found: Evenings) -> list[Message]:
+    """A warning if the latest evening is gone with its backup. Only this computer's own list can show that.
+
+    A GM who has deleted the whole `evenings` folder means to start again.
+    """
+    played, folder = elsewhere.last_evening(found.folder), found.folder / EVENINGS
+    if played <= found.latest or not os.path.isdir(folder):  # noqa: PTH112
+        return []
+    return [located(found.file(played), because("evening-vanished", n=played))]
 
 
 def _damage(path: Path, *, whole: bool) -> list[Message]:

@@ -35,7 +35,7 @@ from tracker.storage.disk.writing import write_atomically, write_new
 from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet, read_encounter, sheet_text, sheets_of
 from tracker.storage.errors import BadFile, bad_file, os_cause
 from tracker.storage.house_files import house_text
-from tracker.storage.sessions import saved
+from tracker.storage.sessions import elsewhere, saved
 from tracker.storage.sessions.session_file import Encoder, is_session
 from tracker.storage.toml.documents import parse_document, read_document
 from tracker.storage.toml.formatting import table_text
@@ -72,6 +72,7 @@ def _new_folder(folder: Path) -> Iterator[Path]:
             (filling := Path(hidden) / folder.name).mkdir()
             yield filling
             filling.rename(folder)
+        elsewhere.forget_campaign(folder)
     except OSError as error:
         raise bad_file(folder, os_cause(error)) from None
 

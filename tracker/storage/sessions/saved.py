@@ -16,20 +16,17 @@ from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.state import FOES
 from tracker.history.session import Session
 from tracker.storage import home
-from tracker.storage.campaign_folder import evening_of
-from tracker.storage.disk.locks import EDIT_WAIT, is_in_use, locked
+from tracker.storage.disk.locks import is_in_use, locked
 from tracker.storage.disk.paths import backup_of, free_name, real
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encodings.decoding import read_bytes
 from tracker.storage.errors import BadFile, bad_file, os_cause
+from tracker.storage.sessions import elsewhere
 from tracker.storage.sessions.log_lines import LOG_HEADER
 from tracker.storage.sessions.originals import move_originals
 from tracker.storage.sessions.session_file import is_session, read_session, read_untouched
 from tracker.storage.sessions.store import Store
 from tracker.storage.toml.documents import file_text, parse_document
-
-REMEMBERED = 20
-"""How many sessions outside the usual folder the start screen lists."""
 
 
 class Summary(Struct, frozen=True):
@@ -65,28 +62,6 @@ def new_path(title: str) -> Path:
     return free_name(home.sessions_folder(), f"{time.strftime('%Y-%m-%d')} {title}", taken=is_in_use)
 
 
-def _elsewhere_list() -> Path:
-    return home.data_folder() / "elsewhere.txt"
-
-
-def _elsewhere() -> list[Path]:
-    try:
-        return [Path(line) for line in _elsewhere_list().read_text(encoding="utf-8").splitlines() if line]
-    except (OSError, ValueError):
-        return []
-
-
-def remember(path: Path) -> None:
-    """Have the start screen list a session that is saved outside the usual folder."""
-    path = real(path)
-    if path.parent != real(home.sessions_folder()):
-        with suppress(BadFile, ValueError), locked(_elsewhere_list(), EDIT_WAIT):
-            # A campaign has one place in the list, or its evenings would push everything else out.
-            others = (p for p in _elsewhere() if p != path and not (evening_of(path) and p.parent == path.parent))
-            paths = [path, *others][:REMEMBERED]
-            write_atomically(_elsewhere_list(), "".join(f"{each}\n" for each in paths).encode())
-
-
 def mark_played(path: Path) -> None:
     with suppress(OSError):
         os.utime(path)
@@ -97,7 +72,11 @@ def newest_first(*, with_missing: bool = False) -> list[tuple[float, Path]]:
     found = []
     with suppress(OSError):
         folder = home.sessions_folder()
-        for path in {*folder.glob("*.toml"), *(p.with_suffix("") for p in folder.glob("*.toml.bak")), *_elsewhere()}:
+        for path in {
+            *folder.glob("*.toml"),
+            *(p.with_suffix("") for p in folder.glob("*.toml.bak")),
+            *elsewhere.paths(),
+        }:
             with suppress(OSError, ValueError):
                 found.append(((backup_of(path) if with_missing and not path.exists() else path).stat().st_mtime, path))
     return sorted(found, reverse=True)

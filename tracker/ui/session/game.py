@@ -21,7 +21,7 @@ from tracker.storage.disk.paths import same_file, stamp
 from tracker.storage.disk.writing import is_read_only
 from tracker.storage.errors import BadFile
 from tracker.storage.library import Library
-from tracker.storage.sessions import saved
+from tracker.storage.sessions import elsewhere, saved
 from tracker.storage.sessions.autosave import Autosave
 from tracker.storage.sessions.store import Store
 from tracker.text.log import summary
@@ -55,7 +55,7 @@ class Game:
         self._upcoming: tuple[AnyFight | None, list[str]] = None, []
         self.situation: Situation | None = None
         """Shown from opening until the first key."""
-        saved.remember(store.path)
+        elsewhere.remember(store.path)
 
     @property
     def fight(self) -> AnyFight:
@@ -182,7 +182,7 @@ class Game:
             raise
         self.autosave.close(saved_elsewhere=True)
         self.autosave = Autosave(store, self.session, lambda: self.state.wake())
-        saved.remember(path)
+        elsewhere.remember(path)
 
     def close(self) -> None:
         if not self.flush():
