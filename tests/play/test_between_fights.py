@@ -4,9 +4,10 @@ import pytest
 
 from tests.support import session_from
 from tracker import rules as rulesets
+from tracker.commands.sheet_commands import clearing_foes
 from tracker.engine.message import Refusal
 from tracker.export.replay import replay_text
-from tracker.play.dispatch import play_line
+from tracker.play.dispatch import play_line, play_together
 from tracker.play.players.public import public
 from tracker.play.sheet_sources import SheetSources
 from tracker.storage.sessions import saved
@@ -192,3 +193,12 @@ def test_every_ruleset_adjourns_and_takes_a_file_that_names_no_ruleset(played, n
     first = f'ruleset = "{name}"\n{sheet.format("Ann")}pc = true\n'
     session = played("next foes.toml\nadjourn", first, foes=sheet.format("Orc"))
     assert (list(session.fight.combatants), session.history[-1].verb) == (["ann", "orc"], "adjourn")
+
+
+def test_clearing_the_foes_keeps_an_ally_on_the_players_own_side():
+    session = session_from("""combatant = [
+        { name = "Aya", pc = true, side = "crew", hp = 9 }, { name = "Dog", side = "crew", hp = 9 },
+        { name = "Thug", hp = 9 },
+    ]""")
+    play_together(session, clearing_foes(session.fight))
+    assert list(session.fight.combatants) == ["aya", "dog"]

@@ -35,7 +35,7 @@ from tracker.engine.sheets.tables import (
     write_sheet,
     write_table,
 )
-from tracker.engine.state import PARTY, UNARMED, AnyCombatant, AnyFight, Rulings
+from tracker.engine.state import UNARMED, AnyCombatant, AnyFight, Rulings
 from tracker.engine.words import arithmetic, fold, slug
 
 
@@ -213,7 +213,8 @@ def ruling_changes(before: Rulings, after: Rulings) -> list[Remark]:
 
 def foes(fight: AnyFight) -> list[str]:
     """The handles of those who are not of the party."""
-    return [c.handle for c in fight.combatants.values() if not c.pc and c.side != PARTY]
+    party = {c.id for c in fight.party}
+    return [c.handle for c in fight.combatants.values() if c.id not in party]
 
 
 def clearing_foes(fight: AnyFight) -> list[Command]:
