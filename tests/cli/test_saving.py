@@ -73,7 +73,7 @@ def test_two_trackers_that_keep_at_once_lose_no_sheet(tmp_path):
 
 
 def test_the_start_screen_remembers_the_latest_sessions_kept_elsewhere(tmp_path):
-    paths = [tmp_path / f"{n}.toml" for n in range(saved.REMEMBERED + 1)]
+    paths = [tmp_path / f"{n}.toml" for n in range(elsewhere.MOST + 1)]
     for path in (*paths[:-1], paths[0], paths[-1]):
         path.touch()
         elsewhere.remember(path)
