@@ -15,7 +15,7 @@ from tracker.engine.fields import Group, Kind, Levels, fields_of
 from tracker.engine.house.declared import ALL, Check, Effect
 from tracker.engine.house.formulas import read_formula
 from tracker.engine.message import Message, Refusal
-from tracker.engine.questions import Resolution, Step
+from tracker.engine.questions import Resolution, Step, Unrolled
 from tracker.engine.rolls import RollContext, with_modifiers, with_steps_changed
 from tracker.engine.ruleset import AnyRuleset, Ruleset
 from tracker.engine.state import AnyCombatant, AnyFight, Bearer, F
@@ -204,6 +204,12 @@ def _under_effects(
     for id, marks in used_up.items():
         after = lift(rules, after, id, *marks) if id in after.combatants else after
     return after
+
+
+def unrolled(fight: AnyFight, trial: Trial) -> Generator[Step, Any, Sequence[Modifier]]:
+    """The modifiers of a one-roll trial whose dice the rule has fixed. Effects count, and are used up, as on a roll."""
+    modifiers: Sequence[Modifier] | None = (yield Unrolled(trial)) if fight.bearers else None
+    return trial.rolls[0].modifiers if modifiers is None else modifiers
 
 
 def inflicting(rules: AnyRuleset, fight: F, attack: Resolution[F]) -> Resolution[F]:

@@ -228,6 +228,15 @@ class Foreseen(Checkpoint, frozen=True, kw_only=True):
     """Returns what may become of the target, with weights in proportion to the chances."""
 
 
-Step = Question | Trial | Remark | Checkpoint
+class Unrolled(Struct, frozen=True):
+    """A trial whose dice a rule has fixed, such as a critical's greatest damage. It comes from `effects.unrolled`.
+
+    `rolls.with_modifiers` answers it with the modifiers that the roll would have had, so no driver ever sees one.
+    """
+
+    trial: Trial
+
+
+Step = Question | Trial | Remark | Checkpoint | Unrolled
 Resolution = Generator[Step, Any, F]
 """A running rule: it yields questions, trials and remarks for the log, and returns the new state."""

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tracker.engine.events import FAILED, Remark
 from tracker.engine.message import Message, Refusal
-from tracker.engine.questions import Checkpoint, Question, Resolution, Step, Target
+from tracker.engine.questions import Checkpoint, Question, Resolution, Step, Target, Unrolled
 from tracker.engine.state import C, F
 from tracker.engine.trials import Modifier, Roll, Trial, target_in
 from tracker.engine.words import Glossary
@@ -194,15 +194,22 @@ def with_modifiers(
         context = RollContext(verb, trial.name, actor, (own,) if own else tuple(targets))
         return replace(roll, modifiers=tuple(modifiers(trial, roll, context)))
 
-    def change(step: Step) -> Step:
-        if isinstance(step, Trial) and not step.modified:
-            return replace(step, rolls=tuple(modified(step, roll) for roll in step.rolls), modified=True)
-        return step
-
-    def note(step: Step, answer: Any) -> None:
-        targets.extend(id for id in targets_named(step, answer) if id not in targets)
-
-    return with_steps_changed(resolution, change, note)
+    answer: Any = None
+    try:
+        while True:
+            step = resolution.send(answer)
+            if isinstance(step, Trial):
+                if not step.modified:
+                    step = replace(step, rolls=tuple(modified(step, roll) for roll in step.rolls), modified=True)
+                answer = yield step
+            elif isinstance(step, Unrolled):
+                answer = modified(step.trial, step.trial.rolls[0]).modifiers
+            else:
+                answer = yield step
+                targets.extend(id for id in targets_named(step, answer) if id not in targets)
+    except StopIteration as stop:
+        fight: F = stop.value
+        return fight
 
 
 def first_refusal(resolution: Resolution[F], answers: Mapping[str, str], glossary: Glossary) -> Message | None:

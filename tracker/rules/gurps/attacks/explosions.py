@@ -24,7 +24,7 @@ from tracker.rules.gurps.attacks.strike import Effect, Landed, critical_of
 from tracker.rules.gurps.damage import DamageFormula, read_damage
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.success_rolls import THREE_DICE, Under, margin, succeeds
-from tracker.rules.gurps.wounds.blows import Blow, land, roll_damage, take, under_effects
+from tracker.rules.gurps.wounds.blows import Blow, land, roll_damage, take
 from tracker.rules.gurps.wounds.criticals import NOTHING_MORE, Critical
 from tracker.rules.gurps.wounds.injury import INJURY_ROLLS, keep_concentration, untouchable
 from tracker.rules.gurps.wounds.locations import random_location
@@ -169,9 +169,7 @@ def explosive_blow(fight: GurpsFight, blow: Blow, target: Character) -> Generato
 
     def effect(fight: GurpsFight, target: Character, landed: Landed) -> Resolution[GurpsFight]:
         critical, _ = yield from critical_of(fight, target, target.torso, landed)
-        damage = yield from roll_damage(
-            under_effects(fight, blow, target, critical), blow.basic(), greatest=critical.greatest
-        )
+        damage = yield from roll_damage(fight, blow, blow.basic(), greatest=critical.greatest)
         around = on_the_map(fight, blow.formula, centre) if centre else {}
         distances = {target.id: 0} | {id: metres for id, metres in around.items() if id != target.id} | near
         return (yield from _explode(fight, Explosion(blow.formula, damage, True, target.id, critical), distances))
@@ -213,7 +211,7 @@ def blast(fight: GurpsFight) -> Resolution[GurpsFight]:
     if thrower := (yield Target(key="by", fight=fight, optional=True, declared=True, minor=True)):
         yield remark("by", thrower.id)
     blow = Blow(thrower.id if thrower else None, formula)
-    damage = yield from roll_damage(blow, blow.basic())
+    damage = yield from roll_damage(fight, blow, blow.basic())
     yield remark("typed-amount", n=damage, type=say(f"type.{formula.type}"))
     return (yield from _explode(fight, Explosion(formula, damage), distances))
 

@@ -70,7 +70,7 @@ def _dent(
     blow = Blow(fight.actor.id, means.in_dice(fight.actor, written, fight.actor.st))
     judge = Injury(blow.basic(), Wounding(written.type, divided(target.weapon.dr, written.divisor)))
     greatest = landed.how is Hit.GREATEST and not fight.rulings.criticals
-    harm = yield from roll_damage(blow, judge, greatest=greatest, name="weapon-damage")
+    harm = yield from roll_damage(fight, blow, judge, greatest=greatest, name="weapon-damage")
     return (yield from damage_weapon(fight, target, harm.injury, UNREADY))
 
 

@@ -48,30 +48,20 @@ class Blow(Struct, frozen=True):
 
 
 def roll_damage(
-    blow: Blow, judge: BasicDamage | Injury, *, greatest: bool = False, name: str = "damage"
+    fight: GurpsFight, blow: Blow, judge: BasicDamage | Injury, *, greatest: bool = False, name: str = "damage"
 ) -> Generator[Step, Any, Any]:
     """The judge's outcome. The greatest damage, and damage with no dice, take no roll. `name` picks the wording."""
     formula = blow.formula
     modifiers = (Modifier("modifier.flat", formula.adds, True), *blow.modifiers)
+    trial = Trial(name, (Roll(blow.key, blow.by, d6(formula.dice), modifiers),), judge)
     if formula.dice and not greatest:
-        return (yield Trial(name, (Roll(blow.key, blow.by, d6(formula.dice), modifiers),), judge))
-    dice, bonuses = [6 * formula.dice], [total(modifiers)]
+        return (yield trial)
+    dice, bonuses = [6 * formula.dice], [total((yield from effects.unrolled(fight, trial)))]
     verdict = judge.verdict(dice, bonuses)
     if verdict.word:
         yield remark("dealt", n=verdict.score) if name == "damage" else remark(name, n=verdict.score)
     yield remark("unrolled", n=dice[0] + bonuses[0], steps=verdict.steps)
     return judge.outcome(dice, bonuses)
-
-
-def under_effects(fight: GurpsFight, blow: Blow, target: Character, critical: Critical) -> Blow:
-    """The engine adds the GM's effects to a roll. Damage that takes no roll needs them added here."""
-    if (blow.formula.dice and not critical.greatest) or blow.by is None:
-        return blow
-    own = [
-        Modifier(f"condition.{e.name}", e.rolls.get(blow.key, 0))
-        for e in effects.borne(fight, fight.combatants[blow.by])
-    ]
-    return replace(blow, modifiers=(*blow.modifiers, *own, *effects.against(fight, target, blow.key)))
 
 
 def locate(target: Character, aimed: Location | None, roller: str | None) -> Generator[Step, Any, Location]:
@@ -90,10 +80,9 @@ def injury_judge(blow: Blow, target: Character, location: Location, critical: Cr
 def roll_harm(
     fight: GurpsFight, blow: Blow, target: Character, location: Location, critical: Critical, *, pushes: bool = False
 ) -> Generator[Step, Any, Harm]:
-    blow = under_effects(fight, blow, target, critical)
     judge = injury_judge(blow, target, location, critical, pushes and fight.rulings.knockback)
     name = "fatigue-dealt" if blow.formula.type == FATIGUE else blow.key
-    harm: Harm = yield from roll_damage(blow, judge, greatest=critical.greatest, name=name)
+    harm: Harm = yield from roll_damage(fight, blow, judge, greatest=critical.greatest, name=name)
     return harm
 
 
