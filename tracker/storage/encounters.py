@@ -20,9 +20,11 @@ from tracker.engine.sheets import joining
 from tracker.engine.sheets.house_tables import KINDS, sheet_problems
 from tracker.engine.sheets.tables import (
     BadSheet,
+    KeyPath,
     NewCombatant,
-    Path,
+    Problem,
     Table,
+    as_spelt,
     is_blank,
     place_of,
     read_sheet,
@@ -35,7 +37,7 @@ from tracker.engine.state import AnyCombatant, AnyFight, Rulings
 from tracker.engine.words import fold, match, slug, unknown
 from tracker.history.session import Session
 from tracker.storage.errors import BadFile, located
-from tracker.storage.house_files import HouseReader, as_spelt, house_text, near_misses, with_missing_names
+from tracker.storage.house_files import HouseReader, house_text, near_misses, with_missing_names
 from tracker.storage.toml.documents import BadToml, Document
 from tracker.storage.toml.formatting import table_text
 from tracker.storage.toml.headers import KEYS, table_word
@@ -107,7 +109,7 @@ class _EncounterReader:
         base: Encounter | None = None,
     ) -> None:
         self.document, self.side, self.library, self.base = document, side, library, base
-        self.sheets: list[tuple[Path, Any, str, AnyCombatant]] = []
+        self.sheets: list[tuple[KeyPath, Any, str, AnyCombatant]] = []
         """Each sheet that could be read, with its path, its table and its name in errors."""
         self.partial = partial
         """Whether unreadable lines were skipped.
@@ -116,7 +118,7 @@ class _EncounterReader:
         """
         self.problems: list[tuple[int, Message]] = []
 
-    def add_problem(self, path: Path, cause: Message, place: str | Message = "") -> None:
+    def add_problem(self, path: KeyPath, cause: Message, place: str | Message = "") -> None:
         if self.partial and cause.key in ("refuse.missing", "refuse.no-combatants"):
             return
         line = self.document.line_of(path)
@@ -160,8 +162,7 @@ class _EncounterReader:
         for path, table, who, sheet in [] if self.partial else self.sheets:
             for problem in sheet_problems(rules, encounter.house, sheet):
                 inner = as_spelt(sheet_fields(rules), table, problem.path)
-                cause = because("at", place=place_of(inner), cause=problem.message) if inner else problem.message
-                self.add_problem((*path, *inner), cause, who)
+                self.add_problem((*path, *inner), Problem(inner, problem.message).placed, who)
         if self.problems:
             raise self.failure(rules.name)
         return encounter
@@ -200,8 +201,7 @@ class _EncounterReader:
                     cause = problem.message
                     if problem.path and (top := match(str(problem.path[-1]), ("title", "ruleset"), KEYS)):
                         cause = because("belongs-at-top", key=top) if "unknown" in cause.key else cause
-                    cause = because("at", place=place_of(problem.path), cause=cause) if problem.path else cause
-                    self.add_problem((key, index, *problem.path), cause, who)
+                    self.add_problem((key, index, *problem.path), Problem(problem.path, cause).placed, who)
                 continue
             newcomers.append(newcomer)
             self.sheets.append(((key, index), table, who, newcomer.combatant))

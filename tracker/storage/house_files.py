@@ -8,27 +8,19 @@ from msgspec.structs import replace
 
 from tracker.engine import limits
 from tracker.engine.effects import SKILLS
-from tracker.engine.fields import Field, fields_of, find_field
+from tracker.engine.fields import fields_of
 from tracker.engine.house.declared import Ability, Effect, HouseRules, Reminder
 from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_tables import KINDS, HouseRule, gathered, in_code_words, listed
 from tracker.engine.sheets.house_words import HouseWords, skills_and_counters
-from tracker.engine.sheets.tables import BadSheet, Path, Problem, place_of, read_table, write_table
+from tracker.engine.sheets.tables import BadSheet, KeyPath, Problem, as_spelt, read_table, write_table
 from tracker.engine.state import AnyCombatant
 from tracker.engine.words import fold, match
 from tracker.storage.toml.formatting import table_text
 
-AddProblem = Callable[[Path, Message, str], None]
+AddProblem = Callable[[KeyPath, Message, str], None]
 """Takes where a problem is in the file, its cause, and the name of the table that has it."""
-
-
-def as_spelt(fields: Mapping[str, Field], table: object, path: Path) -> Path:
-    """A path of code words, with its first key as the table spells it, so that its line can be found."""
-    if not path or not isinstance(table, dict) or path[0] not in fields:
-        return path
-    only = {str(path[0]): fields[str(path[0])]}
-    return next((key for key in table if find_field(only, key)), path[0]), *path[1:]
 
 
 class HouseReader:
@@ -37,7 +29,7 @@ class HouseReader:
     def __init__(self, tables: Mapping[str, tuple[str, Any]], add_problem: AddProblem) -> None:
         """`tables` has, for each kind that is in the file, its key as spelt there and what is under it."""
         self.add_problem = add_problem
-        self.found: list[tuple[Path, Any, HouseRule]] = []
+        self.found: list[tuple[KeyPath, Any, HouseRule]] = []
         self.unreadable: list[Effect | Ability] = []
         """Stand-ins with only a name, so that a sheet that names one is not blamed as well."""
         for kind, (key, raw) in tables.items():
@@ -48,7 +40,7 @@ class HouseReader:
             for index, table in enumerate(rows[: limits.HOUSE_RULES]):
                 self._read(kind, (key, index), table, names)
 
-    def _read(self, kind: str, path: Path, table: Any, names: set[str]) -> None:
+    def _read(self, kind: str, path: KeyPath, table: Any, names: set[str]) -> None:
         try:
             rule = read_table(KINDS[kind], table)
         except BadSheet as bad:
@@ -63,10 +55,10 @@ class HouseReader:
             names.add(fold(rule.name))
         self.found.append((path, table, rule))
 
-    def _report(self, struct: type[HouseRule], path: Path, table: Any, problems: Sequence[Problem]) -> None:
+    def _report(self, struct: type[HouseRule], path: KeyPath, table: Any, problems: Sequence[Problem]) -> None:
         for problem in problems:
             inner = as_spelt(fields_of(struct), table, problem.path)
-            cause = because("at", place=place_of(inner), cause=problem.message) if inner else problem.message
+            cause = Problem(inner, problem.message).placed
             self.add_problem((*path, *inner), cause, _name_in(table) or f"[[{path[0]}]] {int(path[1]) + 1}")
 
     def house(

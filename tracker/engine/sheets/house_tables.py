@@ -10,7 +10,7 @@ from tracker.engine.house.declared import Ability, Check, Consequences, Effect, 
 from tracker.engine.message import Refusal, because, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_words import HouseWords
-from tracker.engine.sheets.tables import BadSheet, Path, Problem, read_table
+from tracker.engine.sheets.tables import BadSheet, KeyPath, Problem, read_table
 from tracker.engine.state import AnyCombatant
 from tracker.engine.words import fold, match, narrow
 
@@ -65,7 +65,7 @@ class _Checker:
         self.words = words
         self.problems: list[Problem] = []
 
-    def word(self, path: Path, read: Callable[[str], str], text: str) -> str:
+    def word(self, path: KeyPath, read: Callable[[str], str], text: str) -> str:
         try:
             return read(text)
         except Refusal as refusal:

@@ -16,18 +16,24 @@ from tracker.engine.words import arithmetic, is_nothing, match, pick, slug
 
 S = TypeVar("S", bound=Struct)
 Table = dict[str, Any]
-Path = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
+"""Where a value is in nested tables, such as `("weapon", 0, "ammo")`."""
 
 COUNT = Field("count", "count", Whole("人数", least=1, most=limits.COMBATANTS), default=1)
 
 
 class Problem(Struct, frozen=True):
-    path: Path
+    path: KeyPath
     """Where it is, by the keys as they were written and by positions in lists."""
     message: Message
 
+    @property
+    def placed(self) -> Message:
+        """The message, with the path in front of it if there is one."""
+        return because("at", place=place_of(self.path), cause=self.message) if self.path else self.message
 
-def place_of(path: Path, of: str = "field") -> Message:
+
+def place_of(path: KeyPath, of: str = "field") -> Message:
     """Where a problem is, as in `weapon.1.kind`. `of` is what the keys name: a `field` or a `ruling`."""
     return say(f"place.{of}", path=".".join(excerpt(part + 1 if isinstance(part, int) else part) for part in path))
 
@@ -36,9 +42,7 @@ class BadSheet(Refusal):
     """All the problems found in a table. Its `message` is the first of them."""
 
     def __init__(self, problems: list[Problem]) -> None:
-        first = problems[0]
-        placed = because("at", place=place_of(first.path), cause=first.message)
-        super().__init__(placed if first.path else first.message)
+        super().__init__(problems[0].placed)
         self.problems = problems
 
 
@@ -70,7 +74,7 @@ class _TableReader:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
 
-    def values(self, fields: Mapping[str, Field], raw: object, path: Path, derived: tuple[str, ...] = ()) -> Table:
+    def values(self, fields: Mapping[str, Field], raw: object, path: KeyPath, derived: tuple[str, ...] = ()) -> Table:
         if not isinstance(raw, dict):
             self.problems.append(Problem(path, because("not-table", value=excerpt(raw))))
             return {}
@@ -97,7 +101,7 @@ class _TableReader:
                 self.problems.append(Problem(path, because("missing", key=field.key)))
         return values
 
-    def value(self, field: Field, raw: object, path: Path) -> Any:
+    def value(self, field: Field, raw: object, path: KeyPath) -> Any:
         kind = field.kind
         if isinstance(kind, Groups):
             tables = items(raw) if isinstance(raw, list) else [raw]
@@ -112,7 +116,7 @@ class _TableReader:
             return kind.struct(**{f.attribute: f.kind.read(raw) for f in fields_of(kind.struct).values()})
         return kind.struct() if Flag().read(raw) else None
 
-    def struct(self, struct: type[S], raw: object, path: Path) -> S | None:
+    def struct(self, struct: type[S], raw: object, path: KeyPath) -> S | None:
         known = len(self.problems)
         values = self.values(fields_of(struct), raw, path)
         return struct(**values) if len(self.problems) == known else None
@@ -162,10 +166,17 @@ def _read(ruleset: AnyRuleset, raw: object) -> NewCombatant:
     return NewCombatant(ruleset.combatant_type(**values), count)
 
 
-def _path_to(key: str, ruleset: AnyRuleset, raw: object) -> Path:
+def as_spelt(fields: Mapping[str, Field], table: object, path: KeyPath) -> KeyPath:
+    """A path of code words, with its first key as the table spells it, so that its line can be found."""
+    if not path or not isinstance(table, dict) or path[0] not in fields:
+        return path
+    only = {str(path[0]): fields[str(path[0])]}
+    return next((key for key in table if find_field(only, key)), path[0]), *path[1:]
+
+
+def _path_to(key: str, ruleset: AnyRuleset, raw: object) -> KeyPath:
     """The path of a field, in the spelling that this table uses for its key."""
-    only = {key: sheet_fields(ruleset)[key]}
-    return (next((k for k in raw if find_field(only, k)), key),) if isinstance(raw, dict) else ()
+    return as_spelt(sheet_fields(ruleset), raw, (key,)) if isinstance(raw, dict) else ()
 
 
 def _split_gauge(ruleset: AnyRuleset, raw: object, current: str, maximum: str) -> object:

@@ -11,7 +11,7 @@ from tracker import rules as rulesets
 from tracker.engine import limits
 from tracker.engine.fields import Field, Group, Groups, Kind, Levels, Whole, fields_of, find_field
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Path, importable, sheet_fields
+from tracker.engine.sheets.tables import KeyPath, importable, sheet_fields
 from tracker.engine.state import Combatant
 from tracker.engine.words import match, narrow
 from tracker.importers.labels.headings import Meaning, meaning, words_of
@@ -21,7 +21,7 @@ _QUOTED = re.compile(r"""=?["“”„](.*)["“”]|['‘’](.*)['‘’]|'([-
 
 
 class SheetPlace(Struct, frozen=True):
-    path: Path
+    path: KeyPath
     """Such as `("hp",)`, `("defence", "bullet")`, `("skills", "judo")`, `("weapon", 0, "ammo")`."""
     kind: Kind
     inferred: bool = False
@@ -110,7 +110,7 @@ def match_labels(rules: AnyRuleset, labels: Sequence[str], unsure: Collection[in
     found = [reader.place_of(label) or reader.inferred(meant) for label, meant in zip(labels, meanings, strict=True)]
     _tell_hp_apart(found, meanings, reader.fields["hp_now"].kind)
 
-    claims_by_path: dict[Path, list[tuple[float, int]]] = {}
+    claims_by_path: dict[KeyPath, list[tuple[float, int]]] = {}
     for i, (place, meant) in enumerate(zip(found, meanings, strict=True)):
         if place:
             claims_by_path.setdefault(place.path, []).append(

@@ -1,10 +1,10 @@
 """From labelled values to one sheet's table. Whatever has no place on the sheet goes to its notes."""
 
 import math
-import pathlib
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,7 +27,7 @@ from tracker.engine.fields import (
 from tracker.engine.files.importing import ImportReport
 from tracker.engine.message import Message, Refusal, because, excerpt
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import BadSheet, Path, Table, read_sheet
+from tracker.engine.sheets.tables import BadSheet, KeyPath, Table, read_sheet
 from tracker.engine.words import arithmetic, fold, is_nothing, narrow
 from tracker.importers.labels.label_report import LabelReport
 from tracker.importers.labels.matching import SheetPlace, unquoted
@@ -60,7 +60,7 @@ class LabelledValue(Struct, frozen=True):
         return text if type(kind) is Name else unquoted(text)
 
     @property
-    def path(self) -> Path:
+    def path(self) -> KeyPath:
         return self.place.path if self.place else ()
 
     @property
@@ -75,7 +75,7 @@ class LabelledValue(Struct, frozen=True):
     def note(self) -> str:
         return f"{self.label.strip()}: {self.text.strip()}" if self.label.strip() else self.text.strip()
 
-    def parts(self) -> list[tuple[Path, str]]:
+    def parts(self) -> list[tuple[KeyPath, str]]:
         """Each path on the sheet that it fills, with the value. HP of `12/20` fills two. Raises `Refusal`."""
         kind, value = self.place.kind if self.place else Notes(), self.value
         if self.rounded is not None:
@@ -98,7 +98,7 @@ class SheetBuilder:
 
     def __init__(self, cells: Sequence[LabelledValue]) -> None:
         self.bad: list[tuple[LabelledValue, Message]] = []
-        self.placed: dict[Path, tuple[LabelledValue, str]] = {}
+        self.placed: dict[KeyPath, tuple[LabelledValue, str]] = {}
         self._folded: dict[tuple[str, ...], str] = {}
         self._notes: list[str] = []
         self._others: list[LabelledValue] = []
@@ -147,7 +147,7 @@ class SheetBuilder:
         """The number that each weapon has among the labels. A weapon whose cells are all empty is skipped."""
         return sorted({path[1] for path in self.placed if path[0] == "weapon"})
 
-    def cells_at(self, path: Path) -> list[LabelledValue]:
+    def cells_at(self, path: KeyPath) -> list[LabelledValue]:
         """The cells that gave what is at a path of the table."""
         if path[:1] == ("weapon",) and len(path) > 1:
             path = ("weapon", self.weapons[int(path[1])], *path[2:])
@@ -201,7 +201,7 @@ def build_sheet(
     rules: AnyRuleset, cells: Sequence[LabelledValue], may_be_note: Callable[[LabelledValue], bool]
 ) -> SheetBuilder:
     """Build a sheet. A value that its field cannot take goes to the notes if `may_be_note` allows it."""
-    trial_report = ImportReport(pathlib.Path())  # The caller reports the warnings, once the sheet is final.
+    trial_report = ImportReport(Path())  # The caller reports the warnings, once the sheet is final.
     while True:
         sheet = SheetBuilder(cells)
         unfit = {id(cell): cause for cell, cause in sheet.bad if may_be_note(cell)}

@@ -7,7 +7,7 @@ from functools import cached_property
 from tracker.engine import limits
 from tracker.engine.letters import letter
 from tracker.engine.message import Message, because, excerpt, say
-from tracker.engine.sheets.tables import BadSheet, Path, Table, sheet_fields
+from tracker.engine.sheets.tables import BadSheet, KeyPath, Table, sheet_fields
 from tracker.engine.words import fold, narrow
 from tracker.importers.choices import MissingColumn
 from tracker.importers.job import ImportJob
@@ -119,7 +119,7 @@ class _Roster:
             place = say("import.cell", row=place, column=letter(column + 1), label=excerpt(self.labels[column], 40))
         self.job.add_problem(cause, row.line, place)
 
-    def column_of(self, path: Path) -> int | None:
+    def column_of(self, path: KeyPath) -> int | None:
         return next((i for i, place in enumerate(self.places) if place and place.path == path), None)
 
     def add_sheet(self, row: Row, sheet: SheetBuilder) -> None:

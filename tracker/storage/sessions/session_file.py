@@ -20,7 +20,7 @@ from tracker.engine.actions import Command
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_tables import KINDS, gathered, listed
-from tracker.engine.sheets.tables import Path as KeyPath
+from tracker.engine.sheets.tables import KeyPath
 from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.words import unknown
 from tracker.history import validity

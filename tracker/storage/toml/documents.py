@@ -8,7 +8,7 @@ import tomli
 
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because, excerpt
-from tracker.engine.sheets.tables import Path as KeyPath
+from tracker.engine.sheets.tables import KeyPath
 from tracker.storage.encodings.decoding import decode_file, read_bytes, tidy
 from tracker.storage.errors import BadFile, bad_file, located
 from tracker.storage.nesting import HUGE_NUMBER, TOO_DEEP, check_structure

@@ -8,7 +8,7 @@ import tomli
 
 from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because, excerpt
-from tracker.engine.sheets.tables import Path
+from tracker.engine.sheets.tables import KeyPath
 from tracker.storage.nesting import TOO_DEEP
 from tracker.storage.toml import tokens as token
 from tracker.storage.toml.headers import LISTS, table_word
@@ -44,15 +44,15 @@ class Outline:
     """Reading stops at the first limit exceeded. Lengths are limited only if `bounded`, since a history can be long."""
 
     def __init__(self, text: str, *, bounded: bool = True) -> None:
-        self.lines: dict[Path, int] = {}
+        self.lines: dict[KeyPath, int] = {}
         self.faults: list[tuple[int, Message]] = []
         self.whole = True
         """False if reading stopped before the end."""
         self._tokens = Tokens(text, bounded=bounded)
-        self._table: Path = ()
-        self._sizes: Counter[Path] = Counter()
-        self._lists: set[Path] = set()
-        self._spellings: dict[tuple[Path, str], str] = {}
+        self._table: KeyPath = ()
+        self._sizes: Counter[KeyPath] = Counter()
+        self._lists: set[KeyPath] = set()
+        self._spellings: dict[tuple[KeyPath, str], str] = {}
         self._spans: list[tuple[int, int, str]] = []
         """Where each statement starts and ends, and its strict form."""
         self.strict = "".join(self._statements())
@@ -89,7 +89,7 @@ class Outline:
                 pieces.append("\n" * max(line - written, 1 if pieces else 0) + piece)
                 written += pieces[-1].count("\n")
 
-    def _note(self, path: Path) -> None:
+    def _note(self, path: KeyPath) -> None:
         if path in self.lines:
             return
         if len(path) > limits.NESTING + 1:
@@ -118,7 +118,7 @@ class Outline:
         if not tokens.take(token.CLOSE_HEADER):
             raise Refusal("toml-header", value=excerpt(tokens.text[start : tokens.at], 40))
         tokens.take(token.CLOSE_HEADER)
-        path: Path = ()
+        path: KeyPath = ()
         for index, typed in enumerate(keys):
             keys[index] = self._spellings.setdefault((path, table_word(typed)), typed)
             path = (*path, keys[index])
@@ -133,7 +133,7 @@ class Outline:
         self._table, name = path, ".".join(map(_key_text, keys))
         return f"[[{name}]]" if listed else f"[{name}]"
 
-    def _pair(self, table: Path, *, inside: bool) -> str:
+    def _pair(self, table: KeyPath, *, inside: bool) -> str:
         tokens = self._tokens
         shown, keys = tokens.rest(), self._keys()
         if not tokens.take(token.EQUALS):
@@ -147,7 +147,7 @@ class Outline:
             self._note((*table, *keys[:length]))
         return f"{'.'.join(map(_key_text, keys))} = {self._value((*table, *keys), inside=inside)}"
 
-    def _value(self, path: Path, *, inside: bool) -> str:
+    def _value(self, path: KeyPath, *, inside: bool) -> str:
         tokens = self._tokens
         if tokens.take(token.OPEN_LIST):
             return f"[{self._items(path, token.CLOSE_LIST)}]"
@@ -155,7 +155,7 @@ class Outline:
             return f"{{{self._items(path, token.CLOSE_TABLE)}}}"
         return tokens.string() or tokens.bare(inside=inside)
 
-    def _items(self, path: Path, closer: re.Pattern[str]) -> str:
+    def _items(self, path: KeyPath, closer: re.Pattern[str]) -> str:
         tokens, items = self._tokens, list[str]()
         unclosed = because("toml-unclosed", bracket="]" if closer is token.CLOSE_LIST else "}")
         more = True

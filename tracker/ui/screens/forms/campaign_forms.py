@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from tracker.engine.house.declared import HouseRules
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Path as FieldPath
-from tracker.engine.sheets.tables import Table, is_blank, read_table, write_table
+from tracker.engine.sheets.tables import KeyPath, Table, is_blank, read_table, write_table
 from tracker.engine.state import Rulings
 from tracker.play.campaigns.overview import party_or_first
 from tracker.storage.campaigns import making
@@ -46,7 +45,7 @@ class _PartyRows(GridRows):
     def sheet(self, row: Table) -> Table:
         return super().sheet(row) | ({"pc": True} if is_blank(row.get("pc")) and not is_empty(row) else {})
 
-    def implied(self, row: Table) -> dict[FieldPath, str]:
+    def implied(self, row: Table) -> dict[KeyPath, str]:
         return super().implied(row) | ({} if is_empty(row) else {("pc",): self._words()("choice.yes")})
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tracker.engine.fields import Field, Flag, Group, Groups, Kind, Name, fields_of
 from tracker.engine.message import Message, Refusal
-from tracker.engine.sheets.tables import BadSheet, Path, Table, is_blank
+from tracker.engine.sheets.tables import BadSheet, KeyPath, Table, is_blank
 from tracker.engine.state import UNARMED_WORDS, Weapon
 from tracker.engine.words import Glossary, fold
 from tracker.text.wording import Words
@@ -15,7 +15,7 @@ _HOUSE_FIELDS |= {"inflicts_mark", "inflicts_rounds", "radius"}
 
 
 class Cell(NamedTuple):
-    path: Path
+    path: KeyPath
     field: Field
 
     @property
@@ -113,7 +113,7 @@ def is_of_house_rules(field: Field) -> bool:
     return field.attribute in _HOUSE_FIELDS
 
 
-def every_cell(fields: Mapping[str, Field], table: Table, path: Path = ()) -> Iterator[Cell]:
+def every_cell(fields: Mapping[str, Field], table: Table, path: KeyPath = ()) -> Iterator[Cell]:
     for key, field in fields.items():
         kind, value = field.kind, table.get(key)
         if isinstance(kind, Groups):
@@ -142,7 +142,7 @@ def matching(sheets: Sequence[Table], text: str) -> list[Table]:
     return sorted(found, key=lambda sheet: f"-{wanted}" not in f"-{fold(sheet['name'])}")
 
 
-def problems_of(read: Callable[[Table], object], table: Table) -> dict[Path, Message]:
+def problems_of(read: Callable[[Table], object], table: Table) -> dict[KeyPath, Message]:
     """Each problem by the path of its cell. One with a missing key is put on the cell that should have it."""
     try:
         read(table)
@@ -157,5 +157,5 @@ def problems_of(read: Callable[[Table], object], table: Table) -> dict[Path, Mes
     return {}
 
 
-def problem_at(problems: Mapping[Path, Message], cell: Cell) -> Message | None:
+def problem_at(problems: Mapping[KeyPath, Message], cell: Cell) -> Message | None:
     return next((message for path, message in problems.items() if path[: len(cell.path)] == cell.path), None)

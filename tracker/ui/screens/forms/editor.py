@@ -15,7 +15,7 @@ from tracker.engine.actions import Command
 from tracker.engine.fields import Field, fields_of
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Path, Table, read_table, write_table
+from tracker.engine.sheets.tables import KeyPath, Table, read_table, write_table
 from tracker.storage.unfinished import Unfinished
 from tracker.ui.content import BLANK, DIM, KEY, cell, fit, join, link, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
@@ -71,7 +71,7 @@ class Editor(Form):
         self._checked: Table | None = None
         self._drawn: dict[int, tuple[object, Content]] = {}
         """A key changes one or two of a sheet's many cells, so the others are remembered."""
-        self.problems: dict[Path, Message] = {}
+        self.problems: dict[KeyPath, Message] = {}
         self.implied: Table = {}
         """What the empty cells came to, the last time that the table was good."""
         self.regions: list[Region] = []

@@ -6,7 +6,7 @@ from itertools import groupby
 from textual.geometry import Region
 
 from tracker.engine.fields import Field, Flag, Group, Groups, Levels, Names, fields_of
-from tracker.engine.sheets.tables import Path, Table
+from tracker.engine.sheets.tables import KeyPath, Table
 from tracker.engine.state import Combatant
 from tracker.text.wording import Words
 from tracker.ui.screens.forms.cells import Cell, is_of_house_rules
@@ -33,7 +33,7 @@ def in_groups(fields: Mapping[str, Field]) -> dict[str, Field]:
     return dict(sorted(fields.items(), key=lambda item: _ORDER.index(_group(item[1]))))
 
 
-def group_of(each: Cell) -> Path | str:
+def group_of(each: Cell) -> KeyPath | str:
     """A table such as a shield or one weapon is a group by itself."""
     return each.path[:-1] or (each.path if isinstance(each.field.kind, Group) else _group(each.field))
 

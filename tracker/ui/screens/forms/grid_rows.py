@@ -12,7 +12,7 @@ from tracker.engine import limits
 from tracker.engine.fields import Group, Whole
 from tracker.engine.message import Message, because
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import Path, Table, is_blank, read_sheet, sheet_fields
+from tracker.engine.sheets.tables import KeyPath, Table, is_blank, read_sheet, sheet_fields
 from tracker.engine.state import AnyCombatant
 from tracker.text.wording import Words
 from tracker.ui.content import KEY, cell, join, text
@@ -28,7 +28,7 @@ def is_empty(value: object) -> bool:
 
 
 class _Reading(NamedTuple):
-    problems: dict[Path, Message]
+    problems: dict[KeyPath, Message]
     combatant: AnyCombatant | None
 
 
@@ -61,13 +61,13 @@ class GridRows:
             self._readings[key] = _Reading(problems, None if problems else read_sheet(self.rules, sheet).combatant)
         return self._readings[key]
 
-    def problems(self, row: Table) -> dict[Path, Message]:
+    def problems(self, row: Table) -> dict[KeyPath, Message]:
         return self._read(row).problems
 
     def combatant(self, row: Table) -> AnyCombatant | None:
         return self._read(row).combatant
 
-    def unseen(self, problems: Mapping[Path, Message]) -> list[Message]:
+    def unseen(self, problems: Mapping[KeyPath, Message]) -> list[Message]:
         """The problems in fields that have no column."""
         return [m for path, m in problems.items() if not any(problem_at({path: m}, each) for each in self.columns)]
 
@@ -89,7 +89,7 @@ class GridRows:
         )
         return next(filter(None, chain(own, others)), None)
 
-    def implied(self, row: Table) -> dict[Path, str]:
+    def implied(self, row: Table) -> dict[KeyPath, str]:
         """What a good row's derived fields and its weapon's name come to while their cells are empty."""
         if (combatant := self.combatant(row)) is None:
             return {}

@@ -8,7 +8,7 @@ from tracker.engine.fields import Field, Flag, Levels, Name, Whole, fields_of
 from tracker.engine.house.kinds import CheckField
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_tables import KINDS
-from tracker.engine.sheets.tables import Path, Table, is_blank
+from tracker.engine.sheets.tables import KeyPath, Table, is_blank
 
 TO, LASTING, KEEP = "to", "lasting", "keep"
 """The cells that are no part of the rule: who gets it now and for how long, and whether the library keeps it."""
@@ -81,5 +81,5 @@ def nested(kind: str, table: Table) -> Table:
     return table
 
 
-def flat_path(path: Path) -> Path:
+def flat_path(path: KeyPath) -> KeyPath:
     return (f"{path[0]}{_DIFFICULTY}",) if path[1:] == ("difficulty",) else path
