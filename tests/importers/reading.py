@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.importers.any_file import open_text
 from tracker.rules.gurps.attacks import defence
 from tracker.rules.gurps.sheet import GurpsFight
-from tracker.storage.encounters import encounter_text, newcomer_sheet
+from tracker.storage.encounter_text import encounter_text, newcomer_sheet
 from tracker.storage.errors import BadFile
 from tracker.text.wording import Words
 

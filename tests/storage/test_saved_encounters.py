@@ -13,7 +13,7 @@ from tracker.engine.message import Refusal
 from tracker.importers.merging import merge_files
 from tracker.play.dispatch import play
 from tracker.play.sheet_sources import SheetSources
-from tracker.storage.encounters import encounter_text, sheets_of
+from tracker.storage.encounter_text import encounter_text, sheets_of
 from tracker.storage.sessions.store import Store
 
 BASES = st.sampled_from(["Thug", "thug", "Ｔｈｕｇ", "Thug A", "Thug-A", "7", "x" * 78])

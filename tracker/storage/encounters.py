@@ -1,19 +1,15 @@
-"""Encounters: the files that a GM types. Playing one never changes it."""
+"""Reading an encounter: a file that a GM types. Playing one never changes it."""
 
 import os
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
 from tracker import rules as rulesets
-from tracker.engine import limits, turns
+from tracker.engine import limits
 from tracker.engine.fields import Name, Notes, fields_of, find_field, scalar
 from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
-from tracker.engine.house.kinds import CUE
-from tracker.engine.letters import lettered, split_letter
 from tracker.engine.message import Message, Refusal, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets import joining
@@ -23,23 +19,20 @@ from tracker.engine.sheets.tables import (
     KeyPath,
     NewCombatant,
     Problem,
-    Table,
     as_spelt,
     is_blank,
     place_of,
     read_sheet,
     read_table,
     sheet_fields,
-    write_sheet,
-    write_table,
 )
 from tracker.engine.state import AnyCombatant, AnyFight, Rulings
-from tracker.engine.words import fold, match, slug, unknown
+from tracker.engine.words import match, slug, unknown
 from tracker.history.session import Session
+from tracker.storage.encounter_text import encounter_text, newcomer_sheet, sheets_of
 from tracker.storage.errors import BadFile, located
-from tracker.storage.house_files import HouseReader, house_text, near_misses, with_missing_names
+from tracker.storage.house_files import HouseReader, near_misses, with_missing_names
 from tracker.storage.toml.documents import BadToml, Document
-from tracker.storage.toml.formatting import table_text
 from tracker.storage.toml.headers import KEYS, table_word
 
 MOST_PROBLEMS = 1_000
@@ -272,47 +265,3 @@ def with_sheet_problems(bad: BadToml, base: Encounter | None = None) -> BadFile:
     except BadFile as every:
         return every
     raise AssertionError("a reader with problems always refuses")
-
-
-def sheet_text(sheet: Table) -> str:
-    return table_text(sheet, "combatant", listed=True)
-
-
-def encounter_text(
-    rules: AnyRuleset,
-    title: str,
-    sheets: Sequence[Table],
-    rulings: Rulings | None = None,
-    notes: str = "",
-    house: HouseRules = NO_HOUSE_RULES,
-) -> str:
-    text = table_text(
-        {key: value for key, value in (("title", title), ("ruleset", rules.name), ("notes", notes)) if value}
-    )
-    if rulings and (changed := write_table(rulings)):
-        text += table_text(changed, "rules")
-    return text + house_text(house) + "".join(map(sheet_text, sheets))
-
-
-def newcomer_sheet(rules: AnyRuleset, newcomer: NewCombatant) -> Table:
-    sheet = write_sheet(rules, newcomer.combatant)
-    return {"name": sheet["name"]} | ({"count": newcomer.count} if newcomer.count > 1 else {}) | sheet
-
-
-def sheets_of(rules: AnyRuleset, fight: AnyFight) -> list[Table]:
-    """Everyone's sheet as it stands. Thug A, B and C, if they are still alike, are one with a `count`."""
-    everyone = turns.finish(rules, fight).combatants.values()
-    sheets = [write_sheet(rules, replace(c, arrival=c.arrival or CUE) if c.offstage else c) for c in everyone]
-    # Use `count` only if it covers every Thug. Otherwise reading it back could give them different letters.
-    bases = Counter(fold(base) for sheet in sheets for base in {sheet["name"], split_letter(sheet["name"])[0]})
-    written: list[Table] = []
-    while sheets:
-        base = split_letter(sheets[0]["name"])[0]
-        count = bases[fold(base)]
-        copies = [sheets[0] | {"name": name} for name in lettered([base] * count)]
-        if count > 1 and sheets[:count] == copies:
-            written.append({"name": base, "count": count} | {k: v for k, v in sheets[0].items() if k != "name"})
-            del sheets[:count]
-        else:
-            written.append(sheets.pop(0))
-    return written

@@ -16,7 +16,8 @@ from tracker.engine.words import fold, match
 from tracker.storage import home
 from tracker.storage.disk.locks import EDIT_WAIT, locked
 from tracker.storage.disk.writing import write_atomically
-from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet, read_encounter
+from tracker.storage.encounter_text import encounter_text, newcomer_sheet
+from tracker.storage.encounters import Encounter, read_encounter
 from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.toml.documents import Document, parse_document, read_document
 from tracker.storage.toml.formatting import table_text

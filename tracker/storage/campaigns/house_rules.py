@@ -20,9 +20,10 @@ from tracker.storage.campaign_folder import CAMPAIGN_FILE, refuse_if_example
 from tracker.storage.campaigns.carrying import read_campaign
 from tracker.storage.disk.locks import EDIT_WAIT, locked
 from tracker.storage.disk.writing import write_atomically
-from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet, read_encounter, sheet_text
+from tracker.storage.encounter_text import encounter_text, newcomer_sheet, rulings_to_name
+from tracker.storage.encounters import Encounter, read_encounter
 from tracker.storage.errors import BadFile
-from tracker.storage.house_files import house_text, rule_text
+from tracker.storage.house_files import rule_text
 from tracker.storage.toml.documents import parse_document, read_document
 from tracker.storage.toml.formatting import table_text, value_text
 from tracker.storage.toml.headers import KEYS
@@ -39,16 +40,11 @@ def save_house_rules(folder: Path, rulings: Rulings, house: HouseRules) -> bool:
     path = folder / CAMPAIGN_FILE
     with locked(path, EDIT_WAIT):
         old = read_campaign(folder)
-        rules, fields, before = old.rules, fields_of(type(rulings)), write_table(old.rulings or rulings, whole=True)
-        # One that goes back to its default stays named, or the last evening's value would be carried on.
-        table = {
-            key: value
-            for key, value in write_table(rulings, whole=True).items()
-            if fields[key].attribute in (old.named_rulings or ()) or value != before.get(key)
-        }
-        text = encounter_text(rules, old.title, [], notes=old.notes) + (table_text(table, "rules") if table else "")
-        text += house_text(replace(house, reminders=old.house.reminders))
-        text += "".join(sheet_text(newcomer_sheet(rules, each)) for each in old.newcomers)
+        # A ruling that goes back to its default stays named, or the last evening's value would be carried on.
+        table = rulings_to_name(rulings, old.rulings or rulings, old.named_rulings or ())
+        sheets = [newcomer_sheet(old.rules, each) for each in old.newcomers]
+        with_reminders = replace(house, reminders=old.house.reminders)
+        text = encounter_text(old.rules, old.title, sheets, table, old.notes, with_reminders)
         wanted, kept = _read(path, text), False
         with suppress(BadFile, TOMLKitError, ValueError):
             edited = _edited(Outline(read_document(path).text).mended(), old, table, wanted.house)

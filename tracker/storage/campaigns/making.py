@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from tracker.commands.next_fight import cleared
 from tracker.engine import turns
-from tracker.engine.fields import Name, fields_of
+from tracker.engine.fields import Name
 from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.message import because
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import NewCombatant, write_table
+from tracker.engine.sheets.tables import NewCombatant, Table
 from tracker.engine.state import Rulings
 from tracker.history.session import Session
 from tracker.storage import home
@@ -32,13 +32,12 @@ from tracker.storage.campaign_folder import (
 from tracker.storage.campaigns.carrying import party_ever, read_campaign
 from tracker.storage.disk.paths import free_name, real, stamp
 from tracker.storage.disk.writing import write_atomically, write_new
-from tracker.storage.encounters import Encounter, encounter_text, newcomer_sheet, read_encounter, sheet_text, sheets_of
+from tracker.storage.encounter_text import encounter_text, newcomer_sheet, rulings_to_name, sheets_of
+from tracker.storage.encounters import Encounter, read_encounter
 from tracker.storage.errors import BadFile, bad_file, os_cause
-from tracker.storage.house_files import house_text
 from tracker.storage.sessions import elsewhere, saved
 from tracker.storage.sessions.session_file import Encoder, is_session
 from tracker.storage.toml.documents import parse_document, read_document
-from tracker.storage.toml.formatting import table_text
 
 
 def campaigns() -> list[Path]:
@@ -146,13 +145,11 @@ def save_prepared(folder: Path, encounter: Encounter, path: Path | None = None) 
     refuse_if_example(folder)
     campaign = read_campaign(folder)
     rules, own = encounter.under(campaign.rules).rules, own_rules(encounter.house, campaign.house)
-    text = encounter_text(rules, encounter.title, [], notes=encounter.notes)
-    if encounter.rulings and (named := encounter.named_rulings) is not None:
-        fields, usual = fields_of(rules.rulings_type), write_table(campaign.rulings or encounter.rulings, whole=True)
-        values = write_table(encounter.rulings, whole=True).items()
-        table = {key: value for key, value in values if fields[key].attribute in named or value != usual.get(key)}
-        text += table_text(table, "rules") if table else ""
-    text += house_text(own) + "".join(sheet_text(newcomer_sheet(rules, each)) for each in encounter.newcomers)
+    rulings: Table = {}
+    if encounter.rulings and encounter.named_rulings is not None:
+        rulings = rulings_to_name(encounter.rulings, campaign.rulings or encounter.rulings, encounter.named_rulings)
+    sheets = [newcomer_sheet(rules, each) for each in encounter.newcomers]
+    text = encounter_text(rules, encounter.title, sheets, rulings, encounter.notes, own)
     if path and (path.suffix.lower() != ".toml" or path.name == CAMPAIGN_FILE or _holds_session(path)):
         path = None  # Another tool's file, or one with a history, is never rewritten as an encounter.
     target = path or free_name(folder, encounter.title, taken=lambda name: name.name == CAMPAIGN_FILE)

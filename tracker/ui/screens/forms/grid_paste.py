@@ -7,7 +7,8 @@ from tracker.engine.sheets.tables import Table
 from tracker.importers.choices import ImportChoices
 from tracker.importers.job import ImportedEncounter
 from tracker.importers.pasted import import_text, roster_tables, split_rows
-from tracker.storage.encounters import Encounter, newcomer_sheet
+from tracker.storage.encounter_text import newcomer_sheet
+from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.text.wording import Words
 from tracker.ui.screens.forms.cells import Cell
