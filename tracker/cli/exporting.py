@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.cli.console import Console
-from tracker.engine.message import Refusal, because
+from tracker.engine.message import because
 from tracker.export.replay import FORMATS, replay_text
 from tracker.history.session import Session
 from tracker.play.campaigns.evenings import last_played_evening, problems_at
 from tracker.play.opening import opened
 from tracker.play.players.started import last_started
-from tracker.storage.campaign_folder import campaign_at, evening_file, evening_of, evenings, is_campaign
+from tracker.storage.campaign_folder import campaign_at, evening_of, evenings, is_campaign
 from tracker.storage.disk.writing import write_new
-from tracker.storage.errors import BadFile, bad_file
+from tracker.storage.errors import bad_file, blaming
 from tracker.storage.sessions import saved
 
 
@@ -22,22 +22,15 @@ def export(arguments: Namespace, console: Console) -> int:
     path = path if arguments.session else campaign_at(path) or path
     console.warn(*problems_at(path))
     if is_campaign(path):
-        number = arguments.evening or last_played_evening(path)
-        if number > (latest := evenings(path).latest):
-            raise bad_file(path, because("no-such-evening", n=number, most=latest))
-        path = evening_file(path, number)
+        path = evenings(path).played_file(arguments.evening or last_played_evening(path))
     elif arguments.evening:
         raise bad_file(path, because("evening-of-session"))
     session, out = opened(path), arguments.output
     if not isinstance(session, Session):
         raise bad_file(path, because("export-of-encounter"))
     format = arguments.format or _format_of(out)
-    try:
+    with blaming(path):
         text = replay_text(session, console.words, format, arguments.players, fight=arguments.fight, path=path)
-    except BadFile:
-        raise
-    except Refusal as refusal:
-        raise bad_file(path, refusal.message) from None
     if out is None:
         console.document(text)
         return 0

@@ -13,7 +13,7 @@ from tracker.history.session import Session
 from tracker.play.campaigns.evenings import problems_at
 from tracker.play.dispatch import play
 from tracker.play.opening import opened
-from tracker.storage.errors import bad_file
+from tracker.storage.errors import blaming
 from tracker.text import forecasts
 
 
@@ -22,15 +22,13 @@ def odds(arguments: Namespace, console: Console) -> int:
     found = opened(arguments.file)
     session = as_session(found, arguments, console)
     words = arguments.command
-    try:
+    with blaming(arguments.file):
         if (command := grammar.parse(session.rules, " ".join(words), session.fight)) is None:
             raise Refusal("no-command")
         action = session.rules.actions[command.verb]
         if not isinstance(found, Session) and Phase.FIGHT in action.phases:
             play(session, Command("start"))
         result = odds_of(session.rules, session.fight, command)
-    except Refusal as refusal:
-        raise bad_file(arguments.file, refusal.message) from None
     if arguments.json:
         console.json(forecasts.odds_json(result, action.damaging))
     else:

@@ -16,7 +16,7 @@ from tracker.play.campaigns.evenings import problems_at
 from tracker.play.campaigns.overview import Party
 from tracker.play.opening import opened
 from tracker.storage.encounters import Encounter
-from tracker.storage.errors import BadFile, bad_file
+from tracker.storage.errors import blaming
 from tracker.text import difficulty, forecasts
 
 _SECOND_OPINION = 250
@@ -26,7 +26,7 @@ _SECOND_OPINION = 250
 def sim(arguments: Namespace, console: Console) -> int:
     if arguments.most and not arguments.vary:
         arguments.parser.error(console.words("option.most-needs-vary"))
-    try:
+    with blaming(arguments.file):
         if not (arguments.party or arguments.vary):
             session = session_of(arguments.file, arguments, console)
             _one(session.rules, session.fight, session.seed, arguments, console)
@@ -39,10 +39,6 @@ def sim(arguments: Namespace, console: Console) -> int:
             _varied(encounter, staged, seed, arguments, console)
         else:
             _one(encounter.rules, staged(encounter), seed, arguments, console)
-    except BadFile:
-        raise
-    except Refusal as refusal:
-        raise bad_file(arguments.file, refusal.message) from None
     return 0
 
 

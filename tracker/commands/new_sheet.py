@@ -49,7 +49,7 @@ def _with_counters(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> t
     for now, most in rules.gauges:
         values[now] = max(-limits.NUMBER, getattr(new, most) - (getattr(old, most) - getattr(old, now)))
     for counter in rules.counters:
-        if (now := counter.now or counter.key) in values:
+        if (now := counter.field) in values:
             continue
         full = counter.most or counter.refill_to
         was, will_be = (getattr(each, full) if full else None for each in (old, new))

@@ -19,7 +19,7 @@ Label = Message | str
 
 
 def sheet_changes(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> Iterator[Remark]:
-    skipped = {*_LOGGED_AS_EFFECTS, *(counter.now or counter.key for counter in rules.all_counters)}
+    skipped = {*_LOGGED_AS_EFFECTS, *(counter.field for counter in rules.all_counters)}
     for key, field in fields_of(type(new)).items():
         if key not in skipped:
             label = say("field.hp-most" if key == "hp" else f"field.{key}")

@@ -74,6 +74,11 @@ class Counter(Struct, frozen=True):
     refill_to: str | None = None
     """For a counter with no maximum, the field with the value to which `refill` raises it."""
 
+    @property
+    def field(self) -> str:
+        """The sheet's field that holds its current value."""
+        return self.now or self.key
+
 
 Migration = Callable[[dict[str, Any]], None]
 """Changes a stored session, given as plain tables, from one version of a ruleset to the next."""
@@ -333,11 +338,11 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
     def counters_of(self, combatant: C) -> dict[str, int]:
         if not self.counters:
             return {counter.key: self.points(combatant) for counter in self.all_counters}
-        return {counter.key: getattr(combatant, counter.now or counter.key) for counter in self.counters}
+        return {counter.key: getattr(combatant, counter.field) for counter in self.counters}
 
     def set_counter(self, fight: F, combatant: C, counter: Counter, value: int) -> F:
         """Give a declared counter a new value, with all that follows from that without a roll."""
-        return self.settle(fight, combatant, replace(combatant, **{counter.now or counter.key: value}))
+        return self.settle(fight, combatant, replace(combatant, **{counter.field: value}))
 
     def inconsistency(self, fight: F) -> Message | None:
         """Check the ruleset's own fields in a state that was loaded or restored. Returns the problem, or None."""

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from tracker.engine import limits
 from tracker.engine.house.declared import HouseRules
-from tracker.engine.message import because, say
+from tracker.engine.message import because
 from tracker.engine.ruleset import AnyRuleset, Lasts
-from tracker.engine.sheets.house_tables import in_code_words, listed, sheet_problems
+from tracker.engine.sheets.house_tables import in_code_words, listed, sheet_problems, too_many
 from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.sheets.tables import BadSheet, Problem, read_table, rewrite, whole_sheet, write_table
 from tracker.engine.state import AnyFight, PausedTurn, Phase
@@ -71,7 +71,7 @@ def _house(rules: AnyRuleset, house: HouseRules) -> list[Problem]:
             found.append(Problem((), because("state", field=f"{kind}.name")))
     for kind, every in listed(house).items():
         if len(every) > limits.HOUSE_RULES:
-            return [Problem((), because("too-many-rules", what=say(f"what.{kind}"), most=limits.HOUSE_RULES))]
+            return [Problem((), too_many(kind))]
         for index, rule in enumerate(every):
             try:
                 if in_code_words(words, read_table(type(rule), write_table(rule))) != rule:

@@ -14,7 +14,7 @@ from tracker.storage.encounters import Encounter, read_encounter, with_sheet_pro
 from tracker.storage.errors import bad_file
 from tracker.storage.sessions.session_file import is_session, read_session, read_untouched
 from tracker.storage.toml.documents import BadToml, file_text, parse_document
-from tracker.storage.toml.headers import is_session_text, starts_as_toml
+from tracker.storage.toml.headers import starts_as_session, starts_as_toml
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -37,7 +37,7 @@ def open_file(
     if session := read_untouched(path, data):
         return session
     if base is None and path.name != CAMPAIGN_FILE and os.path.isfile(path.parent / CAMPAIGN_FILE):  # noqa: PTH113
-        base = None if is_session_text(data[:200].decode("latin-1")) else read_campaign(path.parent)
+        base = None if starts_as_session(data) else read_campaign(path.parent)
     ruleset = ruleset or (base.rules.name if base else None)
     if data.startswith(_OLD_EXCEL):
         raise bad_file(path, because("workbook"))

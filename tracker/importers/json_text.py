@@ -11,7 +11,7 @@ from tracker.storage.errors import bad_file
 from tracker.storage.nesting import DIGITS, TOO_DEEP, TOO_MANY_VALUES, VALUES, check_structure
 
 _BETWEEN = re.compile(r"[\s,]*")
-_CHARACTER = re.compile(r'"kind"\s*:\s*"character"')
+CCFOLIA_PIECE = re.compile(r'"kind"\s*:\s*"character"')
 
 
 def _whole(digits: str) -> int | str:
@@ -20,7 +20,7 @@ def _whole(digits: str) -> int | str:
 
 def read_json(path: Path, text: str) -> list[Any]:
     """The items of a list, or else each value in the text, since people paste one after another."""
-    if any(count == limits.COMBATANTS for count, _ in enumerate(_CHARACTER.finditer(text))):
+    if any(count == limits.COMBATANTS for count, _ in enumerate(CCFOLIA_PIECE.finditer(text))):
         raise bad_file(path, limits.TOO_MANY)
     if text.count(",") + text.count("{") > VALUES:
         raise bad_file(path, TOO_MANY_VALUES)

@@ -18,7 +18,6 @@ from tracker.storage.toml.headers import table_word
 Reader = Callable[[ImportJob, str], Encounter]
 
 _JSON = re.compile(r"""\s*+(?:(?:\[\s*+)?\{\s*+(?:["'“”}]|\Z)|\[\s*+\]\s*+\Z|(?:\[\s*+){3})""")
-_CCFOLIA = r'"kind"\s*:\s*"character"'
 _XML = re.compile(r"\s*+<(?:[?!]|(?:room|character|template|\w+_list)[\s/>])")
 _TOML_HEADER = re.compile(r"^[^\S\n]*+[\[［「]{2}.{1,80}[\]］」]", re.MULTILINE)
 _TOML_LINE = re.compile(r"^[^\S\n]*+(?:[\[［「]|[^\n,;\t=＝]{1,80}+\t*+[=＝])", re.MULTILINE)
@@ -90,8 +89,10 @@ def looks_importable(text: str) -> bool:
     """Whether pasted text is clearly meant to be imported, even if it turns out to be damaged."""
     importer = importer_for(text)
     if importer is _read_json:
+        from tracker.importers.json_text import CCFOLIA_PIECE
+
         keys = [key for _, each in ruleset_formats.all_importers() for key in each.json_keys]
-        return bool(re.search("|".join([_CCFOLIA, *(rf'"{re.escape(key)}"\s*:' for key in keys)]), text))
+        return bool(re.search("|".join([CCFOLIA_PIECE.pattern, *(rf'"{re.escape(key)}"\s*:' for key in keys)]), text))
     if importer is _read_xml:
         return bool(re.search(r"<(?:room|character)[\s/>]", text))
     if importer is read_roster:  # A header row with nothing below it may be ordinary words.

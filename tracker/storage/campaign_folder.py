@@ -68,6 +68,12 @@ class Evenings(Struct, frozen=True):
     def file(self, number: int) -> Path:
         return evening_file(self.folder, number)
 
+    def played_file(self, number: int) -> Path:
+        """The same, but raises `BadFile` if the campaign has not come that far."""
+        if not 1 <= number <= self.latest:
+            raise bad_file(self.folder, because("no-such-evening", n=number, most=self.latest))
+        return self.file(number)
+
     def problems(self) -> list[Message]:
         """What the names alone show."""
         missing = [f"{n:02}.toml" for n in range(1, self.latest + 1) if n not in self.present]

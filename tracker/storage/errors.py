@@ -3,7 +3,8 @@
 import errno
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -37,6 +38,17 @@ def located(file: Path | str, cause: Message, line: int | None = None, place: st
 
 def bad_file(file: Path | str, cause: Message, line: int | None = None) -> BadFile:
     return BadFile([located(file, cause, line)])
+
+
+@contextmanager
+def blaming(file: Path | str) -> Iterator[None]:
+    """Turn a refusal into a `BadFile` that names this file, unless it names one already."""
+    try:
+        yield
+    except BadFile:
+        raise
+    except Refusal as refusal:
+        raise bad_file(file, refusal.message) from None
 
 
 def os_cause(error: OSError) -> Message:

@@ -12,7 +12,7 @@ from tracker.engine.fields import fields_of
 from tracker.engine.house.declared import Ability, Effect, HouseRules, Reminder
 from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.house_tables import KINDS, HouseRule, gathered, in_code_words, listed
+from tracker.engine.sheets.house_tables import KINDS, HouseRule, gathered, in_code_words, listed, too_many
 from tracker.engine.sheets.house_words import HouseWords, skills_and_counters
 from tracker.engine.sheets.tables import BadSheet, KeyPath, Problem, as_spelt, read_table, write_table
 from tracker.engine.state import AnyCombatant
@@ -35,7 +35,7 @@ class HouseReader:
         for kind, (key, raw) in tables.items():
             rows = raw if isinstance(raw, list) else [raw]
             if len(rows) > limits.HOUSE_RULES:
-                add_problem((key,), because("too-many-rules", what=say(f"what.{kind}"), most=limits.HOUSE_RULES), "")
+                add_problem((key,), too_many(kind), "")
             names: set[str] = set()
             for index, table in enumerate(rows[: limits.HOUSE_RULES]):
                 self._read(kind, (key, index), table, names)

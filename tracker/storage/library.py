@@ -18,7 +18,7 @@ from tracker.storage.disk.locks import EDIT_WAIT, locked
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounter_text import encounter_text, newcomer_sheet
 from tracker.storage.encounters import Encounter, read_encounter
-from tracker.storage.errors import BadFile, bad_file
+from tracker.storage.errors import BadFile, blaming
 from tracker.storage.toml.documents import Document, parse_document, read_document
 from tracker.storage.toml.formatting import table_text
 from tracker.storage.toml.headers import KEYS
@@ -127,10 +127,8 @@ def _replaced(document: Document, texts: Mapping[tuple[str, int], str]) -> str:
 
 
 def for_ruleset(rules: AnyRuleset, path: Path, encounter: Encounter) -> Encounter:
-    try:
+    with blaming(path):
         return encounter.under(rules)
-    except Refusal as refusal:
-        raise bad_file(path, refusal.message) from None
 
 
 def _read(rules: AnyRuleset, path: Path) -> Encounter:

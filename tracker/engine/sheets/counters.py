@@ -20,7 +20,7 @@ class CounterValue(Struct, frozen=True):
 def counters_on(rules: AnyRuleset, combatant: AnyCombatant) -> list[CounterValue]:
     found = []
     for counter in rules.counters:
-        now = getattr(combatant, counter.now or counter.key)
+        now = getattr(combatant, counter.field)
         most = getattr(combatant, counter.most) if counter.most else limits.NUMBER
         full = most if counter.most else getattr(combatant, counter.refill_to) if counter.refill_to else None
         found.append(CounterValue(counter.key, now, most, max(now, full or now)))

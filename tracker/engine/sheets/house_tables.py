@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.engine import limits
 from tracker.engine.house.declared import Ability, Check, Consequences, Effect, HouseRules, Reminder
-from tracker.engine.message import Refusal, because, say
+from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.sheets.tables import BadSheet, KeyPath, Problem, read_table
@@ -51,10 +51,15 @@ def differences(house: HouseRules, other: HouseRules) -> tuple[str, ...]:
     return *effects, *(name for name, ability in house.abilities.items() if theirs.abilities[name] != ability)
 
 
+def too_many(kind: str) -> Message:
+    return because("too-many-rules", what=say(f"what.{kind}"), most=limits.HOUSE_RULES)
+
+
 def within_limits(house: HouseRules) -> HouseRules:
+    """Return the rules, or refuse if there are too many of one kind."""
     for kind, rules in listed(house).items():
         if len(rules) > limits.HOUSE_RULES:
-            raise Refusal("too-many-rules", what=say(f"what.{kind}"), most=limits.HOUSE_RULES)
+            raise Refusal(too_many(kind))
     return house
 
 

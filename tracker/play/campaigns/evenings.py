@@ -27,10 +27,7 @@ class Evening:
 
 def load_evening(folder: Path, number: int, *, whole: bool = False) -> Session:
     """Raises `BadFile`, or `Damaged` if its backup will open."""
-    found = evenings(folder)
-    if not 1 <= number <= found.latest:
-        raise bad_file(folder, because("no-such-evening", n=number, most=found.latest))
-    return _session(found.file(number), whole=whole)
+    return _session(evenings(folder).played_file(number), whole=whole)
 
 
 def _session(path: Path, *, whole: bool = False) -> Session:

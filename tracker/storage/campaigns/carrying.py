@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tracker.commands.edits import with_rules
 from tracker.commands.next_fight import cleared
 from tracker.engine import turns
-from tracker.engine.message import Message, Refusal, say
+from tracker.engine.message import Message, say
 from tracker.engine.sheets import joining
 from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import AnyFight, Phase
@@ -19,7 +19,7 @@ from tracker.history.past import entries_backwards, present
 from tracker.history.session import Session
 from tracker.storage.campaign_folder import CAMPAIGN_FILE
 from tracker.storage.encounters import Encounter, read_encounter
-from tracker.storage.errors import bad_file
+from tracker.storage.errors import blaming
 from tracker.storage.toml.documents import read_document
 
 
@@ -48,14 +48,12 @@ def evening_after(
 ) -> tuple[Session, list[Message]]:
     """The new evening, and what the GM should be told of it. `seen` has the ids that must not join again."""
     rules, known = last.rules, set(seen)
-    try:
+    with blaming(folder / CAMPAIGN_FILE):
         sheets = campaign.under(rules).fight().combatants
         fight = _carried(last, campaign)
         names = {fold(c.name) for c in fight.combatants.values()} | fight.combatants.keys()
         new = [c for id, c in sheets.items() if id not in known and names.isdisjoint((id, fold(c.name)))]
         fight = joining.join(rules, fight, [NewCombatant(sheet) for sheet in new])
-    except Refusal as refusal:
-        raise bad_file(folder / CAMPAIGN_FILE, refusal.message) from None
     seed = zlib.crc32(f"after {last.seed}".encode())
     session = Session(rules, fight, seed, campaign.title, dice=last.dice, totals=last.totals, notes=campaign.notes)
     session.seen = tuple(sorted({*known, *sheets}))

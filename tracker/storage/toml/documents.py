@@ -12,7 +12,7 @@ from tracker.engine.sheets.tables import KeyPath
 from tracker.storage.encodings.decoding import decode_file, read_bytes, tidy
 from tracker.storage.errors import BadFile, bad_file, located
 from tracker.storage.nesting import HUGE_NUMBER, TOO_DEEP, check_structure
-from tracker.storage.toml.headers import has_mixed_headers, is_session_text
+from tracker.storage.toml.headers import has_mixed_headers, is_session_text, starts_as_session
 
 if TYPE_CHECKING:
     from tracker.storage.toml.outline import Outline
@@ -131,7 +131,7 @@ def parse_document(path: Path, text: str) -> Document:
 
 def file_text(path: Path, data: bytes) -> str:
     """A stray byte in a session is damage, not a sign of another encoding. Raises `BadFile`."""
-    return decode_file(path, data, guess=not is_session_text(data[:200].decode("latin-1")))
+    return decode_file(path, data, guess=not starts_as_session(data))
 
 
 def read_document(path: Path) -> Document:

@@ -40,6 +40,11 @@ def is_session_text(text: str) -> bool:
     return bool(_SESSION_START.match(text)) or "\n]\n\n[end]\nentries = " in text[-100:]
 
 
+def starts_as_session(data: bytes) -> bool:
+    """The same, for a file whose encoding is not known yet."""
+    return is_session_text(data[:200].decode("latin-1"))
+
+
 def starts_as_toml(text: str) -> bool:
     found = _FIRST_WORD.match(text)
     return is_session_text(text) or (found is not None and table_word(found[1]) in KEYS)
