@@ -11,7 +11,8 @@ from tracker.engine.actions import ASK
 from tracker.engine.dice import Stream
 from tracker.engine.events import FAILED, Event, Remark, Rolled, Throw
 from tracker.engine.message import Refusal
-from tracker.engine.questions import Checkpoint, Question, Resolution, Target
+from tracker.engine.questions import Checkpoint, Question, Resolution
+from tracker.engine.rolls import targets_named
 from tracker.engine.state import F
 from tracker.engine.trials import Modifier, Roll, Trial, without_target
 from tracker.engine.words import Glossary
@@ -89,7 +90,7 @@ class Driver(Struct):
                 if isinstance(step, Remark) and step.kind != FAILED.kind:
                     self.events.append(step)
                 elif isinstance(step, Checkpoint):
-                    self.targets += [id for id in step.targets if id not in self.targets]
+                    self._note_targets(step)
 
     def ask(self, question: Question) -> Any:
         text = question.given_in(self.answers)
@@ -102,9 +103,12 @@ class Driver(Struct):
         if text is None and not question.declared and self.asks(question):
             raise Open(question, self)
         value = question.answer(text, self.glossary)
-        if isinstance(question, Target):
-            self.targets += question.aimed_at(value)
+        self._note_targets(question, value)
         return value
+
+    def _note_targets(self, step: Question | Checkpoint, answer: object = None) -> None:
+        """One whom only a remark `on` names is left out, since the entry has that remark."""
+        self.targets += [id for id in targets_named(step, answer) if id not in self.targets]
 
     def _trial(self, trial: Trial) -> Any:
         typed = [self._typed(roll) for roll in trial.rolls]

@@ -20,6 +20,7 @@ from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.trials import Roll, plain_key, target_in, without_target
 from tracker.engine.words import match, narrow
 from tracker.history import changes
+from tracker.history.recording import play_rule
 from tracker.history.session import Reply, Session
 
 AGAIN = "again"
@@ -90,7 +91,7 @@ def amend(session: Session, command: Command, driver: Driver) -> Reply:
     events = list(entry.events)
     for id in charged:
         paid = _charged(session, after, id)
-        events += changes.effects(session.rules, after, paid)
+        events += changes.as_remarks(session.rules, after, paid)
         after = paid
     passed = _with_turns_passed(session, after, number, events)
     if passed is not after and passed.active not in (None, session.fight.active):
@@ -120,7 +121,7 @@ def _with_turns_passed(session: Session, fight: AnyFight, number: int, events: l
             driver = Driver(rules.glossary, Stream(session.seed, n - 1), choices, kept=entry.answers)
             with suppress(Refusal):  # Refused if the new outcome forces a roll before the turn can end.
                 before, fight = fight, driver.run(turns.resolve(rules, fight, Command("end", forced=entry.forced)))
-                events += _news(entry, [*driver.events, *changes.effects(rules, before, fight)], fight)
+                events += _news(entry, [*driver.events, *changes.as_remarks(rules, before, fight)], fight)
     return fight
 
 
@@ -146,6 +147,7 @@ def _hp_lost(events: Iterable[Event]) -> dict[str | None, int]:
 
 
 def _replay(session: Session, number: int, last: Entry, given: dict[str, str], asks: Asks) -> tuple[Entry, AnyFight]:
+    """Play an entry again from the state before it. `last` is its latest version, and `given` has the new answers."""
     rules, action, before = session.rules, session.rules.actions[last.verb], session.before(number)
     given = grammar.with_code_words(rules, before, action, given)
     kept = {key: text for key, text in last.answers.items() if action.is_roll(key)}
@@ -167,19 +169,13 @@ def _replay(session: Session, number: int, last: Entry, given: dict[str, str], a
     dice_only: Asks = (
         never if asks is never else lambda asked: bool(isinstance(asked, Roll) or asked.who) and asks(asked)
     )
-    command = Command(last.verb, answers, last.forced)
     driver = Driver(rules.glossary, Stream(session.seed, number - 1, again), answers, dice_only, kept, lone)
-    after = driver.run(turns.resolve(rules, before, command))
-    now_each = {without_target(key) for key in driver.rolled if "@" in key}
-    kept = {key: text for key, text in kept.items() if key not in as_theirs and not (key in lone and key in now_each)}
-    return replace(
-        last,
-        actor=turns.actor_of(before, action, command),
-        answers=kept | answers | stored | driver.rolled,
-        targets=tuple(dict.fromkeys(driver.targets)),
-        events=(*driver.events, *changes.effects(rules, before, after)),
-        joined=False,
-    ), after
+    entry, after = play_rule(rules, before, Command(last.verb, answers, last.forced), driver)
+    now_per_target = {without_target(key) for key in driver.rolled if "@" in key}
+    kept = {
+        key: text for key, text in kept.items() if key not in as_theirs and not (key in lone and key in now_per_target)
+    }
+    return replace(entry, answers=kept | answers | stored | driver.rolled), after
 
 
 def _rolls(last: Entry) -> list[Option]:

@@ -90,8 +90,8 @@ def put_back(rules: AnyRuleset, fight: F, changes: Iterable[Change]) -> F:
     return restore(rules, fight, ((c.who, c.field, c.after) for c in changes))
 
 
-def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark]:
-    """What a command did to the combatants."""
+def as_remarks(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark]:
+    """What a command did to the combatants, for the log."""
     # A change to the ruleset's own part of the fight, such as a hold, can give a condition to anyone.
     everyone = any(getattr(before, f) != getattr(after, f) for f in before.__struct_fields__ if f not in TURN_FIELDS)
     found: list[Remark] = []
@@ -102,7 +102,7 @@ def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark
         elif new is None:
             found.append(Remark("left", id))
         elif everyone or old is not new:
-            found += _figures(rules, old, new)
+            found += _sheet_remarks(rules, old, new)
             had, has = rules.listed_conditions(before, old), rules.listed_conditions(after, new)
             if old.offstage and not new.offstage:
                 found.append(Remark("entered", id))
@@ -117,7 +117,7 @@ def effects(rules: AnyRuleset, before: AnyFight, after: AnyFight) -> list[Remark
     return found
 
 
-def _figures(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> Iterator[Remark]:
+def _sheet_remarks(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> Iterator[Remark]:
     if old.hp_now != new.hp_now:
         yield remark("hp", new.id, before=old.hp_now, after=new.hp_now)
     had = counter_values(rules, old)

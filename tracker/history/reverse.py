@@ -22,6 +22,7 @@ from tracker.engine.state import AnyFight
 from tracker.engine.words import fold
 from tracker.history.changes import TURN_FIELDS, plain, restore
 from tracker.history.past import is_next
+from tracker.history.recording import new_entry
 from tracker.history.session import Reply, Session
 
 _WEAPON_FIELDS = ("weapons", "holding", "ground")
@@ -54,7 +55,7 @@ def reverse(session: Session, command: Command, driver: Driver) -> Reply:
     after = driver.run(numbered(_take_back(session.rules, fight, changes, gone)))
     if after == session.fight and not driver.events:
         raise Refusal("nothing-to-reverse", n=number)
-    entry = session.entry(command, after, driver.events)
+    entry = new_entry(session.rules, session.fight, command, after, driver.events)
     return session.commit(replace(entry, reverses=number), after)
 
 

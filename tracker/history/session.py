@@ -15,7 +15,7 @@ from tracker.engine.dice import Stream
 from tracker.engine.events import Change, Entry, Remark, Role, Rolled
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import AnyFight, Phase
+from tracker.engine.state import AnyFight
 from tracker.history import changes
 from tracker.history.entries import Entries
 
@@ -88,17 +88,6 @@ class Session:
         """Read the entries that opening left unread. Raises `Refusal` if one is damaged."""
         for entries in (self.history, self.undone):
             list(entries)
-
-    def entry(self, command: Command, after: AnyFight, events: Sequence[Any], targets: Sequence[str] = ()) -> Entry:
-        """The entry for a command that leads from the present state to `after`."""
-        return Entry(
-            verb=command.verb,
-            round=self.fight.round if self.fight.phase is Phase.FIGHT else 0,
-            targets=tuple(dict.fromkeys(targets)),
-            forced=command.forced,
-            answers=command.answers,
-            events=(*events, *changes.effects(self.rules, self.fight, after)),
-        )
 
     def commit(
         self, entry: Entry, after: AnyFight, heading: tuple[str, str] | None = None, by_way_of: AnyFight | None = None

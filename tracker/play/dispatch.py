@@ -14,6 +14,7 @@ from tracker.engine.events import Entry, remark
 from tracker.engine.questions import Option, Text
 from tracker.history import changes
 from tracker.history.amend import amend
+from tracker.history.recording import new_entry, play_rule
 from tracker.history.reverse import reverse
 from tracker.history.session import Reply, Session
 
@@ -21,8 +22,8 @@ SessionCommand = Callable[[Session, Command, Driver], Reply]
 
 
 def commit_edit(session: Session, command: Command, edited: Edited) -> Reply:
-    reply = session.commit(session.entry(command, edited.after, edited.events, edited.targets), edited.after)
-    return replace(reply, notes=edited.notes)
+    entry = new_entry(session.rules, session.fight, command, edited.after, edited.events, edited.targets)
+    return replace(session.commit(entry, edited.after), notes=edited.notes)
 
 
 def _set(session: Session, command: Command, driver: Driver) -> Reply:
@@ -68,7 +69,7 @@ def _next(session: Session, command: Command, driver: Driver) -> Reply:
     cleared = next_fight.cleared(rules, fight)
     gone = fight.names([id for id in fight.combatants if id not in cleared.combatants])
     events = [*edited.events, *([remark("cleared", names=gone)] if gone else [])]
-    events += changes.effects(rules, cleared, edited.after)
+    events += changes.as_remarks(rules, cleared, edited.after)
     entry = Entry(command.verb, targets=tuple(edited.targets), answers=command.answers, events=tuple(events))
     reply = session.commit(entry, edited.after, (prepared.title, prepared.notes), by_way_of=cleared)
     return replace(reply, notes=edited.notes)
@@ -102,14 +103,12 @@ def play(session: Session, command: Command, asks: Asks = never) -> Reply:
     rules, fight = session.rules, session.fight
     command = grammar.checked(rules, fight, command)
     action = rules.actions[command.verb]
-    actor = turns.actor_of(fight, action, command)
     driver = Driver(rules.glossary, session.stream, command.answers, asks)
-    if action.resolve is None:
-        turns.check_phase(fight, action)
-        return SESSION_COMMANDS[action.verb](session, command, driver)
-    after = driver.run(turns.resolve(rules, fight, command))
-    command = replace(command, answers=command.answers | driver.rolled)
-    return session.commit(replace(session.entry(command, after, driver.events, driver.targets), actor=actor), after)
+    if action.resolve is not None:
+        return session.commit(*play_rule(rules, fight, command, driver))
+    turns.actor_of(fight, action, command)  # This refuses a command that is given in a combatant's name.
+    turns.check_phase(fight, action)
+    return SESSION_COMMANDS[action.verb](session, command, driver)
 
 
 def play_joined(session: Session, command: Command, asks: Asks = never) -> Reply:
