@@ -1,4 +1,4 @@
-"""The page on campaigns is played as it is written, and so is the example that ships."""
+"""The pages on campaigns are played as they are written, and so is the example that ships."""
 
 import json
 import re
@@ -13,19 +13,29 @@ from tracker.storage.campaigns import making
 from tracker.storage.errors import BadFile
 
 
-def test_the_manuals_campaign(tmp_path):
-    page = (ROOT / "docs" / "guide" / "campaigns.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(
+    ("manual", "folder", "ids", "replay", "heading"),
+    [
+        ("reference", "harbour", ("voss", "aya", "goro"), "first-night.html", "Harbour · Evening 1"),
+        ("ja", "港町", ("鮫島", "綾", "五郎"), "第1回.html", "港町 · Evening 1"),
+    ],
+    ids=["en", "ja"],
+)
+def test_the_manuals_campaign(tmp_path, manual, folder, ids, replay, heading):
+    page = (ROOT / "docs" / manual / "campaigns.md").read_text(encoding="utf-8")
+    evening = f"tracker run {folder} --save {folder} --seed 1"
     for kind, text in re.findall(r"^```(\S+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if kind.endswith(".toml"):
-            (file := tmp_path / "harbour" / kind).parent.mkdir(exist_ok=True)
+            (file := tmp_path / folder / kind).parent.mkdir(exist_ok=True)
             file.write_text(text, encoding="utf-8")
-        calls = {"evening": ["tracker run harbour --save harbour --seed 1"], "calls": text.splitlines()}.get(kind, [])
+        calls = {"evening": [evening], "calls": text.splitlines()}.get(kind, [])
         for call in calls:
             done = tracker(*call.split()[1:], stdin=text, cwd=tmp_path, PYTHONPATH=str(ROOT))
             assert (done.returncode, done.stderr) == (0, ""), call
-    everyone = json.loads(tracker("show", tmp_path / "harbour", "--json").stdout)["combatants"]
-    assert (everyone["voss"]["hp"], everyone["aya"]["hp"], everyone["goro"]["conditions"]) == (7, 22, [])
-    assert "Harbour · Evening 1" in (tmp_path / "first-night.html").read_text(encoding="utf-8")
+    everyone = json.loads(tracker("show", tmp_path / folder, "--json").stdout)["combatants"]
+    fled, updated, returned = (everyone[each] for each in ids)
+    assert (fled["hp"], updated["hp"], returned["conditions"]) == (7, 22, [])
+    assert heading in (tmp_path / replay).read_text(encoding="utf-8")
 
 
 def test_the_example_is_copied_and_never_written_to(home):
