@@ -30,7 +30,7 @@ def reread(encounter):
 def scores(character, weapon=None):
     """Dodge, parry and block in play, with the weapon of that name or else the one in hand. None if not allowed."""
     character = replace(character, holding=weapon or character.holding)
-    return tuple(defence.levels(GurpsFight(), character).get(name) for name in ("dodge", "parry", "block"))
+    return tuple(defence.against(GurpsFight(), character).levels.get(name) for name in ("dodge", "parry", "block"))
 
 
 def warnings(encounter):

@@ -48,6 +48,7 @@ def slug(name: str) -> str:
     return "-".join(narrow(name).lower().split())
 
 
+@lru_cache(maxsize=256)
 def arithmetic(text: str) -> str:
     """Digits and signs in ASCII, with no space beside a sign."""
     return _SPACE_AT_SIGN.sub(r"\1", " ".join(narrow(text).lower().translate(_TO_ARITHMETIC).split()))

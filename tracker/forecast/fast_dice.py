@@ -15,10 +15,11 @@ from tracker.engine.message import Refusal
 from tracker.engine.questions import Checkpoint, Foreseen, Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
-from tracker.engine.trials import Trial
+from tracker.engine.trials import Trial, total
 
 Rng = Callable[[], float]
 """Gives a random number from 0 up to 1."""
+_ONLY_NEWS = {Remark, Checkpoint, Foreseen}
 
 
 def seeded(seed: str) -> Rng:
@@ -31,7 +32,7 @@ def _totals(dice: Dice) -> list[int] | None:
     """The total of every way that a few dice can fall, so that one random number rolls them all. None for many dice."""
     if abs(prod(dice.sides)) > 6**4:
         return None
-    return [total for total, count in ways(dice).items() for _ in range(count)]
+    return [shown for shown, count in ways(dice).items() for _ in range(count)]
 
 
 def roll_total(dice: Dice, rng: Rng) -> int:
@@ -48,11 +49,11 @@ def play_rule(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapp
         while True:
             step = send(answer)
             kind = type(step)
-            if kind is Remark or kind is Checkpoint or kind is Foreseen:
-                answer = None
-            elif kind is Trial:
+            if kind is Trial:
                 answer = _outcome(step, rng)
-            elif step.declared and step.key not in answers and (step.optional or step.default is not None):
+            elif kind in _ONLY_NEWS:
+                answer = None
+            elif step.declared and step.key not in answers and (step.default is not None or step.optional):
                 answer = step.default
             else:
                 answer = step.answer(step.given_in(answers) if "@" in step.key else answers.get(step.key), glossary)
@@ -65,7 +66,7 @@ def _outcome(trial: Trial, rng: Rng) -> Hashable:
     dice, bonuses = [], []
     for roll in trial.rolls:
         dice.append(roll_total(roll.dice, rng))
-        bonuses.append(roll.bonus)
+        bonuses.append(total(roll.modifiers))
     if reason := trial.judge.refusal(bonuses):
         raise Refusal(reason)
     return trial.judge.outcome(dice, bonuses)

@@ -62,7 +62,8 @@ def _play_in_workers(
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    context = get_context("fork" if _may_fork() else "spawn")
+    forks = _may_fork()
+    context = get_context("fork" if forks else "spawn")
     try:
         # The first pool starts a process that inherits standard error, which the app has replaced with no real file.
         with redirect_stderr(sys.__stderr__):
@@ -71,7 +72,11 @@ def _play_in_workers(
         yield from (play_out(rules, fight, seed, batch) for batch in batches)
         return
     try:
-        for future in [pool.submit(_play_batch, rules.name, fight, seed, batch) for batch in batches]:
+        sent = [(pool.submit(_play_batch, rules.name, fight, seed, batch), batch) for batch in batches]
+        # A worker that is not forked takes a second to start. Meanwhile the estimate is refined here.
+        while not forks and not sent[0][0].done() and len(sent) > 1 and sent[-1][0].cancel():
+            yield play_out(rules, fight, seed, sent.pop()[1])
+        for future, _ in sent:
             yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)

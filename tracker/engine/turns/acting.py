@@ -76,8 +76,9 @@ def perform(
 def stop_waiting(rules: AnyRuleset, fight: F) -> F:
     """Whoever is incapacitated or stunned is no longer waiting."""
     for combatant in fight.combatants.values():
-        waiting = WAITING in combatant.marks and not rules.declares(WAITING)
-        if waiting and (combatant.incapacitated or combatant.has(SURRENDERED, *rules.stunning_marks)):
+        if WAITING not in combatant.marks or rules.declares(WAITING):
+            continue
+        if combatant.incapacitated or combatant.has(SURRENDERED, *rules.stunning_marks):
             fight = fight.put(combatant.unmark(WAITING))
     return fight
 
@@ -88,9 +89,10 @@ def paid(rules: AnyRuleset, fight: F, action: Action) -> F:
         return _out_of_turn(rules, fight, action)
     if fight.phase is not Phase.FIGHT:
         return fight
-    if action.verb != "end" and cannot_act(rules, fight, fight.actor):
-        fight.bar("cannot-act", name=fight.actor.name, remedy="end")
-    if not can_only_end(rules, fight, fight.actor):
+    actor = fight.actor
+    if action.verb != "end" and cannot_act(rules, fight, actor):
+        fight.bar("cannot-act", name=actor.name, remedy="end")
+    if not can_only_end(rules, fight, actor):
         rules.gate(fight, action)
     if action.verb in fight.extra:
         if fight.overruled:

@@ -1,5 +1,6 @@
 """Who acts in which order, and who cannot act at all."""
 
+from functools import partial
 from itertools import takewhile
 
 from tracker.engine import effects
@@ -14,8 +15,8 @@ def precedence(rules: AnyRuleset, combatant: AnyCombatant) -> tuple[float, ...]:
 
 def ordinary_order(rules: AnyRuleset, fight: AnyFight) -> list[str]:
     """Everyone on the stage."""
-    onstage = (c for c in effects.affected(rules, fight).combatants.values() if not c.offstage)
-    return [c.id for c in sorted(onstage, key=lambda c: precedence(rules, c), reverse=True)]
+    onstage = [c for c in effects.affected(rules, fight).combatants.values() if not c.offstage]
+    return [c.id for c in sorted(onstage, key=partial(precedence, rules), reverse=True)]
 
 
 def cannot_act(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
@@ -24,6 +25,8 @@ def cannot_act(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> b
 
 def can_only_end(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
     """Someone who has surrendered, or is stunned while interrupting: that is no turn, so it has no roll to recover."""
+    if not combatant.marks:
+        return False
     interrupting = bool(fight.paused) and combatant.id == fight.active
     surrendered = SURRENDERED in combatant.marks and not rules.declares(SURRENDERED)
     return surrendered or (interrupting and combatant.has(*rules.stunning_marks))
@@ -31,7 +34,9 @@ def can_only_end(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) ->
 
 def misses_turn(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> bool:
     """Whether a turn that started now would be skipped. An effect does not cut short one that is under way."""
-    return cannot_act(rules, fight, combatant) or any(effect.skip for effect in effects.borne(fight, combatant))
+    if cannot_act(rules, fight, combatant):
+        return True
+    return bool(fight.house.effects) and any(effect.skip for effect in effects.borne(fight, combatant))
 
 
 def can_act(rules: AnyRuleset, fight: AnyFight) -> bool:

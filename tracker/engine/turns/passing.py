@@ -1,11 +1,9 @@
 """Starting and finishing a fight, and passing the turn on: rounds, delays and interruptions."""
 
-from __future__ import annotations  # Or the inner functions' annotations would be evaluated on every call.
-
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from types import GeneratorType
-from typing import Any, cast
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -50,7 +48,8 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
         return fight
     combatant = fight.combatants[id]
     # Marks that last a turn end now, unless the GM gave them a number of rounds.
-    if ended := [mark for mark, rounds in combatant.marks.items() if mark in rules.turn_marks and not rounds]:
+    if combatant.marks and combatant.has(*rules.turn_marks):
+        ended = [mark for mark, rounds in combatant.marks.items() if mark in rules.turn_marks and not rounds]
         fight = fight.put(combatant.unmark(*ended))
     fight = yield from turn_rule(rules, fight, id, rules.on_turn_start)
     return (yield from _each_effect(rules, fight, id, effects.tick)) if fight.house.effects else fight
@@ -58,12 +57,15 @@ def _start_turn(rules: AnyRuleset, fight: F, id: str) -> Resolution[F]:
 
 def turn_rule(rules: AnyRuleset, fight: F, id: str, rule: Callable[[F, Any], Resolution[F] | F]) -> Resolution[F]:
     """Run something that happens as a turn starts or ends, with the effects as they are by then."""
+    if not fight.house.effects:
+        return _for_its_owner(id, rule, fight)
+    return effects.under_effects(rules, fight, partial(_for_its_owner, id, rule), "end", id)
 
-    def run(fight: F) -> Resolution[F]:
-        result: Any = rule(fight, fight.combatants[id])
-        return cast(F, (yield from for_target(id, result)) if isinstance(result, GeneratorType) else result)
 
-    return effects.under_effects(rules, fight, run, "end", id) if fight.house.effects else run(fight)
+def _for_its_owner(id: str, rule: Callable[[F, Any], Any], fight: F) -> Resolution[F]:
+    result = rule(fight, fight.combatants[id])
+    after: F = (yield from for_target(id, result)) if isinstance(result, GeneratorType) else result
+    return after
 
 
 def _each_effect(rules: AnyRuleset, fight: F, id: str, rule: Callable[..., Resolution[F]]) -> Resolution[F]:

@@ -33,8 +33,15 @@ def turned_to(actor: C, target: AnyCombatant) -> C:
 
 
 def occupied(fight: AnyFight, mover: AnyCombatant) -> dict[Square, AnyCombatant]:
-    others = (c for c in fight.combatants.values() if c.id != mover.id)
-    return {c.at: c for c in others if c.at and not (c.incapacitated or c.offstage)}
+    return {c.at: c for c in fight.combatants.values() if c.at and _in_the_way(c, mover)}
+
+
+def is_occupied(fight: AnyFight, mover: AnyCombatant, square: Square) -> bool:
+    return any(_in_the_way(c, mover) for c in fight.combatants.values() if c.at == square)
+
+
+def _in_the_way(combatant: AnyCombatant, mover: AnyCombatant) -> bool:
+    return not (combatant.id == mover.id or combatant.offstage or combatant.incapacitated)
 
 
 def go(fight: AnyFight, actor: C, metres: int, *, declared: bool = False) -> Generator[Step, Any, C]:

@@ -22,7 +22,7 @@ def figure(name: str, value: float | str | Message) -> Message:
 
 def summary(fight: GurpsFight, character: Character) -> list[list[Message]]:
     """Posture and crippled limbs are conditions, which the panel lists above these."""
-    defences = [figure(f"defence.{name}", level) for name, level in defence.levels(fight, character).items()]
+    defences = [figure(f"defence.{name}", level) for name, level in defence.against(fight, character).levels.items()]
     fp = [say("sheet.fp", now=character.fp_now, most=character.fp)] if character.fp else []
     spent = character.fp_now < character.fp or character.spells
     own = [field for field in ("will", "per") if getattr(character, field) != character.iq]

@@ -22,7 +22,8 @@ _IN_THIS_TURN = {
     "all_out_style": None,
 }
 _FOCUSES = ("evaluating", "feint", "casting")
-_AT_THE_START = attrgetter(*_SINCE_THE_LAST_TURN, *_IN_THIS_TURN)
+_CLEARED = _SINCE_THE_LAST_TURN | _IN_THIS_TURN
+_AT_THE_START = attrgetter(*_CLEARED)
 _AT_THE_END = attrgetter(*_IN_THIS_TURN, *_FOCUSES, "owes_endure")
 
 _ALWAYS_OPEN = ("end", "recover", "endure")
@@ -36,7 +37,7 @@ def begun(c: Character) -> Character:
         return c
     timed_defence = c.defending_with if c.has("defending") else None
     new = {"shock": shock_from(c), "turn_lost": c.staggered, "defending_with": timed_defence}
-    return replace(c, **_SINCE_THE_LAST_TURN | _IN_THIS_TURN | new)
+    return replace(c, **_CLEARED | new)
 
 
 def _a_turn_older(focus: Focus | None) -> Focus | None:
@@ -51,7 +52,7 @@ def over(c: Character) -> Character:
 
 
 def after_the_fight(c: Character) -> Character:
-    cleared = _SINCE_THE_LAST_TURN | _IN_THIS_TURN | dict.fromkeys(_FOCUSES)
+    cleared = _CLEARED | dict.fromkeys(_FOCUSES)
     return replace(c, aim=None, reloading={}, owes_endure=False, **cleared)
 
 

@@ -1,10 +1,12 @@
 """Which of dodge (よけ), parry (受け) and block (止め) are allowed against an attack, and at what levels."""
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from tracker.engine.message import Message, because, say
 from tracker.engine.trials import Modifier, total
 from tracker.rules.common import surprise
+from tracker.rules.gurps.memo import Memo
 from tracker.rules.gurps.sheet import Character, GurpsFight, scores
 from tracker.rules.gurps.sheet.postures import POSTURES
 from tracker.rules.gurps.wounds.crippling import shield_arm
@@ -88,8 +90,7 @@ def _block_bar(defender: Character, threat: Threat) -> Message | None:
     return because("cannot-block") if threat.at_weapon or not _behind_shield(defender, threat) else None
 
 
-def bars(fight: GurpsFight, defender: Character, threat: Threat = PLAIN_BLOW) -> dict[str, Message | None]:
-    """For each defence, the reason against it, if there is one."""
+def _bars(fight: GurpsFight, defender: Character, threat: Threat) -> dict[str, Message | None]:
     if reason := no_defence(fight, defender, threat):
         return dict.fromkeys(DEFENCES, reason)
     return {"dodge": None, "parry": _parry_bar(defender, threat), "block": _block_bar(defender, threat)}
@@ -142,9 +143,7 @@ def _own_modifiers(defender: Character, defence: str, threat: Threat) -> list[Mo
     return found
 
 
-def modifiers(
-    fight: GurpsFight, defender: Character, defence: str, threat: Threat = PLAIN_BLOW, retreat: bool = False
-) -> list[Modifier]:
+def _modifiers(fight: GurpsFight, defender: Character, defence: str, threat: Threat, retreat: bool) -> list[Modifier]:
     found = _own_modifiers(defender, defence, threat)
     if defender.marks or defender.shaken:
         # Someone both stunned and surprised takes the −4 once.
@@ -158,19 +157,45 @@ def modifiers(
         found.append(Modifier("condition.grappled", -1 if defence == "dodge" else -2))
     if threat.side != FRONT:
         found.append(Modifier("modifier.from-the-side", -2))
-    if retreat or has_retreated(defender, threat):
+    if retreat:
         nimble = defence == "dodge" or (defence == "parry" and scores.parries_nimbly(defender, defender.weapon))
         found.append(Modifier("key.retreat", 3 if nimble else 1))
     found += threat.modifiers
     return found
 
 
-def levels(
-    fight: GurpsFight, defender: Character, threat: Threat = PLAIN_BLOW, retreat: bool = False
-) -> dict[str, int]:
-    """The level of each defence that is allowed."""
-    allowed = (defence for defence, reason in bars(fight, defender, threat).items() if not reason)
-    return {defence: int(total(modifiers(fight, defender, defence, threat, retreat))) for defence in allowed}
+class Defences(Struct, frozen=True, eq=False):
+    bars: dict[str, Message | None]
+    """For each defence, the reason against it, if there is one."""
+    modifiers: dict[str, tuple[Modifier, ...]]
+    """For each defence that is allowed."""
+    levels: dict[str, int]
+
+
+def _defences(fight: GurpsFight, defender: Character, threat: Threat, retreat: bool) -> Defences:
+    bars = _bars(fight, defender, threat)
+    allowed = {name: tuple(_modifiers(fight, defender, name, threat, retreat)) for name in bars if not bars[name]}
+    return Defences(bars, allowed, {name: int(total(modifiers)) for name, modifiers in allowed.items()})
+
+
+_known = Memo(_defences, most=4096)
+
+
+def against(fight: GurpsFight, defender: Character, threat: Threat = PLAIN_BLOW, retreat: bool = False) -> Defences:
+    """What has no bearing on a defence is cleared first, so that the answer can be used again in a simulation."""
+    retreat, threat = retreat or has_retreated(defender, threat), replace(threat, attacker=None)
+    defender = replace(
+        defender,
+        hp_now=0 if defender.reeling else defender.hp,
+        hp_lost=0,
+        owes_endure=False,
+        last_target=None,
+        retreated_from=None,
+        at=None,
+        facing="n",
+    )
+    key = msgpack.encode((defender, threat, retreat, fight.hold_on(defender)))
+    return _known.get(key, fight, defender, threat, retreat)
 
 
 def best(levels: dict[str, int]) -> str:

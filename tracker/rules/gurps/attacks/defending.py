@@ -12,7 +12,7 @@ from tracker.engine.message import Message, because, say
 from tracker.engine.questions import Choice, Option, Step, Switch
 from tracker.engine.trials import Modifier, Trial, total
 from tracker.rules.gurps.attacks import defence
-from tracker.rules.gurps.attacks.defence import DEFENCES, NONE, Threat
+from tracker.rules.gurps.attacks.defence import DEFENCES, NONE, Defences, Threat
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.success_rolls import Grade, Under, grade, margin, roll, success_roll
 from tracker.rules.gurps.wounds.consciousness import stay_conscious
@@ -29,15 +29,12 @@ _NO_ACROBATICS = because("no-acrobatics")
 _DROP_FROM_A_SHOT = because("drop-shot")
 
 
-@lru_cache(maxsize=256)
-def _open_option(name: str, level: int) -> Option:
-    return Option(name, _LABELS[name], say("sheet.level", n=level))
-
-
 def defence_options(bars: dict[str, Message | None], levels: dict[str, int]) -> list[Option]:
     """Each defence with its level, or with the reason against it."""
     return [
-        Option(name, _LABELS[name], barred=bar) if bar else _open_option(name, levels[name])
+        Option(name, _LABELS[name], barred=bar)
+        if bar
+        else Option(name, _LABELS[name], say("sheet.level", n=levels[name]))
         for name, bar in bars.items()
     ]
 
@@ -50,9 +47,12 @@ class Plan(Struct, frozen=True):
     feverish: bool
     acrobatic: bool
     drop: bool
-    modifiers: dict[str, list[Modifier]]
+    modifiers: dict[str, tuple[Modifier, ...]]
     """For each defence that is allowed."""
+    declaration: Choice
+    """The choice of defence as an option of the attack."""
     question: Choice
+    """The same choice, asked once the attack has hit."""
 
 
 def _acrobatic_bar(defender: Character) -> Message | None:
@@ -68,16 +68,23 @@ def _drop_bar(defender: Character, threat: Threat) -> Message | None:
 
 
 def plan(fight: GurpsFight, defender: Character, threat: Threat) -> Generator[Step, Any, Plan]:
-    bars, id = defence.bars(fight, defender, threat), defender.id
-    helpless = bars["dodge"]
+    helpless, id = defence.no_defence(fight, defender, threat), defender.id
     retreat = yield Switch(key="retreat", declared=True, who=id, barred=defence.retreat_bar(fight, defender, threat))
     feverish = yield Switch(key="feverish", declared=True, who=id, barred=helpless or no_fp(defender))
     acrobatic = yield Switch(key="acrobatic", declared=True, who=id, barred=helpless or _acrobatic_bar(defender))
     drop = yield Switch(key="drop", declared=True, who=id, barred=helpless or _drop_bar(defender, threat))
+    planned = _plan(defence.against(fight, defender, threat, retreat), id, threat, retreat, feverish, acrobatic, drop)
+    yield planned.declaration
+    return planned
 
-    allowed = {name: defence.modifiers(fight, defender, name, threat, retreat) for name in bars if not bars[name]}
+
+@lru_cache(maxsize=4096)
+def _plan(
+    defences: Defences, id: str, threat: Threat, retreat: bool, feverish: bool, acrobatic: bool, drop: bool
+) -> Plan:
+    bars, allowed = defences.bars, defences.modifiers
     if drop:
-        allowed["dodge"].append(Modifier("key.drop", 3))
+        allowed = allowed | {"dodge": (*allowed["dodge"], Modifier("key.drop", 3))}
     levels = {name: int(total(modifiers)) + (2 if feverish else 0) for name, modifiers in allowed.items()}
     if acrobatic or drop:
         best = "dodge"
@@ -85,8 +92,7 @@ def plan(fight: GurpsFight, defender: Character, threat: Threat) -> Generator[St
     else:
         best, options = defence.best(levels), [*defence_options(bars, levels), _NO_DEFENCE]
     question = Choice(key="defence", options=options, default=best, who=id, declared=True)
-    yield question
-    return Plan(threat, retreat, feverish, acrobatic, drop, allowed, replace(question, declared=best == NONE))
+    return Plan(threat, retreat, feverish, acrobatic, drop, allowed, question, replace(question, declared=best == NONE))
 
 
 class Stopped(NamedTuple):
@@ -134,7 +140,7 @@ def defend(fight: GurpsFight, defender: Character, plan: Plan, hits: int) -> Gen
             "acrobatics", defender, Modifier("skill.acrobatics", defender.skills["acrobatics"], True)
         )
         efforts.append(Modifier("key.acrobatic", 2 if tumbles else -2))
-    attempts = {first: plan.modifiers[first] + efforts}
+    attempts = {first: (*plan.modifiers[first], *efforts)}
     if defender.defending_with == DOUBLE and defender.has("defending"):
         second = defence.best({name: int(total(each)) for name, each in plan.modifiers.items() if name != first})
         attempts |= {second: plan.modifiers[second]} if second != NONE else {}

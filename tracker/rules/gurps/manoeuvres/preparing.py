@@ -24,12 +24,13 @@ MOST_EVALUATED = 3
 
 def best_defence(fight: GurpsFight, character: Character) -> str:
     """What an all-out defence goes to, unless another is chosen."""
-    return defence.best(defence.levels(fight, character.unmark("all-out")))
+    return defence.best(defence.against(fight, character.unmark("all-out")).levels)
 
 
 def defend(fight: GurpsFight) -> Resolution[GurpsFight]:
     able = fight.actor.unmark("all-out")
-    options = defence_options(defence.bars(fight, able), defence.levels(fight, able))
+    defences = defence.against(fight, able)
+    options = defence_options(defences.bars, defences.levels)
     double = Option(DOUBLE, say("defence.double"))
     chosen = yield Choice(key="with", options=[*options, double], default=best_defence(fight, able))
     yield remark("with", what=say(f"defence.{chosen}"))

@@ -3,7 +3,6 @@
 Each choice is weighed with the rules' own judges, and remembered by the few figures that it depends on.
 """
 
-from collections.abc import Hashable
 from functools import lru_cache
 
 from tracker.engine.actions import Command
@@ -16,6 +15,7 @@ from tracker.rules.gurps.attacks.means import Means
 from tracker.rules.gurps.attacks.melee_options import deception, most_deceptive, rapid_penalty
 from tracker.rules.gurps.attacks.strike import threat_to
 from tracker.rules.gurps.damage import DamageFormula, read_damage
+from tracker.rules.gurps.memo import Memo
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 from tracker.rules.gurps.sheet.anatomy import Location
 from tracker.rules.gurps.sheet.fight import RANDOM
@@ -26,8 +26,6 @@ from tracker.rules.gurps.wounds.wounding import wounding
 
 CLEARLY_BETTER = 1.1
 """An option is taken only if it does this many times the injury of a plain attack."""
-_MOST_REMEMBERED = 4096
-_choices: dict[Hashable, dict[str, str]] = {}
 
 
 def catches_a_friend(fight: GurpsFight, weapon: GurpsWeapon, foe: Character) -> bool:
@@ -58,7 +56,7 @@ def attack_command(fight: GurpsFight, means: Means, foe: Character, level: int) 
         if retreats := not defence.retreat_bar(fight, foe, threat):
             answers["retreat"] = "yes"
         if most_deceptive(level):
-            foes_level = max(defence.levels(fight, foe, threat, retreats).values(), default=None)
+            foes_level = max(defence.against(fight, foe, threat, retreats).levels.values(), default=None)
     if not written.explosive:
         formula = means.in_dice(actor, written, actor.st)
         answers |= _remembered(foe, formula, judge, level, foes_level, fight.rulings.location == RANDOM)
@@ -85,30 +83,6 @@ def _shots(level: int, most: int, pellets: int, recoil: int) -> int:
 
     counts = range(1, min(most, shots.BURST_STEPS[-1]) + 1)
     return next(count for count in counts if hits(count) * CLEARLY_BETTER >= hits(counts[-1]))
-
-
-def _remembered(
-    foe: Character, formula: DamageFormula, judge: HitRoll, level: int, foes_level: int | None, random: bool
-) -> dict[str, str]:
-    armour = foe.dr, *foe.armour.items(), foe.shield, foe.shield and foe.holding
-    key = (
-        formula,
-        judge,
-        level,
-        foes_level,
-        random,
-        armour,
-        foe.hp,
-        foe.body,
-        foe.traits,
-        foe.locations,
-        *foe.vulnerable.items(),
-    )
-    if key not in _choices:
-        if len(_choices) >= _MOST_REMEMBERED:
-            _choices.clear()
-        _choices[key] = _best_options(foe, formula, judge, level, foes_level, random)
-    return _choices[key]
 
 
 def _mean_injury(foe: Character, location: Location, formula: DamageFormula) -> float:
@@ -155,3 +129,15 @@ def _best_options(
     if worth.get((word, deceptive), 0) <= CLEARLY_BETTER * worth.get((usual, 0), 0):
         return {}
     return ({} if word == usual else {"where": word}) | ({"deceptive": str(deceptive)} if deceptive else {})
+
+
+_choices = Memo(_best_options, most=4096)
+
+
+def _remembered(
+    foe: Character, formula: DamageFormula, judge: HitRoll, level: int, foes_level: int | None, random: bool
+) -> dict[str, str]:
+    attack = formula, judge, level, foes_level, random
+    armour = foe.dr, *foe.armour.items(), foe.shield, foe.shield and foe.holding
+    body = foe.hp, foe.body, foe.traits, foe.locations, *foe.vulnerable.items()
+    return _choices.get((attack, armour, body), foe, *attack)

@@ -8,7 +8,7 @@ from tracker.engine.message import say
 from tracker.engine.questions import Resolution
 from tracker.engine.squares import DIRECTIONS, Square, direction
 from tracker.engine.trials import Modifier
-from tracker.rules.common.positions import occupied
+from tracker.rules.common.positions import is_occupied
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.postures import COVERS
 from tracker.rules.gurps.success_rolls import success_roll
@@ -24,11 +24,11 @@ def square_away(fight: GurpsFight, mover: Character, foe: Character, metres: int
     """The square that far straight back from the foe, short of any that is taken. None unless both are on the map."""
     if not (mover.at and foe.at):
         return None
-    (across, down), taken = _ONE_SQUARE[direction(foe.at, mover.at) or foe.facing], occupied(fight, mover)
+    across, down = _ONE_SQUARE[direction(foe.at, mover.at) or foe.facing]
     square = mover.at
     for _ in range(metres):
         further = square[0] + across, square[1] + down
-        if further in taken or max(map(abs, further)) > limits.NUMBER:
+        if is_occupied(fight, mover, further) or max(map(abs, further)) > limits.NUMBER:
             break
         square = further
     return square

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from tracker.engine import limits
 from tracker.engine.questions import Chances, Fate, Resolution, Step
+from tracker.rules.gurps.memo import Memo
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight
 from tracker.rules.gurps.sheet.anatomy import Location
 from tracker.rules.gurps.wounds.blows import Blow, injury_judge, roll_harm, wound_from
@@ -29,7 +30,6 @@ Placer = Callable[[], Generator[Step, Any, tuple[Critical, Location]]]
 """A rule that comes to where one hit lands, and what kind of critical it is."""
 
 _DISABLING = ("stunned", *CRIPPLED)
-_MOST_REMEMBERED = 32
 
 
 class Plight(IntEnum):
@@ -157,16 +157,11 @@ def _as_fates(states: Spread[State]) -> Slowly[Spread[Fate]]:
     return mixed([(1, fates)])
 
 
-_victims: dict[bytes, Victim] = {}
+_victims = Memo(Victim, most=32)
 
 
 def victim(fight: GurpsFight, target: Character) -> Victim:
     """The same one, however the defence went and wherever the attack is aimed."""
     marks = {mark: n for mark, n in target.marks.items() if mark in (*_DISABLING, *GRAVEST_FIRST)}
     target = replace(target, marks=marks, parries=0, blocked=False)
-    key = msgspec.json.encode((target, fight.rulings))
-    if key not in _victims:
-        if len(_victims) >= _MOST_REMEMBERED:
-            _victims.clear()
-        _victims[key] = Victim(fight, target)
-    return _victims[key]
+    return _victims.get(msgspec.json.encode((target, fight.rulings)), fight, target)
