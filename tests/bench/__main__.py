@@ -1,156 +1,168 @@
-"""The benchmark: `python -m tests.bench`. It needs Linux, and prints ratios to baselines measured in the same run."""
+"""The benchmark: `python -m tests.bench [RUNS]`. It needs Linux, and prints ratios to baselines of the same run."""
 
 import compileall
 import os
 import platform
-import random
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
-from tests.bench.sessions import encounter, save_campaign, save_session
+from tests.bench import sessions
+from tests.bench.forecasts import burst_odds, in_a_new_process, turn_cost
+from tests.bench.measuring import (
+    FRAME_RATE,
+    SIZE,
+    first_frame,
+    idle_load,
+    key_to_paint,
+    p95,
+    peak_memory,
+    settle,
+    timed,
+    wait_for_bytes,
+)
 from tests.support import PROGRAM, ROOT
 from tests.terminal.terminal import Terminal
 
-SIZE = 120, 40
-STARTS = 7
+RUNS = 3
+STARTS = 5
 TURNS = 70
-QUIET = 0.15
-"""Seconds without output after which a key's painting, odds and saving are taken to be over."""
-IDLE = 5
-FRAME_RATE = 250
-"""The app's own, which the baseline is given too."""
 BASELINE = [sys.executable, Path(__file__).with_name("baselines.py")]
+RULESETS = "personal", "gurps"
+SIZES = {"usual": (12, 500), "large": (120, 5000)}
+"""Combatants, and commands of history."""
+SESSIONS = [f"{ruleset} {size}" for ruleset in RULESETS for size in SIZES]
+FIGHTS = {
+    "personal": partial(sessions.encounter, "personal"),
+    "gurps": partial(sessions.encounter, "gurps"),
+    "map": sessions.gurps_on_a_map,
+}
+FIGHT_LABELS = {"personal": "`personal`", "gurps": "plain `gurps`", "map": "`gurps` with every setting, on a map"}
 
 
-def wait_for_bytes(terminal, text):
-    while text.encode() not in terminal.output:
-        assert terminal.read(60), terminal.text
-    return time.perf_counter() - terminal.started
+def _by_ruleset(label, figure, usual, large):
+    return [(f"{label}, `{r}`", (f"{figure} {r} usual", usual), (f"{figure} {r} large", large)) for r in RULESETS]
 
 
-def settle(terminal):
-    """Odds may be worked out for a while with nothing to paint, so the process must be at rest too."""
-    while True:
-        before = processor_seconds(terminal)
-        if not terminal.read(QUIET) and processor_seconds(terminal) - before < QUIET / 50:
-            return
+# A label and, for each column, the figure's name and its target.
+TABLE = [
+    *_by_ruleset("Key to painted result, p95", "key", 1, 1),
+    *_by_ruleset("Resume to first frame", "resume", 1.5, 1.7),
+    *_by_ruleset("Peak memory", "memory", 1.7, 2),
+    *_by_ruleset("`tracker show`", "show", 0.5, 0.7),
+    ("Odds of a burst on every foe", ("burst", 1), None),
+    *(
+        (f"1,000 fights, {FIGHT_LABELS[name]}", (f"sim {name}", target), None)
+        for name, target in zip(FIGHTS, (3, 6, 12), strict=True)
+    ),
+    *((f"A simulated turn, {FIGHT_LABELS[name]}", None, (f"turn {name}", 2)) for name in FIGHTS),
+    ("One fight of 250 a side", None, ("battle", None)),
+    ("A campaign of 100 evenings", ("campaign", 1.2), None),
+]
 
 
-def first_frame(command, sign):
-    with Terminal(command, SIZE) as terminal:
-        return wait_for_bytes(terminal, sign)
+def make_files(folder):
+    files = {}
+    for name in SESSIONS:
+        ruleset, size = name.split()
+        files[name] = sessions.save_session(folder / f"{name}.toml", ruleset, *SIZES[size])
+    for evenings in (1, 100):
+        campaign = folder / f"campaign {evenings}"
+        files[campaign.name] = sessions.save_campaign(campaign, files["personal usual"], evenings)
+    encounters = {f"{name} {count}": make(count) for name, make in FIGHTS.items() for count in (8, 80)}
+    encounters |= {"gunfight": sessions.gunfight(12), "battle": sessions.encounter("personal", 500)}
+    for name, text in encounters.items():
+        files[name] = folder / f"{name}.toml"
+        files[name].write_text(text)
+    return files
 
 
-def peak_memory(terminal):
-    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
-
-
-def processor_seconds(terminal):
-    threads = Path(f"/proc/{terminal.process.pid}/task").iterdir()
-    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
-
-
-def idle_load(terminal):
-    settle(terminal)
-    before = processor_seconds(terminal)
-    time.sleep(IDLE)
-    return (processor_seconds(terminal) - before) / IDLE
-
-
-def key_to_paint(terminal, key):
-    """From the key to the last byte of the first frame after it."""
-    time.sleep(random.random() / FRAME_RATE)  # Textual paints on a beat, which keys must not fall in step with.
-    terminal.output = b""
-    pressed = time.perf_counter()
-    terminal.send(key)
-    assert terminal.read(60)
-    painted = time.perf_counter()
-    while terminal.read(0.002):
-        painted = time.perf_counter()
-    settle(terminal)
-    return painted - pressed
-
-
-def p95(times):
-    return statistics.quantiles(times, n=20)[-1]
-
-
-def timed(command):
-    started = time.perf_counter()
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
-
-
-def medians(measures, runs):
-    """Each in turn, so that a busy moment falls on all alike. The first round only warms the caches."""
-    rounds = [{name: measure() for name, measure in measures.items()} for _ in range(runs + 1)][1:]
+def start_ups(files):
+    """Seconds. Each is taken in turn, so that a busy moment falls on all alike. The first round only warms caches."""
+    measures = {"empty": partial(first_frame, [*BASELINE, "empty"], "ready")}
+    for name in SESSIONS:
+        measures[f"resume {name}"] = partial(first_frame, [*PROGRAM, files[name]], "End turn")
+        measures[f"show {name}"] = partial(timed, [*PROGRAM, "show", files[name]])
+    for name in ("campaign 1", "campaign 100"):
+        measures[name] = partial(first_frame, [*PROGRAM, files[name]], "End turn")
+    measures["burst"] = partial(in_a_new_process, burst_odds, files["gunfight"])
+    measures["battle"] = partial(timed, [*PROGRAM, "sim", files["battle"], "--fights", 1, "--seed", 1, "--json"])
+    rounds = [{name: measure() for name, measure in measures.items()} for _ in range(STARTS + 1)][1:]
     return {name: statistics.median(each[name] for each in rounds) for name in measures}
 
 
-def main(folder):
-    os.environ |= {"TRACKER_HOME": str(folder / "home"), "LC_ALL": "C.UTF-8", "TEXTUAL_FPS": str(FRAME_RATE)}
-    compileall.compile_dir(ROOT / "tracker", quiet=1)  # As installing does, and has done for Textual.
-    sessions = {"usual": folder / "usual.toml", "large": folder / "large.toml"}
-    save_session(sessions["usual"], 12, 500)
-    save_session(sessions["large"], 120, 5000)
-    sizes = {name: path.stat().st_size for name, path in sessions.items()}
-
-    measures = {"empty": lambda: first_frame([*BASELINE, "empty"], "ready")}
-    for name, path in sessions.items():
-        measures[f"resume {name}"] = lambda path=path: first_frame([*PROGRAM, path], "End turn")
-        measures[f"show {name}"] = lambda path=path: timed([*PROGRAM, "show", path])
-    for evenings in (1, 100):
-        path = save_campaign(folder / f"campaign-{evenings}", sessions["usual"], evenings)
-        measures[f"campaign {evenings}"] = lambda path=path: first_frame([*PROGRAM, path], "End turn")
-    for ruleset in ("personal", "gurps"):
-        (path := folder / f"{ruleset}.toml").write_text(encounter(ruleset, 8))
-        measures[f"sim {ruleset}"] = lambda path=path: timed([*PROGRAM, "sim", path, "--seed", 1])
-    seconds = medians(measures, STARTS)
-
+def at_the_keys(files, folder):
+    """The p95 of a key in seconds, the peak memory in MB and the idle load, for each session and the baselines."""
     terminals = {name: Terminal([*BASELINE, name], SIZE) for name in ("empty", "panels")}
-    terminals |= {
-        name: Terminal([*PROGRAM, shutil.copy(path, f"{path}.played")], SIZE) for name, path in sessions.items()
-    }
+    terminals |= {name: Terminal([*PROGRAM, shutil.copy(files[name], folder)], SIZE) for name in SESSIONS}
     for name, terminal in terminals.items():
-        wait_for_bytes(terminal, "End turn" if name in sessions else "ready")
+        wait_for_bytes(terminal, "End turn" if name in SESSIONS else "ready")
         settle(terminal)
-    keys = {name: [] for name in ("panels", *sessions)}
+    keys = {name: [] for name in ("panels", *SESSIONS)}
     for key in "a\r " * TURNS:
         for name, times in keys.items():
             times.append(key_to_paint(terminals[name], key))
     memory = {name: peak_memory(terminal) for name, terminal in terminals.items()}
-    idle = {name: idle_load(terminals[name]) for name in ("empty", "usual")}
+    idle = {name: idle_load(terminals[name]) for name in ("empty", "personal usual")}
     for terminal in terminals.values():
         terminal.close()
+    return {name: p95(times) for name, times in keys.items()}, memory, idle
 
-    def row(label, *cells):
-        print(
-            f"| {label} | "
-            + " | ".join(f"{ratio:.2f}× (target {target}×)" for ratio, target in cells)
-            + " |" * (3 - len(cells))
-        )
 
-    start, latency = seconds["empty"], p95(keys["panels"])
-    print("| | Usual | Ten times |\n|---|---|---|")
-    row("Key to painted result, p95", (p95(keys["usual"]) / latency, 1.0), (p95(keys["large"]) / latency, 1.0))
-    row("Resume to first frame", (seconds["resume usual"] / start, 2), (seconds["resume large"] / start, 4))
-    row("Peak memory", (memory["usual"] / memory["empty"], 2), (memory["large"] / memory["empty"], 4))
-    row("`tracker show`", (seconds["show usual"] / start, 0.7), (seconds["show large"] / start, 2.5))
-    for ruleset in ("personal", "gurps"):
-        row(f"1,000 simulated fights, `{ruleset}`", (seconds[f"sim {ruleset}"] / start, 10))
-    row("A campaign of 100 evenings, against one of 1", (seconds["campaign 100"] / seconds["campaign 1"], 1.2))
-    print(f"\nBaselines: start-up {start * 1000:.0f} ms, memory {memory['empty']:.0f} MB, key {latency * 1000:.1f} ms.")
-    print(f"Idle: {idle['usual']:.2%} of a core, and {idle['empty']:.2%} for the empty app.")
-    print(f"Bytes of session for each command: {sizes['usual'] // 500} usual, {sizes['large'] // 5000} at ten times.")
+def one_run(files, folder):
+    """The ratios, and the baselines in their own units."""
+    seconds = start_ups(files)
+    for name in FIGHTS:
+        seconds[f"sim {name}"] = timed([*PROGRAM, "sim", files[f"{name} 8"], "--seed", 1, "--json"])
+    figures = {name: each / seconds["empty"] for name, each in seconds.items()}
+    figures["campaign"] = seconds["campaign 100"] / seconds["campaign 1"]
+    for name in FIGHTS:
+        few, many = (in_a_new_process(turn_cost, files[f"{name} {count}"]) for count in (8, 80))
+        figures[f"turn {name}"] = many / few
+    keys, memory, idle = at_the_keys(files, tempfile.mkdtemp(dir=folder))
+    figures |= {f"key {name}": keys[name] / keys["panels"] for name in SESSIONS}
+    figures |= {f"memory {name}": memory[name] / memory["empty"] for name in SESSIONS}
+    return figures | {
+        "The empty app's start-up, ms": 1000 * seconds["empty"],
+        "The empty app's memory, MB": memory["empty"],
+        "The bare app's key, ms": 1000 * keys["panels"],
+        "The idle load, % of a core": 100 * idle["personal usual"],
+        "The empty app's idle load, % of a core": 100 * idle["empty"],
+    }
+
+
+def report(runs, files):
+    def spread(name, unit=""):
+        values = sorted(run[name] for run in runs)
+        digits = 2 if values[0] < 3 else 1 if values[0] < 100 else 0
+        return f"{statistics.median(values):.{digits}f}{unit} ({values[0]:.{digits}f}–{values[-1]:.{digits}f})"
+
+    def cells(column):
+        name, target = column or (None, None)
+        return f"{spread(name, '×') if name else ''} | {f'{target}×' if target else ''}"
+
+    print("| | Usual | Target | Ten times | Target |\n|---|---|---|---|---|")
+    for label, usual, large in TABLE:
+        print(f"| {label} | {cells(usual)} | {cells(large)} |")
+    print(f"\nThe median of {len(runs)} runs, with the least and the most.")
+    for name in runs[0]:
+        if name.startswith("The "):
+            print(f"{name}: {spread(name)}")
+    for name in SESSIONS:
+        print(f"Bytes for each command, {name}: {files[name].stat().st_size // SIZES[name.split()[1]][1]}")
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores.")
+
+
+def main(folder, runs):
+    os.environ |= {"TRACKER_HOME": str(folder / "home"), "LC_ALL": "C.UTF-8", "TEXTUAL_FPS": str(FRAME_RATE)}
+    compileall.compile_dir(ROOT / "tracker", quiet=1)  # As installing does, and has done for Textual.
+    files = make_files(folder)
+    report([one_run(files, folder) for _ in range(runs)], files)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else RUNS)

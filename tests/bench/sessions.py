@@ -45,8 +45,8 @@ def _two_sides(sheet, combatants):
     return [{"name": name, "pc": name == "Hero", "count": combatants // 2, **sheet} for name in ("Hero", "Foe")]
 
 
-def encounter(ruleset, combatants):
-    return _text(ruleset, _two_sides(SHEETS[ruleset], combatants))
+def encounter(ruleset, combatants, **changes):
+    return _text(ruleset, _two_sides(SHEETS[ruleset] | changes, combatants))
 
 
 def gurps_on_a_map(combatants):
@@ -68,10 +68,10 @@ def gunfight(combatants):
     return _text("gurps", [heroes, *foes], rules=EVERY_GURPS_SETTING)
 
 
-def save_session(path, ruleset, combatants, commands, *, effects=False):
-    """A fight of attacks and ends of turns. Everyone has so many HP that it is still going on."""
-    sheet = SHEETS[ruleset] | {"hp": 900} | ({"effects": [effect["name"] for effect in EFFECTS]} if effects else {})
-    session = session_from(_text(ruleset, _two_sides(sheet, combatants), effect=EFFECTS if effects else []))
+def save_session(path, ruleset, combatants, commands):
+    """A fight of attacks and ends of turns. Everyone bears two effects, and has so many HP that it goes on."""
+    sheet = SHEETS[ruleset] | {"hp": 900, "effects": [effect["name"] for effect in EFFECTS]}
+    session = session_from(_text(ruleset, _two_sides(sheet, combatants), effect=EFFECTS))
     play_line(session, "start")
     while len(session.history) < commands:
         play_turn(session)

@@ -10,6 +10,7 @@ from tests.support import ROOT, session_from, tracker
 from tracker.engine.message import Refusal
 from tracker.forecast.fights import ROUND_LIMIT
 from tracker.forecast.simulation import margin, simulate
+from tracker.rules.gurps.attacks import defence
 from tracker.text import forecasts
 
 
@@ -115,3 +116,19 @@ def test_the_program_prints_forecasts(tmp_path):
     refused = tracker("odds", file, "attack a")
     assert (refused.returncode, refused.stdout) == (1, "")
     assert "duel.toml" in refused.stderr
+
+
+@pytest.mark.parametrize("example", ["crypt", "gunfight", "alive"])
+def test_remembered_defences_are_those_of_the_defender_as_they_stand(monkeypatch, example):
+    remembered, seen = defence.against, set()
+
+    def checked(fight, defender, threat=defence.PLAIN_BLOW, retreat=False):
+        found = remembered(fight, defender, threat, retreat)
+        fresh = defence.worked_out(fight, defender, threat, retreat or defence.has_retreated(defender, threat))
+        assert (found.bars, found.modifiers) == (fresh.bars, fresh.modifiers)
+        seen.add(tuple(found.levels.items()))
+        return found
+
+    monkeypatch.setattr(defence, "against", checked)
+    tally_of(session_from((ROOT / f"saves/{example}.toml").read_text(encoding="utf-8")), 8)
+    assert len(seen) > 5

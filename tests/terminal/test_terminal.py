@@ -10,7 +10,7 @@ import time
 import pytest
 
 from tests.bench.sessions import encounter
-from tests.support import ROOT, tracker
+from tests.support import PROGRAM, ROOT, tracker
 from tracker.storage.sessions import saved
 
 WAREHOUSE = ROOT / "saves" / "warehouse.toml"
@@ -245,3 +245,10 @@ def test_repainting_part_of_the_screen_never_cuts_a_wide_character(app):
     terminal = app(WAREHOUSE, "--lang", "ja").wait_for("戦闘準備")
     terminal.send(":add 手下 hp=12 count=3\r\r" + "P" * 12 + "a")
     terminal.wait_for("命中 36%", "保存済", "シートを広げる", "その他1")
+
+
+def test_a_simulation_shows_its_estimate_from_the_first_fight(app):
+    terminal = app(WAREHOUSE, "--fights", 30, program=[*PROGRAM, "sim"])
+    assert terminal.exit_status() == 0
+    assert re.search(r" 1/30  party win (0|100)% ±79%", terminal.output.decode())
+    assert "/30" not in terminal.text

@@ -7,7 +7,7 @@ from tests.bench.sessions import save_session
 
 @pytest.fixture
 def long_fight(gm, tmp_path):
-    save_session(path := tmp_path / "long.toml", 4, 600)
+    save_session(path := tmp_path / "long.toml", "personal", 4, 600)
     return gm(path)
 
 

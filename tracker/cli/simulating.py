@@ -18,6 +18,8 @@ from tracker.play.opening import opened
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import blaming
 from tracker.text import difficulty, forecasts
+from tracker.text.terminal import pad, width
+from tracker.text.wording import Words
 
 _SECOND_OPINION = 250
 """The most fights that are played with spread fire, to see whether that differs much."""
@@ -42,25 +44,27 @@ def sim(arguments: Namespace, console: Console) -> int:
     return 0
 
 
-def _finished(steps: Iterator[Forecast], fights: int) -> list[Forecast]:
-    """Run to the end, with a progress bar if someone is watching."""
-    done, shows_progress = [], sys.stderr.isatty()
+def _finished(steps: Iterator[Forecast], fights: int, words: Words) -> list[Forecast]:
+    """Run to the end. If someone is watching, one line shows the progress and the estimate so far."""
+    done, shown, is_watched = [], 0, sys.stderr.isatty()
     try:
         for step in steps:
             done += [step] if step.done else []
-            if shows_progress:
-                count = f" ×{step.count}" if step.count else ""
-                progress = f"{forecasts.bar(step.tally.fights / fights, 30):░<30} {step.tally.fights}/{fights}{count}"
-                print(f"{progress:<56}", end="\r", file=sys.stderr, flush=True)
+            if is_watched:
+                line = difficulty.progress_line(words, step, fights)
+                print(pad(line, shown), end="\r", file=sys.stderr, flush=True)
+                shown = width(line)
     finally:
-        if shows_progress:
-            print(" " * 56, end="\r", file=sys.stderr, flush=True)
+        if shown:
+            print(" " * shown, end="\r", file=sys.stderr, flush=True)
     return done
 
 
 def _one(rules: AnyRuleset, fight: AnyFight, seed: int, arguments: Namespace, console: Console) -> None:
     def played(fights: int, spread: bool) -> Forecast:
-        return _finished(forecast(rules, fight, fights, seed, spread=spread, cores=arguments.cores), fights)[0]
+        return _finished(
+            forecast(rules, fight, fights, seed, spread=spread, cores=arguments.cores), fights, console.words
+        )[0]
 
     if is_over(fight) and fight.combatants and not fight.party:
         raise Refusal("no-party")
@@ -89,7 +93,7 @@ def _varied(
     steps = vary(
         encounter, name, fights, seed, staged=staged, most=most, spread=arguments.spread, cores=arguments.cores
     )
-    results = _finished(steps, fights)
+    results = _finished(steps, fights, words)
     if most is None and results[-1].party_wins >= HOPELESS:
         console.warn(say("difficulty.never-hopeless", n=results[-1].count))
     if arguments.json:

@@ -95,7 +95,7 @@ def _harm(rules: AnyRuleset, fight: AnyFight, plan: AttackPlan) -> float:
     actor, attack, harm = fight.actor, plan.commands[-1], 0.0
     answers = tuple((key, text) for key, text in attack.answers.items() if key not in _OF_THE_MOMENT)
     for target in map(fight.combatants.__getitem__, plan.caught):
-        pair = {"a": _fresh(fight, actor, "a", 1), "b": _fresh(fight, target, "b", 2)}
+        pair = {"a": _fresh(rules, fight, actor, "a", 1), "b": _fresh(rules, fight, target, "b", 2)}
         duel = rules.fight_type(combatants=pair, rulings=fight.rulings, house=fight.house)
         mean = _mean_harm(rules, msgspec.msgpack.encode(duel), attack.verb, answers)
         is_foe = target.side not in (actor.side, NEUTRAL)
@@ -103,10 +103,11 @@ def _harm(rules: AnyRuleset, fight: AnyFight, plan: AttackPlan) -> float:
     return harm
 
 
-def _fresh(fight: AnyFight, combatant: AnyCombatant, id: str, number: int) -> AnyCombatant:
+def _fresh(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant, id: str, number: int) -> AnyCombatant:
     """The sheet alone, unhurt and off the map, with its effects. Copies of one sheet come out equal."""
     values = {field.attribute: getattr(combatant, field.attribute) for field in fields_of(type(combatant)).values()}
-    values |= {"name": id, "id": id, "side": id, "hp_now": combatant.hp, "at": None, "facing": "n", "notes": ""}
+    values |= {"name": id, "id": id, "side": id, "at": None, "facing": "n", "notes": ""}
+    values |= {now: getattr(combatant, most) for now, most in rules.gauges}
     values |= {"weapons": tuple(replace(w, ammo=w.capacity) for w in combatant.weapons), "own_counters": {}}
     marks = dict.fromkeys((effect.name for effect in effects.borne(fight, combatant)), 0)
     return type(combatant)(**values, number=number, marks=marks)

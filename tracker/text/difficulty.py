@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tracker.engine.state import PARTY
 from tracker.forecast.difficulty import Forecast
+from tracker.forecast.simulation import margin
 from tracker.text.forecasts import bar, percent, tally_json
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
@@ -46,3 +48,13 @@ def both_ways_lines(words: Words, ganging_up: Forecast, spread: Forecast) -> lis
         label = words("difficulty.falls", name=spread.fight.combatants[id].name)
         rows.append([label, *(percent(each.falls[id]) for each in both)])
     return [words("difficulty.depends", n=spread.tally.fights), *columns(rows, (1, 2))]
+
+
+def progress_line(words: Words, so_far: Forecast, fights: int) -> str:
+    """How far a simulation has come, and the party's chance by the fights so far."""
+    played, count = so_far.tally.fights, f" ×{so_far.count}" if so_far.count else ""
+    progress = f"{bar(played / fights, 20):░<20} {played}/{fights}{count}"
+    if not so_far.fight.party:
+        return progress
+    wins = words("sim.wins", side=words(f"side.{PARTY}"))
+    return f"{progress}  {wins} {so_far.party_wins:.0%} ±{margin(so_far.wins, played):.0%}"

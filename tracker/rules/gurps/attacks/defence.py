@@ -172,13 +172,13 @@ class Defences(Struct, frozen=True, eq=False):
     levels: dict[str, int]
 
 
-def _defences(fight: GurpsFight, defender: Character, threat: Threat, retreat: bool) -> Defences:
+def worked_out(fight: GurpsFight, defender: Character, threat: Threat, retreat: bool) -> Defences:
     bars = _bars(fight, defender, threat)
     allowed = {name: tuple(_modifiers(fight, defender, name, threat, retreat)) for name in bars if not bars[name]}
     return Defences(bars, allowed, {name: int(total(modifiers)) for name, modifiers in allowed.items()})
 
 
-_known = Memo(_defences, most=4096)
+_known = Memo(worked_out, most=4096)
 
 
 def against(fight: GurpsFight, defender: Character, threat: Threat = PLAIN_BLOW, retreat: bool = False) -> Defences:
