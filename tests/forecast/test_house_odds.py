@@ -7,10 +7,14 @@ import pytest
 from icepool import d6
 
 from tests.forecast.test_odds import MISS, THREE, assert_blow, chance, odds_of
-from tests.support import session_from
+from tests.support import ROOT, session_from
+from tracker.commands import grammar
+from tracker.engine import turns
 from tracker.engine.actions import Command
+from tracker.forecast.odds import FEW_SAMPLES, odds_in_steps
 from tracker.forecast.policy import next_command
 from tracker.forecast.simulation import simulate
+from tracker.play.dispatch import play_line
 from tracker.text.forecasts import left_out_lines, odds_json, tally_json
 from tracker.text.wording import Words
 
@@ -170,3 +174,12 @@ class TestTheSimulation:
 def test_a_small_volley_is_exact_and_counts_every_member():
     found, hits = odds_of(ENCOUNTER, "start; end", "volley aya"), THREE >= THREE
     assert (found.exact, found.success) == (True, chance(hits) ** 2)
+
+
+def test_the_app_takes_a_small_sample_of_a_large_volley():
+    session = session_from((ROOT / "saves/reactor.toml").read_text(encoding="utf-8"), "start")
+    while len(turns.group_in_a_row(session.fight)) < 5:
+        play_line(session, "end")
+    command = grammar.parse(session.rules, "volley party")
+    *steps, found = odds_in_steps(session.rules, session.fight, command, in_a_hurry=True)
+    assert (len(steps), found.exact) == (FEW_SAMPLES, False)

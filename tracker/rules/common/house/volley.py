@@ -76,5 +76,14 @@ def actions(rules: AnyRuleset) -> Iterable[Action]:
 
     rule = partial(volley, rules)
     yield Action(
-        "volley", rule, Cost.WHOLE, "&", ("targets",), shown=shown, passes_turn=True, pays_itself=True, repeats="attack"
+        "volley",
+        rule,
+        Cost.WHOLE,
+        "&",
+        ("targets",),
+        shown=shown,
+        passes_turn=True,
+        pays_itself=True,
+        repeats="attack",
+        rough_odds=lambda fight: len(turns.group_in_a_row(fight)) > 2,
     )
