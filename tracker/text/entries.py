@@ -1,31 +1,23 @@
 """The wording of one entry: the outcome first, then every die and named modifier."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.engine.actions import Cost
 from tracker.engine.events import UNRECOGNISED, Entry, Remark, Rolled, Throw, blow_by_blow
-from tracker.engine.letters import in_runs
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset, Lasts
 from tracker.engine.trials import target_in
+from tracker.text.remarks import CHANGES, DETAILS, SHEET_CHANGES, TURN_CHANGES, RemarkWording, is_outcome
 from tracker.text.rolls import key_name, needs_a_number, throw_text
 from tracker.text.wording import Words
 
 Phrase = tuple[str, str]
 """Text, and the tone that it is shown in."""
 
-_EFFECTS = {"hp", "counter", "holds", "empty-handed", "moved", "hidden", "revealed", "joined", "left", "gained", "lost"}
-_EFFECTS |= {"hurt", "healed", "broke", "dented", "edited", "kept", "entered", "ticked", "ticked-healing"}
-_SHEET_CHANGES = {"field-changed", "part-added", "part-removed"}
-_EFFECTS |= _SHEET_CHANGES
-_PASSING = {"round", "turn", "resumes", "skipped", "expired", "decided", "nobody-stands"}
-_PASSING |= {"lingers", "effect-note", "reminder", "announcement", "volley-stops", "still-due"}
-_SUBJECT = {"next-fight", "using", "with", "on", "opposed", "in-secret", "member", "member-target", "member-dealt"}
 _THROWN = Message("means.thrown")
-_WORKINGS = {"cleared", "rest-note", "soaked", "unrolled"}
 _TONES = {
     "hit": "hit",
     "critical": "critical",
@@ -53,9 +45,10 @@ class LogLine(Struct):
         return "".join(text for text, _ in self.headline)
 
 
-class EntryWording:
+class EntryWording(RemarkWording):
     def __init__(self, words: Words, rules: AnyRuleset, entry: Entry) -> None:
-        self.words, self.rules, self.entry = words, rules, entry
+        super().__init__(words, entry)
+        self.rules = rules
         self.remarks = [event for event in entry.events if isinstance(event, Remark)]
         self.targets = entry.targets or tuple(r.who for r in self.remarks if r.kind == "on" and r.who)
         self.in_detail = blow_by_blow(entry.events)
@@ -65,22 +58,22 @@ class EntryWording:
         for remark in self.remarks:
             if remark.kind == "gained":
                 self.gains.setdefault(remark.who, []).append(remark)
-        self.edited = {r.who for r in self.remarks if r.kind in _SHEET_CHANGES}
-        kinds = {r.kind for r in self.remarks} - _PASSING
+        self.edited = {r.who for r in self.remarks if r.kind in SHEET_CHANGES}
+        kinds = {r.kind for r in self.remarks} - TURN_CHANGES
         # An edit that does nothing but hide or reveal is called by that name.
         self.visibility = kinds.pop() if entry.verb == "set" and kinds in ({"hidden"}, {"revealed"}) else None
         if self.visibility:
             self.targets = tuple(r.who for r in self.remarks if r.kind == self.visibility and r.who)
         action = rules.actions.get(entry.verb)
         self.by_gm = action is None or action.cost is Cost.GM
-        # The one whom the entry is mainly about. Effects on them are worded without their name.
+        # The one whom the entry is mainly about. What happens to them is worded without their name.
         self.main = self.targets[0] if len(self.targets) == 1 else None if self.targets else entry.actor
 
     def line(self) -> LogLine:
-        then = list(self.passing())
+        then = list(self.turn_changes())
         if skipped := self.names(r.who for r in self.remarks if r.kind == "skipped"):
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
-        effects, lapsed = self.effects()
+        changes, ended = self.changes()
         rolled = [event for event in self.entry.events if isinstance(event, Rolled)]
         arrivals = [r for r in self.remarks if r.kind in ("entered", "revealed") and self.new_round]
         if arrivals:
@@ -88,35 +81,30 @@ class EntryWording:
             then.insert(place, ("changed", self.words("log.arrive", names=self.names(r.who for r in arrivals))))
         if self.entry.verb == "end" and rolled:
             amended = [(self.words("log.amended"), "warning")] if self.entry.amends else []
-            return LogLine([*amended, *self.joined([*self.outcomes(), *effects, *lapsed])], [*self.workings()], then)
+            return LogLine([*amended, *self.joined([*self.outcomes(), *changes, *ended])], [*self.details()], then)
         if self.entry.verb == "end" and not self.entry.forced:
             if self.new_round:
-                # Effects of the new round go below the round's heading.
+                # What changed as the round began goes below its heading.
                 place = max(index for index, (kind, _) in enumerate(then) if kind == "round") + 1
-                then[place:place] = [("changed", "".join(text for text, _ in self.joined(effects)))] if effects else []
-                effects = []
-            unknown = [[(self.remark(r), "")] for r in self.remarks if r.kind == UNRECOGNISED or not self.worded(r)]
-            return LogLine(self.joined([*unknown, *effects]), [], then)
-        outcomes = [*self.outcomes(), *effects]
-        if rolled and rolled[-1].verdict.word in ("success", "critical-success") and not effects:
+                then[place:place] = [("changed", "".join(text for text, _ in self.joined(changes)))] if changes else []
+                changes = []
+            unknown = [
+                [(self.remark(r), "")] for r in self.remarks if r.kind == UNRECOGNISED or not self.has_wording(r)
+            ]
+            return LogLine(self.joined([*unknown, *changes]), [], then)
+        outcomes = [*self.outcomes(), *changes]
+        if rolled and rolled[-1].verdict.word in ("success", "critical-success") and not changes:
             # The hit was defended or resisted, so do not highlight it as if it had landed.
             outcomes = [[(text, "" if tone == "hit" else tone) for text, tone in part] for part in outcomes]
-        details = [*self.workings()]
+        details = [*self.details()]
         if outcomes or self.entry.verb == "finish":
-            details += ["".join(text for text, _ in part) for part in lapsed]
+            details += ["".join(text for text, _ in part) for part in ended]
         else:
-            outcomes = lapsed
+            outcomes = ended
         colon = [(self.words("punctuation.colon"), "")] if outcomes else []
         return LogLine([*self.subject(), *colon, *self.joined(outcomes)], details, then)
 
-    def name(self, id: str | None) -> str:
-        role = self.entry.cast.get(id or "")
-        return role.name if role else self.words("log.someone" if id is not None else "log.gm")
-
-    def names(self, ids: Iterable[str | None]) -> tuple[str, ...]:
-        return tuple(in_runs(map(self.name, ids)))
-
-    def passing(self) -> Iterator[tuple[str, str]]:
+    def turn_changes(self) -> Iterator[tuple[str, str]]:
         """What followed as the turn moved on. A mark that ends for several is told once."""
         for each in self.remarks:
             alike = (
@@ -127,26 +115,8 @@ class EntryWording:
             if len(set(alike)) > 1:
                 if each.who == alike[0]:
                     yield each.kind, self.words("log.all-expired", names=self.names(alike), **each.args)
-            elif each.kind in _PASSING and each.kind != "skipped":
+            elif each.kind in TURN_CHANGES and each.kind != "skipped":
                 yield each.kind, self.remark(each)
-
-    def remark(self, remark: Remark) -> str:
-        named = remark.args.get("condition")
-        own = named.key.replace("condition.", "lost.", 1) if isinstance(named, Message) else ""
-        if remark.kind == "lost" and self.words.has(own):
-            return self.words(own)
-        if not self.worded(remark):
-            return self.plainly(remark)
-        return self.words(f"event.{remark.kind}", **{"name": self.name(remark.who), **remark.args})
-
-    def worded(self, remark: Remark) -> bool:
-        return self.words.has(f"event.{remark.kind}") or remark.kind in _EFFECTS | _SUBJECT
-
-    def plainly(self, remark: Remark) -> str:
-        """Word a remark that no catalogue has, using its code word and its arguments."""
-        parts = [self.name(remark.who)] if remark.who else []
-        parts += [self.words("log.pair", key=key, value=value) for key, value in remark.args.items()]
-        return f"{remark.kind} ({self.words.join(parts)})" if parts else remark.kind
 
     def joined(self, parts: list[list[Phrase]]) -> list[Phrase]:
         comma = (self.words("punctuation.comma"), "")
@@ -180,7 +150,7 @@ class EntryWording:
         chief = (event for index, event in enumerate(self.entry.events) if index not in self.in_detail)
         for event in self.remarks if rested else chief:
             if isinstance(event, Remark):
-                if _is_outcome(event):
+                if is_outcome(event):
                     found.append([(self.remark(event), "strong" if event.kind in ("dealt", "in-all") else "")])
             elif len(self.targets) > 2 and event.throws and event.throws[0].who in self.targets:
                 if spans := self.outcome(event, named=False):
@@ -208,18 +178,19 @@ class EntryWording:
             spans.append((words("log.versus", score=verdict.score, against=verdict.against), ""))
         return spans
 
-    def effects(self) -> tuple[list[list[Phrase]], list[list[Phrase]]]:
+    def changes(self) -> tuple[list[list[Phrase]], list[list[Phrase]]]:
         """Two lists, by combatant: what happened to them, and the conditions that ended."""
         happened: dict[str | None, list[list[Phrase]]] = {}
         stopped: dict[str | None, list[list[Phrase]]] = {}
         for remark in self.remarks:
-            if remark.kind in _EFFECTS and not self.goes_without_saying(remark):
+            if remark.kind in CHANGES and not self.goes_without_saying(remark):
                 tone = ("fall" if self.condition(remark)[1] else "warning") if remark.kind == "gained" else ""
                 parts = stopped if remark.kind == "lost" else happened
                 parts.setdefault(remark.who, []).append([(self.remark(remark), tone)])
         return self.by_combatant(happened), self.by_combatant(stopped)
 
     def goes_without_saying(self, remark: Remark) -> bool:
+        """Whether a change is left out of the headline, because the rest of the entry implies it."""
         lasts, grave = self.condition(remark)
         if lasts is Lasts.TURN and not self.by_gm:
             return True
@@ -258,6 +229,7 @@ class EntryWording:
         return any(scored) or any(r.kind == "dealt" or (r.kind == "in-all" and r.who) for r in self.remarks)
 
     def condition(self, remark: Remark) -> tuple[Lasts | None, bool]:
+        """How long the condition that a remark names lasts, and whether it is grave."""
         named = remark.args.get("condition")
         condition = self.rules.conditions.get(named.key.partition(".")[2]) if isinstance(named, Message) else None
         return (condition.lasts, condition.grave) if condition else (None, False)
@@ -274,12 +246,12 @@ class EntryWording:
             for whom in alike.values()
         ]
 
-    def workings(self) -> Iterator[str]:
+    def details(self) -> Iterator[str]:
         if self.entry.verb not in self.rules.actions:
             yield from (self.words("log.pair", key=key, value=text) for key, text in self.entry.answers.items())
         for index, event in enumerate(self.entry.events):
             if isinstance(event, Remark):
-                if event.kind in _WORKINGS or (index in self.in_detail and _is_outcome(event)):
+                if event.kind in DETAILS or (index in self.in_detail and is_outcome(event)):
                     yield self.remark(event).rstrip()
                 continue
             throws = [self.throw(throw) for throw in event.throws]
@@ -298,10 +270,3 @@ class EntryWording:
         if who not in (None, self.entry.actor, self.main) or (who and self.entry.verb == "end"):
             name = f"{self.name(who)} {name}"
         return throw_text(words, name, throw)
-
-
-def _is_outcome(remark: Remark) -> bool:
-    """An `in-all` that is about nobody only ends the details."""
-    if remark.kind == "blow-by-blow" or (remark.kind == "in-all" and remark.who is None):
-        return False
-    return remark.kind not in _EFFECTS | _PASSING | _SUBJECT | _WORKINGS
