@@ -265,3 +265,10 @@ def test_in_any_game_the_damage_dealt_is_the_damage_taken(session, players):
         assert sum(int(dealt) - int(taken or 0) for _, _, dealt, taken, _ in rows) == 0
     for line in curves(replay_text(session, Words("ja"), "html", players)).values():
         assert [x for x, _ in line] == sorted(x for x, _ in line)
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_a_public_reminder_is_in_the_replay_and_a_private_one_is_not(players):
+    script = 'remind 2 "The tide rises" public=yes\nremind 2 "Voss bolts"\nstart\nend\nend'
+    told = replay_text(session_from(ENCOUNTER, script), Words(), "txt", players).partition("Round 2\n-")[2]
+    assert "The tide rises" in told and "Voss bolts" not in told

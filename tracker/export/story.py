@@ -17,7 +17,7 @@ from tracker.text.wording import Words
 FIGURE_COLUMNS = (2, 3)
 """The columns of a fight's table that hold numbers: damage dealt and taken."""
 
-_TURN_CHANGES_SHOWN = ("expired", "decided", "nobody-stands")
+_TURN_CHANGES_SHOWN = ("expired", "announcement", "decided", "nobody-stands")
 
 
 class StoryLine(Struct, frozen=True):
