@@ -16,7 +16,7 @@ from tracker.play.campaigns.situation import situation
 from tracker.play.dispatch import play_line
 from tracker.play.sheet_sources import SheetSources
 from tracker.storage.sessions import saved
-from tracker.text.situation import situation_lines
+from tracker.text.situation import sections
 from tracker.text.wording import Words
 
 
@@ -45,7 +45,7 @@ def test_next_shows_the_players_nothing_and_every_evening_undoes_to_its_start(ha
         play_line(session, "adjourn")
         with store:
             store.save(session)
-        assert replay_text(session, Words(), "chat") and situation_lines(Words(), situation(session, store.path))
+        assert replay_text(session, Words(), "chat") and sections(Words(), situation(session, store.path))
         resumed = saved.load(store.path)
         while resumed.history:
             resumed.undo()

@@ -18,7 +18,7 @@ from tracker.storage.campaigns.carrying import read_campaign
 from tracker.storage.campaigns.house_rules import save_house_rules
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import elsewhere, saved
-from tracker.text.situation import situation_lines
+from tracker.text.situation import heading, sections
 from tracker.text.wording import Words
 
 
@@ -105,7 +105,8 @@ def test_house_rules_that_a_sheet_needs_are_not_deleted(harbour):
 def test_the_situation_recalls_the_last_evening(harbour, play):
     play("next docks\nstart\ndamage aya 12\nset aya weapon.pistol.ammo=5\ndamage thug-a,thug-b 12\nleave voss as=fled")
     play("finish\nnote Voss has the key.\nnote A slip\nundo\nleave goro as=absent\nadjourn")
-    lines = situation_lines(Words("en", "personal"), situation(play().session, evening_file(harbour, 2)))
+    words, found = Words("en", "personal"), situation(play().session, evening_file(harbour, 2))
+    lines = [heading(words, found), *(line for title, section in sections(words, found) for line in (title, *section))]
     assert [" ".join(line.split()) for line in lines if line] == [
         "Harbour · Evening 2 · Setup",
         "The party",

@@ -29,7 +29,7 @@ SUBCOMMANDS = {
     "run": Subcommand("run", "run", ("FILE", "--save", "--json", "--force", "--seed", "--dice")),
     "show": Subcommand("inspection", "show", ("FILE", "--json")),
     "check": Subcommand("inspection", "check", ("FILE...", "--json")),
-    "odds": Subcommand("forecasts", "odds", ("FILE", "COMMAND...", "--json", "--seed")),
+    "odds": Subcommand("odds", "odds", ("FILE", "COMMAND...", "--json", "--seed")),
     "sim": Subcommand(
         "simulating",
         "sim",

@@ -115,7 +115,7 @@ class Text(Question, frozen=True, kw_only=True):
 
 
 class Quantity(Question, frozen=True, kw_only=True):
-    """A number or dice."""
+    """A number or plain dice. The built-in rulesets use `Amount` now, but this was released."""
 
     def parse(self, text: str, glossary: Glossary) -> tuple[Dice, int]:
         return read_dice(text)
@@ -125,7 +125,7 @@ class Amount(Question, frozen=True, kw_only=True):
     """A number that is not negative, or dice with any arithmetic. The answer is for `effects.rolled`."""
 
     def parse(self, text: str, glossary: Glossary) -> str:
-        return kinds.Amount().read(text)
+        return kinds.AmountField().read(text)
 
 
 class Where(Question, frozen=True, kw_only=True):

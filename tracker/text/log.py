@@ -11,6 +11,7 @@ from tracker.text.wording import Words
 
 
 def tell(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
+    """An entry in words: its headline, its dice, and what followed as the turn moved on."""
     if any(isinstance(event, Remark) and event.kind in ("member", "member-dealt") for event in entry.events):
         return _volley(words, rules, entry)
     return EntryWording(words, rules, entry).line()

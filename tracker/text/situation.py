@@ -45,13 +45,6 @@ def sections(words: Words, situation: Situation, *, members: bool = True) -> lis
     return [(words(f"situation.{key}"), [*map(inert, lines)]) for key, lines in found.items() if lines]
 
 
-def situation_lines(words: Words, situation: Situation) -> list[str]:
-    lines = [inert(heading(words, situation))]
-    for title, section in sections(words, situation):
-        lines += ["", title, *(f"  {line}" for line in section)]
-    return lines
-
-
 def _outcome(words: Words, fight: LastFight) -> Iterator[str]:
     if len(fight.standing) == 1:
         result = words("situation.won", side=Message(f"side.{fight.standing[0]}"), n=fight.rounds)

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from msgspec.structs import replace
 
 from tracker.engine.fields import Flag, Levels, Name, Notes, Record, Whole, Word
-from tracker.engine.house.kinds import Amount, CheckField, Stats
+from tracker.engine.house.kinds import AmountField, CheckField, Stats
 from tracker.engine.words import fold
 
 ALL = "all"
@@ -29,9 +29,9 @@ class Effect(Record, frozen=True, kw_only=True):
     rolls: Annotated[dict[str, int], Levels("判定修正")] = {}
     against: Annotated[dict[str, int], Levels("攻撃側への修正")] = {}
     stats: Annotated[dict[str, int], Stats("能力値修正")] = {}
-    damage: Annotated[str | None, Amount("ダメージ")] = None
+    damage: Annotated[str | None, AmountField("ダメージ")] = None
     type: Annotated[str | None, Name("種類")] = None
-    heal: Annotated[str | None, Amount("回復")] = None
+    heal: Annotated[str | None, AmountField("回復")] = None
     skip: Annotated[bool, Flag("手番を飛ばす")] = False
     until: Annotated[str | None, Word("終了条件", among=UNTIL)] = None
     ends: Annotated[Check | None, CheckField("解除判定", struct=Check)] = None
@@ -43,9 +43,9 @@ class Consequences(Record, frozen=True, kw_only=True):
     """What an ability does to its targets. A ruleset's own powers, such as spells, can extend this."""
 
     name: Annotated[str, Name("名前", "名称")]
-    damage: Annotated[str | None, Amount("ダメージ")] = None
+    damage: Annotated[str | None, AmountField("ダメージ")] = None
     type: Annotated[str | None, Name("種類")] = None
-    heal: Annotated[str | None, Amount("回復")] = None
+    heal: Annotated[str | None, AmountField("回復")] = None
     resist: Annotated[Check | None, CheckField("抵抗", struct=Check)] = None
     half: Annotated[bool, Flag("半減")] = False
     effect: Annotated[str | None, Name("効果")] = None

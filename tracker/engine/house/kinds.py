@@ -17,7 +17,7 @@ _CUE_WORDS = {CUE: ("合図",)}
 _NOW_AND_MOST = re.compile(r"(.*?)[ :=]*([0-9]+ ?/ ?[0-9]+)")
 
 
-class Amount(Kind):
+class AmountField(Kind):
     """A number, or dice with any arithmetic."""
 
     def read(self, raw: object) -> str:

@@ -26,7 +26,7 @@ from tracker.rules.gurps.migrations import MIGRATIONS
 from tracker.rules.gurps.policy import next_command, spell_attacks
 from tracker.rules.gurps.sheet import GRAVEST_FIRST, Character, GurpsFight, GurpsRulings, Spell
 from tracker.rules.gurps.sheet.postures import COVERS, LOW_POSTURES
-from tracker.rules.gurps.wounds import by_hand, consciousness, injury
+from tracker.rules.gurps.wounds import consciousness, gm_commands, injury
 from tracker.rules.gurps.wounds.crippling import CRIPPLED
 
 _DERIVED = ("reeling", "shock", "tired", "staggered", "concentrating", "grappled", "pinned", "holding-on")
@@ -113,7 +113,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
             *explosions.ACTIONS,
             *recovery.ACTIONS,
             surprise.start_action(self, lambda character: value(character, "speed"), own_lead=by_the_book),
-            *(by_hand.extended(self, action) for action in table_actions(self)),
+            *(gm_commands.extended(self, action) for action in table_actions(self)),
         ]
 
     def powers_of(self, combatant: Character) -> Iterable[Spell]:
@@ -158,7 +158,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
         return replace(fight, surprise=None, holds=()).put(*map(turn.after_the_fight, fight.combatants.values()))
 
     def hurt(self, fight: GurpsFight, target: Character, amount: int, type: str | None) -> Resolution[GurpsFight]:
-        return by_hand.hurt(fight, target, amount, type, target.torso)
+        return gm_commands.hurt(fight, target, amount, type, target.torso)
 
     def settle(self, fight: GurpsFight, before: Character, after: Character) -> GurpsFight:
         if after.has("defending") and after.defending_with is None:

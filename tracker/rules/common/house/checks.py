@@ -18,7 +18,7 @@ from tracker.engine.trials import Judge, Roll, Trial, Verdict
 from tracker.rules.common.targets import incapacitated
 
 
-class Resistance(Judge, frozen=True):
+class SharedResistRoll(Judge, frozen=True):
     """The one roll that several checks are to meet. Its outcome is its dice and its bonus."""
 
     def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> tuple[int, float]:
@@ -31,7 +31,7 @@ class Resistance(Judge, frozen=True):
         return True
 
 
-class AgainstResistance(Judge, frozen=True):
+class AgainstSharedRoll(Judge, frozen=True):
     """A contest whose other side has been rolled already."""
 
     contest: Judge
@@ -90,7 +90,7 @@ def check(rules: AnyRuleset, fight: F) -> Resolution[F]:
         yield remark("opposed", other.id, what=_name_of(checks, theirs))
         resist = check_roll(rules, fight, "resist", other, theirs)
     if resist and len(rollers) > 1:
-        met = AgainstResistance(checks.contest, *(yield Trial("resist", (resist,), Resistance())))
+        met = AgainstSharedRoll(checks.contest, *(yield Trial("resist", (resist,), SharedResistRoll())))
 
     def roll(fight: F, roller: AnyCombatant) -> Resolution[F]:
         trial = check_trial(rules, fight, "check", roller, Check(check=what, difficulty=difficulty), target)

@@ -2,7 +2,7 @@
 
 from tracker.engine.sheets.tables import Table, read_table
 from tracker.engine.trials import total
-from tracker.rules.gurps.converting.draft import Draft
+from tracker.rules.gurps.converting.draft import SheetDraft
 from tracker.rules.gurps.sheet import Character, GurpsWeapon, scores
 from tracker.rules.gurps.sheet.weapons import LOWEST_PARRY_SCORE
 
@@ -13,7 +13,7 @@ _REQUIRED = ("name", "st", "dx", "hp", "speed", "move", "will", "per", "fp")
 class Defences:
     """With `shielded`, the scores that it is given hold the shield's bonus."""
 
-    def __init__(self, draft: Draft, *, shielded: bool) -> None:
+    def __init__(self, draft: SheetDraft, *, shielded: bool) -> None:
         self.draft, self.table, self.shielded = draft, draft.table, shielded
         self.table.setdefault("dodge", 0)
         self._read()

@@ -28,7 +28,7 @@ def named(names: Iterable[str]) -> tuple[str | Message, ...]:
     return first_few([excerpt(name, 60) for name in dict.fromkeys(names) if name], _MOST_NAMED)
 
 
-class Draft:
+class SheetDraft:
     def __init__(self, report: ImportReport, name: str) -> None:
         self.report, self.name = report, name
         self.table: Table = {"name": name}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tracker.engine.message import say
 from tracker.engine.words import fold, match
 from tracker.rules.common.sheet import COMBAT_REFLEXES
-from tracker.rules.gurps.converting.draft import Draft
+from tracker.rules.gurps.converting.draft import SheetDraft
 from tracker.rules.gurps.sheet.talents import BODIES, TRAITS, WITH_LEVELS
 
 _HIGHEST_LEVEL = 99
@@ -96,7 +96,7 @@ def damage_kinds(text: str) -> tuple[list[str], bool] | None:
 
 
 class _TraitReader:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: SheetDraft) -> None:
         self.draft = draft
         self.levels: dict[str, int] = {}
         self.bodies: list[str] = []
@@ -148,7 +148,7 @@ class _TraitReader:
             self.draft.note_list("traits", [trait.text])
 
 
-def add_traits(draft: Draft, traits: Iterable[Trait]) -> None:
+def add_traits(draft: SheetDraft, traits: Iterable[Trait]) -> None:
     """Sets `traits`, `body` and `vulnerable`."""
     reader = _TraitReader(draft)
     for trait in traits:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.engine.message import Refusal
 from tracker.engine.sheets.tables import Table
-from tracker.rules.gurps.converting.draft import Draft
+from tracker.rules.gurps.converting.draft import SheetDraft
 from tracker.rules.gurps.damage import HIGHEST_ST, TYPES, by_st, read_damage
 
 _YARDS_IN_A_MILE = 1760
@@ -105,7 +105,9 @@ def _shots(text: str, carried: int) -> dict[str, int | None]:
     return {"ammo": ammo, "reload_time": max(1, int(found[3] or 1) * (ammo if found[4] else 1))}
 
 
-def ranged_fields(draft: Draft, name: str, distance: Ranges, columns: Mapping[str, str], carried: int = 1) -> Table:
+def ranged_fields(
+    draft: SheetDraft, name: str, distance: Ranges, columns: Mapping[str, str], carried: int = 1
+) -> Table:
     """`columns` has the text of `acc`, `rof`, `shots`, `bulk` and `recoil`."""
     rate = re.match(r"([0-9]{1,4})[!#]?(?: ?[x×] ?([0-9]{1,4}))?", columns["rof"])
     numbers = {"range": distance.most, "half": distance.half, "acc": leading_number(columns["acc"])}
@@ -126,7 +128,7 @@ def no_firearm(weapon: Table, *, by_muscle: bool = False) -> Table:
     return weapon | ({"firearm": False} if looks_like_one and is_none else {})
 
 
-def bite_and_claws(draft: Draft, traits: Iterable[str]) -> list[Table]:
+def bite_and_claws(draft: SheetDraft, traits: Iterable[str]) -> list[Table]:
     """The attacks of a beast whose sheet lists sharp teeth or claws and no figures for them."""
     table, weapons = draft.table, {}
     brawling = table["skills"].get("brawling", 0)
@@ -143,7 +145,7 @@ def bite_and_claws(draft: Draft, traits: Iterable[str]) -> list[Table]:
     return [weapon | shared for weapon in weapons.values()]
 
 
-def add_weapons(draft: Draft, weapons: list[Table], traits: Iterable[str]) -> None:
+def add_weapons(draft: SheetDraft, weapons: list[Table], traits: Iterable[str]) -> None:
     """The best of the equipment is in hand or, with none, the best natural weapon."""
     draft.add_named("weapon", weapons or bite_and_claws(draft, traits))
     if best := max(draft.table["weapon"], key=lambda weapon: (not weapon["natural"], weapon["level"]), default=None):

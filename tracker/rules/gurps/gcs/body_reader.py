@@ -8,7 +8,7 @@ from tracker.engine.files.importing import JsonObject, dig, number_at, objects, 
 from tracker.engine.letters import lettered
 from tracker.engine.sheets.tables import Table
 from tracker.engine.words import match, slug
-from tracker.rules.gurps.converting.draft import Draft
+from tracker.rules.gurps.converting.draft import SheetDraft
 from tracker.rules.gurps.converting.traits import damage_kinds
 from tracker.rules.gurps.damage import TYPES
 from tracker.rules.gurps.gcs.items import features_of, modifiers_of, name_of, remark_of
@@ -54,7 +54,7 @@ def _flexible_places(items: Iterable[JsonObject]) -> set[str]:
     return set() if "all" in rigid else flexible - rigid
 
 
-def _dr(draft: Draft, location: JsonObject, flexible: bool) -> DR:
+def _dr(draft: SheetDraft, location: JsonObject, flexible: bool) -> DR:
     """A typed entry is added to `all`. Armour too thin to pass on any blunt trauma is not marked as flexible."""
     stored = dig(location, "calc", "dr")
     every = number_at(stored, "all") or number_at(location, "calc", "dr") or 0
@@ -73,7 +73,7 @@ def _dr(draft: Draft, location: JsonObject, flexible: bool) -> DR:
     return DR(dr.all, dr.by_type, flexible and thick and not number_at(location, "dr_bonus"))
 
 
-def _places(draft: Draft, locations: list[JsonObject], flexible: set[str]) -> list[_Place]:
+def _places(draft: SheetDraft, locations: list[JsonObject], flexible: set[str]) -> list[_Place]:
     places, next_roll = [], EVERY_ROLL[0]
     for location in locations:
         id = text_at(location, "id").lower()
@@ -105,7 +105,7 @@ def _armour(places: list[_Place], torso: DR) -> Table:
     return {key: str(by_place[key]) for key in PLACES if by_place.get(key) not in (None, _implied(key, torso))}
 
 
-def _own_locations(draft: Draft, places: list[_Place], torso: DR) -> list[Table]:
+def _own_locations(draft: SheetDraft, places: list[_Place], torso: DR) -> list[Table]:
     words = [match(place.name, PLACES, PLACES) or slug(draft.report.name(place.name)) or "?" for place in places]
     return [
         {"name": name, "rolls": list(place.rolls), "penalty": place.penalty, "like": place.like}
@@ -114,7 +114,7 @@ def _own_locations(draft: Draft, places: list[_Place], torso: DR) -> list[Table]
     ]
 
 
-def add_body(draft: Draft, settings: object, worn: list[JsonObject]) -> None:
+def add_body(draft: SheetDraft, settings: object, worn: list[JsonObject]) -> None:
     """Sets `dr`, and `armour` for a humanoid or else `locations`. `worn` is the equipment and traits in use."""
     body = dig(settings, "body_type") or dig(settings, "hit_locations")
     places = _places(draft, objects(body, "locations")[:100], _flexible_places(worn))
@@ -134,7 +134,7 @@ def add_body(draft: Draft, settings: object, worn: list[JsonObject]) -> None:
     _tell_of_remarks(draft, worn)
 
 
-def _tell_of_remarks(draft: Draft, worn: list[JsonObject]) -> None:
+def _tell_of_remarks(draft: SheetDraft, worn: list[JsonObject]) -> None:
     """Some armour has its DR against one type only in its notes, where GCS does not count it."""
     owners: dict[str, list[str]] = {}
     for item in worn:

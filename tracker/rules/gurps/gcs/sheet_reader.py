@@ -14,7 +14,7 @@ from tracker.engine.files.importing import ImportReport, JsonObject, dig, number
 from tracker.engine.sheets.tables import Table
 from tracker.rules.common.sheet import COMBAT_REFLEXES
 from tracker.rules.gurps.converting.defences import Defences
-from tracker.rules.gurps.converting.draft import Draft, named
+from tracker.rules.gurps.converting.draft import SheetDraft, named
 from tracker.rules.gurps.converting.traits import add_traits
 from tracker.rules.gurps.converting.weapons import add_weapons, leading_number
 from tracker.rules.gurps.gcs.body_reader import add_body
@@ -76,7 +76,7 @@ def _lift(st: float) -> float:
 class SheetReader:
     def __init__(self, report: ImportReport, data: JsonObject) -> None:
         self.data = data
-        self.draft = Draft(report, report.character_name(text_at(data, "profile", "name")))
+        self.draft = SheetDraft(report, report.character_name(text_at(data, "profile", "name")))
         self.table = self.draft.table
         self.attributes = {text_at(attribute, "attr_id"): attribute for attribute in objects(data, "attributes")}
         self.skipped = [name_of(item) for item in objects(data, "other_equipment")]

@@ -9,7 +9,7 @@ from tracker.engine.files.importing import JsonObject, dig, objects, text_at
 from tracker.engine.sheets.tables import Table
 from tracker.rules.gurps.converting import weapons as columns
 from tracker.rules.gurps.converting.defences import Defences
-from tracker.rules.gurps.converting.draft import Draft
+from tracker.rules.gurps.converting.draft import SheetDraft
 from tracker.rules.gurps.damage import BASES, HIGHEST_ST, by_st, read_damage
 from tracker.rules.gurps.gcs.items import POUNDS_IN_KG, filled, level_of, name_of, pounds, quantity
 
@@ -33,7 +33,7 @@ def _weapon_name(item: JsonObject, entries: list[JsonObject]) -> str:
 
 @dataclass
 class WeaponReader:
-    draft: Draft
+    draft: SheetDraft
     defences: Defences
     counted_db: int
     """What a shield adds to the parries that GCS stored."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tracker.engine.sheets.tables import Table
 from tracker.engine.words import fold
 from tracker.rules.gurps.converting import weapons as columns
-from tracker.rules.gurps.converting.draft import Draft, without_pages
+from tracker.rules.gurps.converting.draft import SheetDraft, without_pages
 from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
 from tracker.rules.gurps.stat_blocks.parts import Attack
 
@@ -89,7 +89,7 @@ def _figures(text: str) -> tuple[dict[str, str], str]:
 
 
 class AttackReader:
-    def __init__(self, draft: Draft, *, handless: bool) -> None:
+    def __init__(self, draft: SheetDraft, *, handless: bool) -> None:
         self.draft, self.handless = draft, handless
         self.skills = {fold(re.sub(r" \(.*", "", name)): level for name, level in draft.table["skills"].items()}
         self.weapons: list[ReadWeapon] = []

@@ -9,7 +9,7 @@ from tracker.engine.message import Refusal
 from tracker.engine.sheets.tables import Table
 from tracker.engine.words import fold
 from tracker.rules.gurps.converting.defences import Defences
-from tracker.rules.gurps.converting.draft import Draft, named, without_pages
+from tracker.rules.gurps.converting.draft import SheetDraft, named, without_pages
 from tracker.rules.gurps.converting.traits import Trait, add_traits, damage_kinds, read_trait, split_outside_brackets
 from tracker.rules.gurps.converting.weapons import add_weapons, leading_number, parry_letter
 from tracker.rules.gurps.damage import read_damage
@@ -54,7 +54,7 @@ class BlockReader:
         self.block, self.scores = block, block.scores
         counted = _COUNT.fullmatch(block.name)
         name = report.name(counted[1] if counted else block.name)
-        self.draft = Draft(report, name or (report.character_name("") if report.path.suffix else "NPC"))
+        self.draft = SheetDraft(report, name or (report.character_name("") if report.path.suffix else "NPC"))
         self.table = self.draft.table
         if not name:
             self.draft.warn("no-name")
