@@ -1,4 +1,4 @@
-"""The result of a command that edits the session, and the edit that many share: bringing in house rules."""
+"""The result of a command that edits the session, and adding house rules, which many such commands do."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ def with_rules(fight: AnyFight, more: HouseRules, *, replacing: bool = False) ->
     house = fight.house
     merged = house.with_rules(*more.effects.values(), *more.abilities.values()) if replacing else house.over(more)
     after = replace(fight, house=within_limits(merged))
-    for combatant in fight.combatants.values():  # A label that is on already becomes the effect, in its spelling.
+    for combatant in fight.combatants.values():  # An existing label with an effect's name becomes that effect.
         spelt = {mark: effect.name for mark in combatant.marks if (effect := after.house.effect(mark))}
         if any(mark != name for mark, name in spelt.items()):
             marks = {spelt.get(mark, mark): rounds for mark, rounds in combatant.marks.items()}

@@ -30,7 +30,7 @@ def named(house: HouseRules, kind: str, name: str) -> Effect | Ability | None:
 def define(
     rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None
 ) -> Edited:
-    """`effect NAME KEY=VALUE…` or `ability NAME KEY=VALUE…`. It starts from the session's, or the library's."""
+    """`effect NAME KEY=VALUE…` or `ability NAME KEY=VALUE…`. It edits the session's or library's, if any."""
     kind, offered = command.verb, library_rules(rules, library)
     names = [*offered.effects] if kind == "effect" else [*offered.abilities]
     name = driver.ask(Text(key="name", longest=limits.NAME_LENGTH, suggestions=[Option(n, n) for n in names]))
@@ -56,7 +56,7 @@ def checked_rule(
     sheets: Iterable[AnyCombatant] | None,
     model: HouseRule | None = None,
 ) -> HouseRule:
-    """The rule in code words. It may name an effect from `offered`. Raises `BadSheet`.
+    """Read a rule's table and put it into code words. It may name an effect from `offered`. Raises `BadSheet`.
 
     A skill or counter that none of the `sheets` has is refused, unless `model` names it too: that one was accepted
     before. With no `sheets` it may have any name.
@@ -68,7 +68,10 @@ def checked_rule(
 def with_rule(
     rules: AnyRuleset, house: HouseRules, rule: HouseRule, offered: HouseRules, model: HouseRule | None = None
 ) -> HouseRules:
-    """With what it needs from `offered`. It takes the place of any of its name, or a reminder that of its `model`."""
+    """Add a rule, and the effects that it needs from `offered`.
+
+    An effect or ability replaces any of the same name. A reminder replaces `model`, from which it was edited.
+    """
     if not isinstance(rule, Reminder):
         return within_limits(house.over(_needs(rules, offered, rule)).with_rules(rule))
     reminders = list(house.reminders)
@@ -79,7 +82,7 @@ def with_rule(
 def put_rule(
     rules: AnyRuleset, fight: AnyFight, kind: str, table: Table, offered: HouseRules, model: HouseRule | None = None
 ) -> Edited:
-    """`checked_rule` and `with_rule` in a session, where a label that is on already becomes the effect."""
+    """Check a rule and add it to a session. An existing label with a new effect's name becomes that effect."""
     rule = checked_rule(rules, fight.house, kind, table, offered, fight.combatants.values(), model)
     if isinstance(rule, Reminder):
         house = with_rule(rules, fight.house, rule, offered, model)
@@ -127,7 +130,7 @@ def forget(rules: AnyRuleset, fight: AnyFight, driver: Driver) -> Edited:
 
 
 def without_rule(rules: AnyRuleset, fight: AnyFight, rule: HouseRule) -> HouseRules:
-    """Refuses if anything still names it."""
+    """The house rules without this one. Refuses if a sheet or an ability still names it."""
     house = fight.house
     if users := _users(rules, fight, rule):
         raise Refusal("rule-in-use", name=_label(rule), names=tuple(users[:6]))

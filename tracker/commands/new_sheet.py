@@ -1,4 +1,4 @@
-"""`update`: a player brings a new sheet, and the character goes on as they were."""
+"""`update`: replace a character's sheet, and keep their wounds, spent ammunition and place in the fight."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from tracker.engine.state import AnyCombatant, AnyFight, Weapon
 from tracker.engine.words import fold, slug
 
 _KEPT = ("pc", "side", "hidden", "at", "facing", "arrival")
-"""The fields that say how someone is in play, and not what they can do."""
+"""The fields that are taken from the old sheet, since they describe the fight and not the character."""
 
 
 def update(rules: AnyRuleset, fight: AnyFight, driver: Driver, library: SheetLibrary | None) -> Edited:
@@ -34,7 +34,7 @@ def update(rules: AnyRuleset, fight: AnyFight, driver: Driver, library: SheetLib
 
 
 def _sheet_for(old: AnyCombatant, sheets: Sequence[AnyCombatant], file: str) -> AnyCombatant:
-    """The one with their id or name, or else the only one."""
+    """The file's sheet with this combatant's id or name, or else its only sheet."""
     for sheet in sheets:
         if slug(sheet.id or sheet.name) == old.id or fold(sheet.name) == fold(old.name):
             return sheet
@@ -44,7 +44,7 @@ def _sheet_for(old: AnyCombatant, sheets: Sequence[AnyCombatant], file: str) -> 
 
 
 def _with_counters(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> tuple[AnyCombatant, list[Message]]:
-    """HP and each counter, down by as much as it was. One with no maximum has nothing to be down from, and stays."""
+    """The new sheet, with HP and counters as far below their maximums as before. One with no maximum is kept."""
     values, notes = {}, []
     for now, most in rules.gauges:
         values[now] = max(-limits.NUMBER, getattr(new, most) - (getattr(old, most) - getattr(old, now)))
@@ -69,7 +69,7 @@ def _with_counters(rules: AnyRuleset, old: AnyCombatant, new: AnyCombatant) -> t
 
 
 def _with_weapons(old: AnyCombatant, new: AnyCombatant) -> AnyCombatant:
-    """Each weapon with as many shots gone as the old one of its name had, and the same one in hand."""
+    """The new sheet, with as many shots spent from each weapon as before, and the same weapon in hand."""
     spent = {fold(w.name): w.capacity - w.ammo for w in old.weapons if w.ammo is not None and w.capacity is not None}
 
     def loaded(weapon: Weapon) -> Weapon:

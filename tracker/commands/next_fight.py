@@ -17,7 +17,7 @@ from tracker.engine.state import AnyCombatant, AnyFight, F
 
 
 def cleared(rules: AnyRuleset, fight: F) -> F:
-    """Outside a fight: with only the party, and those who have left the stage."""
+    """Remove everyone but the party and those who have left the stage. Call it only between fights."""
     staying = {c.id for c in fight.party} | {c.id for c in fight.combatants.values() if c.has_left}
     for id in [id for id in fight.combatants if id not in staying]:
         fight = rules.leaves(fight, id)
@@ -31,7 +31,7 @@ def next_fight(rules: AnyRuleset, fight: AnyFight, prepared: LoadedFile) -> Edit
     house = replace(ruled.after.house, reminders=prepared.house.reminders)
     after = replace(ruled.after, rulings=prepared.rulings, house=house)
     staying, newcomers, back = set(after.combatants), list[NewCombatant](), list[str]()
-    # A file's letters and ids are those that it would have alone.
+    # Name the file's combatants in an empty fight, so that their ids can be matched with those who have left.
     named = iter(
         joining.join(
             rules, rules.fight_type(rulings=after.rulings, house=house), prepared.newcomers
@@ -59,6 +59,6 @@ def next_fight(rules: AnyRuleset, fight: AnyFight, prepared: LoadedFile) -> Edit
 
 
 def _come_back(combatant: AnyCombatant, sheet: AnyCombatant) -> AnyCombatant:
-    """As they are, but where and when the file's sheet would have appeared."""
+    """Someone who returns, with their wounds. The file's sheet says only where and when they appear."""
     staged = replace(combatant.on_the_stage(), hidden=sheet.hidden, at=sheet.at, facing=sheet.facing)
     return replace(staged, arrival=sheet.arrival, offstage=sheet.offstage)

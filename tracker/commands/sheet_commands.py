@@ -129,7 +129,7 @@ def _copy_of(rules: AnyRuleset, fight: AnyFight, name: str) -> Table | None:
     rested = turns.finish(rules, fight).combatants.values()
     for spelt, model in [*((c.name, c) for c in rested), *((split_letter(c.name)[0], c) for c in rested)]:
         if fold(spelt) == fold(name):
-            # A copy of someone who is hidden or yet to arrive is so too, or it would reveal the original.
+            # A copy of someone who is hidden or yet to arrive must be too, or it would reveal the original.
             arrives = {} if model.arrival is None else {"arrives": model.arrival}
             return stock_sheet(rules, model) | {"name": spelt, "hidden": model.hidden} | arrives
     return None
@@ -148,7 +148,7 @@ def add_combatants(
     library: SheetLibrary | None = None,
     house: HouseRules = NO_HOUSE_RULES,
 ) -> Edited:
-    """`house` has the rules of the file that they come from. Those that they need come with them."""
+    """`house` has the rules of the newcomers' file. Those that their sheets name are added too."""
     sheets = [newcomer.combatant for newcomer in newcomers]
     own = with_rules(fight, needed_by(rules, house, sheets))
     brought = _with_needs(rules, own.after, sheets, library)
@@ -165,7 +165,7 @@ def add_combatants(
 
 
 def keep(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, library: SheetLibrary | None) -> Message:
-    """Put sheets, an effect or an ability in the library, with all that they need, and say which."""
+    """Put sheets, an effect or an ability in the library, with the rules that they name. Returns what to report."""
     house, words = fight.house, HouseWords(rules, fight.house, ())
     effects = [house.effects[words.effect(name)] for name in filter(None, [command.answers.get("effect")])]
     abilities = [house.abilities[words.ability(name)] for name in filter(None, [command.answers.get("ability")])]

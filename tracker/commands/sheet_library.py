@@ -44,7 +44,7 @@ class SheetLibrary(Protocol):
         """The names of the campaign's prepared fights."""
 
     def load_for(self, rules: AnyRuleset, fight: AnyFight, path: str) -> LoadedFile:
-        """A file that may leave its ruleset, rulings, effects and abilities to the campaign or to this fight."""
+        """Read a file that inherits the ruleset, rulings and house rules of the campaign, or else of this fight."""
 
 
 def needed(library: SheetLibrary | None) -> SheetLibrary:

@@ -238,7 +238,7 @@ def inflict(rules: AnyRuleset, fight: F, id: str, text: str, rounds: int | None)
         yield remark("not-marked", id, cause=reason)
         return fight
     if any(effect.name == mark and effect.until == "roll" for effect in borne(fight, fight.combatants[id])):
-        yield about_mark(fight, "renewed", id, mark)  # So it outlasts this action, even if a roll has just used it.
+        yield about_mark(fight, "renewed", id, mark)  # This keeps it on, even if a roll has just used it up.
     return put_on(rules, fight, id, mark, rounds)
 
 

@@ -237,7 +237,7 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         return []
 
     def aided_at_rest(self, patient: C, /) -> bool:
-        """Whether `rest` gives them `aid`, if the rule allows it. Not if that is a risk for the GM to choose."""
+        """Whether `rest` gives them `aid` by itself. Return False where aid is a risk that the GM should choose."""
         return True
 
     def bar_rest(self, patient: C, /) -> Message | None:
@@ -275,7 +275,7 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         return fight
 
     def declares(self, condition: str) -> bool:
-        """Whether one of the common conditions is the ruleset's own, so that what it does to turns is left to it."""
+        """Whether the ruleset declares one of the common conditions itself. The engine then leaves it to its rules."""
         return self.conditions[condition] is not COMMON_CONDITIONS[condition]
 
     def lasting(self, *spans: Lasts) -> tuple[str, ...]:
@@ -307,7 +307,7 @@ class Ruleset(ReleasedHooks[C], ABC, Generic[F, C]):
         """Why someone can be neither targeted nor healed."""
 
     def listed_conditions(self, fight: F, combatant: C) -> list[str]:
-        """What everything outside a ruleset lists."""
+        """The conditions that the app, the log and JSON show: the ruleset's, and `offstage`."""
         conditions = self.conditions_of(fight, combatant)
         return [*conditions, OFFSTAGE] if combatant.offstage else conditions
 

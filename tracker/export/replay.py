@@ -28,8 +28,8 @@ def replay_text(
 ) -> str:
     """`format` is one of `FORMATS`. With `players`, the replay holds only what they may know.
 
-    `fight` picks one, from 1, and is refused if there is none such. `path` is the session's file: the replay of a
-    campaign's evening is named after those.
+    `fight` picks one fight, from 1, and is refused if there is none such. `path` is the session's file. If that is a
+    campaign's evening, the replay is named after the campaign and the evening.
     """
     words = words.of(session.rules.name)
     source = players_source(session) if players else whole_source(session)

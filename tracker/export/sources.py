@@ -31,7 +31,7 @@ class Source(Struct, frozen=True):
     arrival: str
     """The kind of remark that marks a combatant's arrival: `joined` for the GM, and `revealed` for the players."""
     titles: Sequence[str]
-    """Of each fight that has started."""
+    """The title of each fight that has started."""
 
 
 def whole_source(session: Session) -> Source:

@@ -60,7 +60,7 @@ class Story(Struct, frozen=True):
 
 
 def story(words: Words, rules: AnyRuleset, source: Source, fight: int | None = None, evening: str = "") -> Story:
-    """Of every fight, or only the one with that number. `evening` is the name of a campaign's evening."""
+    """The story of every fight, or only of the one numbered `fight`. `evening` names a campaign's evening."""
     titles = source.titles
     if fight is not None and not 1 <= fight <= len(titles):
         raise Refusal("no-such-fight", n=fight, most=len(titles))

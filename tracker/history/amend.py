@@ -50,7 +50,7 @@ def last_action(session: Session, keys: Iterable[str] = ()) -> tuple[int, Entry]
 
 
 def _has_roll(session: Session, entry: Entry, key: str) -> bool:
-    """Whether it made the roll that a key names, as typed. `tick@3` is only that combatant's."""
+    """Whether the entry made the roll that a typed key names. `tick@3` matches only that combatant's."""
     throws = _throws(entry)
     if throws and (whose := target_in(key)):
         id = whose if whose in session.fight.combatants else session.fight.find(whose).id

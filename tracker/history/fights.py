@@ -10,9 +10,9 @@ from tracker.history.session import Session
 
 class Fights(Struct, frozen=True):
     titles: list[str]
-    """The session's title as each started."""
+    """For each fight, the session's title when it started."""
     openings: list[int]
-    """For each but the first, the number of its first entry: the `next` that brought it in, or else its `start`."""
+    """For each fight but the first, the number of the `next` that brought it in, or else of its `start`."""
 
     def place_of(self, number: int) -> int:
         """The index of the fight to which an entry belongs."""

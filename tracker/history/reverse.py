@@ -186,7 +186,7 @@ def _earlier(fight: AnyFight, change: Change) -> Iterator[tuple[str, str, Any]]:
 
 
 def _by_name(now: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
-    """Each item as it was before, unless it has changed since."""
+    """Each item as it was before the entry, unless it has changed since."""
     items = {name: (before if now.get(name) == after.get(name) else now).get(name) for name in now | before}
     return {name: item for name, item in items.items() if item is not None}
 
@@ -196,7 +196,10 @@ def _left_alone(restored: dict[str, Any], before: dict[str, Any], after: dict[st
 
 
 def _by_item(now: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
-    """Without what was added, and with what was removed. Refuses if something that was added has gone since."""
+    """The list without what the entry added, and with what it removed.
+
+    Refuses if something that it added has gone since.
+    """
     if not all(item in now or item in before for item in after):
         raise Refusal("history-unfit")
     return [i for i in now if i in before or i not in after] + [i for i in before if i not in after + now]

@@ -61,7 +61,7 @@ class Session:
     title: str = ""
     history: Entries = field(default_factory=Entries)
     undone: Entries = field(default_factory=Entries)
-    """What `redo` would bring back, the next one last."""
+    """What `redo` would bring back. It takes the last first."""
     draft: Draft | None = None
     dice: DiceMode = DiceMode.AUTO
     totals: bool = False
@@ -69,7 +69,7 @@ class Session:
     notes: str = ""
     """The encounter's notes, which the GM sees before the fight."""
     seen: tuple[str, ...] | None = None
-    """In a campaign's evening, the ids of the sheets in `campaign.toml` that must not join a later evening anew."""
+    """In a campaign's evening, the ids of all who have joined the party. `campaign.toml` never adds them again."""
     library: SheetLibrary | None = field(default=None, compare=False)
 
     @property
@@ -92,7 +92,11 @@ class Session:
     def commit(
         self, entry: Entry, after: AnyFight, heading: tuple[str, str] | None = None, by_way_of: AnyFight | None = None
     ) -> Reply:
-        """`heading` is a new title and new notes. With `by_way_of`, the changes are recorded in two steps."""
+        """Add an entry to the history, and make `after` the present state.
+
+        `heading` is a new title and new notes. `by_way_of` is a state in between, so that one combatant can be
+        recorded as removed and another as added under the same id.
+        """
         was = self.title, self.notes
         own = zip((changes.TITLE, changes.NOTES), was, heading or was, strict=True)
         middle = self.fight if by_way_of is None else by_way_of

@@ -1,4 +1,4 @@
-"""Opening any file that the tracker takes. What it is, is known by its content."""
+"""Opening any file that the tracker takes. Its content, and not its name, decides its format."""
 
 import os
 from pathlib import Path
@@ -30,7 +30,7 @@ def open_file(
     """A session, or an encounter. Another tool's file is imported, for `ruleset` if it leaves that open.
 
     `side` is for the sheets that name none. Raises `BadFile`, with every problem.
-    A campaign's folder means its latest evening. A file in one, or with a `base`, takes from that what it leaves open.
+    A campaign's folder means its latest evening. A file inherits the rules of `base`, or of its campaign.
     """
     path = latest_file(path)
     data = read_bytes(path)
@@ -64,7 +64,7 @@ def _warned(found: Session | Encounter, first: list[Message]) -> Session | Encou
 
 
 def _on_base(imported: Encounter, base: Encounter | None) -> Encounter:
-    """Another tool's file names no rulings."""
+    """Give an imported file the rulings of `base`, since it names none, and the house rules too."""
     if base and base.rules is imported.rules:
         imported.rulings, imported.house = base.rulings, imported.house.over(base.house)
     return imported
@@ -91,5 +91,5 @@ def _read_text(
 
 
 def as_encounter(found: Session | Encounter) -> Encounter:
-    """Of a session, everyone's sheet as it stands."""
+    """An encounter as it is, or a session as an encounter with everyone's present sheet."""
     return Encounter.of(found) if isinstance(found, Session) else found

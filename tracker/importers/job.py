@@ -63,7 +63,7 @@ class ImportJob(ImportReport):
         self.newcomers.append(read_sheet(self.rules, self.with_side(table)))
 
     def with_side(self, table: Table) -> Table:
-        """What the sheet itself says comes first."""
+        """The sheet with the side and `pc` that the GM chose, unless it gives its own."""
         self._sides_given |= "pc" in table or "side" in table
         return ({"side": self.side} if self.side else {}) | ({"pc": True} if self.choices.party else {}) | table
 

@@ -59,7 +59,7 @@ def _unknown_format() -> Message:
 
 
 def _is_roster(text: str) -> bool:
-    """An encounter's notes may hold what looks like a header row, but only below a `[[combatant]]`."""
+    """Whether it has a header row. One below a `[[combatant]]` does not count: it is in an encounter's notes."""
     if not (found := find_header(text)):
         return False
     table = _TOML_HEADER.search(text, 0, _LOOKED_AT)
@@ -67,7 +67,7 @@ def _is_roster(text: str) -> bool:
 
 
 def _lists_combatants(text: str) -> bool:
-    """Then it is an encounter, however damaged its start and whatever its notes hold."""
+    """Whether it has a `[[combatant]]`, which makes it an encounter even if its start is damaged."""
     headers = (found[0].strip(" \t[]［］「」") for found in _TOML_HEADER.finditer(text, 0, _LOOKED_AT))
     return any(table_word(header) == "combatant" for header in headers)
 

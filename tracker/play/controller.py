@@ -58,14 +58,14 @@ class Controller:
         return self._completed(dispatch.play_together(self.session, commands))
 
     def as_one_step(self, steps: Callable[["Controller"], Iterable[Reply]]) -> Reply:
-        """All that `steps` plays on the controller that it is given is undone together, or else refused together."""
+        """`steps` plays on a copy of this controller. Its commands are one step to undo, and a refusal keeps none."""
         reply = dispatch.as_one_step(
             self.session, lambda copy: steps(Controller(copy, self.sources, opens_turns=False))
         )
         return self._completed(reply)
 
     def add_combatants(self, newcomers: Sequence[NewCombatant], house: HouseRules = NO_HOUSE_RULES) -> Reply:
-        """Those of `house` that they need come with them."""
+        """The rules of `house` that their sheets name are added too."""
         edited = sheet_commands.add_combatants(self.session.rules, self.session.fight, newcomers, self.sources, house)
         return self._completed(dispatch.commit_edit(self.session, Command("add"), edited))
 

@@ -101,7 +101,7 @@ class Dialogue:
     def answer(self, text: str, also: Mapping[str, str] = {}) -> Reply | None:
         """Answer the open question. For a roll, a text without dice has the tracker roll it.
 
-        Going back drops the answers in `also` with it.
+        `also` has further answers that belong to this step, so going back drops them too.
         """
         assert self.open and self.session.draft
         asked, draft = self.open.asked, self.session.draft

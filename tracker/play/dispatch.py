@@ -120,7 +120,7 @@ def play_joined(session: Session, command: Command, asks: Asks = never) -> Reply
 
 
 def as_one_step(session: Session, steps: Callable[[Session], Iterable[Reply]]) -> Reply:
-    """All that `steps` plays on a copy of the session becomes one step to undo. If it refuses, nothing is done."""
+    """Run `steps` on a copy of the session, and keep the result as one step to undo. A refusal keeps nothing."""
     copy, known = session.copy(), len(session.history)
     notes = [note for reply in steps(copy) for note in reply.notes]
     for index in range(known + 1, len(copy.history)):

@@ -11,7 +11,7 @@ from tracker.storage.encounters import Encounter
 
 
 def _foes(fight: AnyFight) -> dict[str, list[AnyCombatant]]:
-    """By their name without its letter. Those who have fallen or left are not counted."""
+    """The foes, grouped by their name without its letter. Those who have fallen or left are not counted."""
     party, found = {c.id for c in fight.party}, dict[str, list[AnyCombatant]]()
     for c in fight.combatants.values():
         if not (c.id in party or c.has_left or c.incapacitated):
@@ -25,13 +25,13 @@ def _copies(session: Session, name: str, count: int) -> NewCombatant:
 
 
 def varied_foes(session: Session) -> Encounter:
-    """An encounter that stands for the session's foes, for `vary` to count them in."""
+    """The session's foes as an encounter, which is what `vary` takes."""
     foes = [_copies(session, name, len(alike)) for name, alike in _foes(session.fight).items()]
     return Encounter(session.rules, session.title, foes)
 
 
 def resize(controller: Controller, name: str, count: int) -> Reply | None:
-    """The last are removed, or the last is copied."""
+    """Make there be `count` of a foe, by removing the last ones or copying the last one."""
     alike = _foes(controller.session.fight)[name]
     if count > len(alike):
         return controller.add_combatants([_copies(controller.session, name, count - len(alike))])

@@ -22,7 +22,7 @@ from tracker.storage.library import Library, for_ruleset
 
 
 def base_for(rules: AnyRuleset, fight: AnyFight, campaign: Path | None) -> Encounter:
-    """What the next fight's file may leave unsaid: the campaign's rules or, outside one, the session's."""
+    """What the next fight's file inherits: the campaign's rules or, outside a campaign, the session's."""
     sheets = [NewCombatant(combatant) for combatant in fight.combatants.values()]
     if campaign is None:
         return Encounter(rules, newcomers=sheets, rulings=fight.rulings, house=fight.house)

@@ -27,7 +27,7 @@ _OURS = re.compile(r"\..*|.*\.(bak|damaged|format-[0-9-]+)")
 
 
 def is_campaign(path: Path) -> bool:
-    """One that has lost its `campaign.toml` still counts, so that the loss is named."""
+    """A folder that has lost its `campaign.toml` still counts, so that the GM is told that it is missing."""
     return os.path.isfile(path / CAMPAIGN_FILE) or os.path.isdir(path / EVENINGS)  # noqa: PTH112, PTH113
 
 
@@ -75,7 +75,7 @@ class Evenings(Struct, frozen=True):
         return self.file(number)
 
     def problems(self) -> list[Message]:
-        """What the names alone show."""
+        """The problems that show in the files' names, without reading any of them."""
         missing = [f"{n:02}.toml" for n in range(1, self.latest + 1) if n not in self.present]
         names = (*missing[:10], *(["…"] if missing[10:] else []))
         found = [located(self.folder / EVENINGS, because("evenings-missing", names=names))] if missing else []

@@ -73,7 +73,7 @@ class Encounter:
         return encounter_text(self.rules, self.title, tables, self.rulings, self.notes, self.house)
 
     def rulings_over(self, others: Rulings) -> Rulings:
-        """The others, with those that the file names in their place."""
+        """`others`, with each ruling that this file names replaced by the file's value."""
         return replace(others, **{name: getattr(self.rulings, name) for name in self.named_rulings or ()})
 
     def under(self, rules: AnyRuleset) -> "Encounter":

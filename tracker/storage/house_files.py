@@ -83,7 +83,7 @@ def _name_in(table: object) -> str:
 
 
 def near_misses(rules: AnyRuleset, house: HouseRules) -> Iterator[Message]:
-    """An ability may mark a mere label, so a mistyped effect can only be warned of."""
+    """Warn of an ability's `effect` that looks mistyped. It is no error, since it may be meant as a label."""
     marks = [*house.effects, *rules.conditions]
     for ability in house.abilities.values():
         label = ability.effect

@@ -41,7 +41,7 @@ class Library:
         return [newcomer_sheet(rules, newcomer) for newcomer in self._own(rules).newcomers]
 
     def _files(self, rules: AnyRuleset, every_language: bool) -> Iterator[Encounter]:
-        """The GM's own, then the stock, that in the reader's language first."""
+        """The GM's own library, then the stock files, those in the reader's language first."""
         try:
             yield self._own(rules)
         except BadFile as bad:
@@ -67,7 +67,7 @@ class Library:
         return next((sheet for sheet in self.sheets(rules) if fold(sheet["name"]) == fold(name)), None)
 
     def keep(self, rules: AnyRuleset, sheets: Sequence[Table], house: HouseRules = NO_HOUSE_RULES) -> None:
-        """Each takes the place of the first of its name. The rest of the file stays as the GM wrote it."""
+        """Save sheets and rules. Each replaces the first of its name, and the rest stays as the GM wrote it."""
         path = home.library_file(rules.name)
         with locked(path, EDIT_WAIT):
             write_atomically(path, self._text_with(rules, path, sheets, house).encode(), backup=True)
@@ -110,7 +110,7 @@ def _tables(sheets: Sequence[Table], house: HouseRules) -> dict[str, list[Table]
 
 
 def _replaced(document: Document, texts: Mapping[tuple[str, int], str]) -> str:
-    """The text with tables replaced, each given by its kind and index. Comments that end one are kept, for the next."""
+    """The text with some tables replaced, by kind and index. Comments after a table's last key are kept."""
     lines = [f"{line}\n" for line in document.text.split("\n")]
     starts = {
         (match(key, KEYS, KEYS), index): (document.line_of((key, index)) or document.line_of((key,)) or 1) - 1

@@ -25,7 +25,7 @@ FormKind = Literal["encounter", "newcomers", "sheet", "rulings", "rule", "party"
 
 
 class Unfinished(Struct):
-    """A form as it stood. Its tables hold what was typed, good or bad."""
+    """A half-typed form. Its tables hold what was typed, whether or not that is valid."""
 
     kind: FormKind
     ruleset: str

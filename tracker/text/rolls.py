@@ -22,7 +22,10 @@ def modifiers_text(words: Words, modifiers: Sequence[Modifier]) -> str:
 
 
 def needs_a_number(rolled: Rolled) -> bool:
-    """Whether it is one roll that must reach `against`. A defence passes on a miss, and is itself `against`."""
+    """Whether to show "needs N": it is one roll that must reach `against`.
+
+    A lone defence is no such roll. It passes when the verdict is a miss, and its own total is `against`.
+    """
     if len(rolled.throws) != 1 or rolled.throws[0].under:
         return False
     return rolled.throws[0].passed is not (rolled.verdict.word in ("miss", "failure"))

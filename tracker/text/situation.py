@@ -31,7 +31,7 @@ def heading(words: Words, situation: Situation) -> str:
 
 
 def sections(words: Words, situation: Situation, *, members: bool = True) -> list[tuple[str, list[str]]]:
-    """Each heading with its lines. One with nothing under it is left out, as without `members` are the first two."""
+    """Each heading with its lines. Empty ones are left out. Without `members`, so are the party and those away."""
     words, party = words.of(situation.rules.name), situation.party
     rows = columns([member_row(words, situation.rules, situation.fight, c) for c in (*party, *situation.away)], (1,))
     rows = rows if members else []

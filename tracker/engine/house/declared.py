@@ -84,7 +84,7 @@ class HouseRules(Record, frozen=True, kw_only=True):
         return bool(self.effects or self.abilities or self.reminders)
 
     def effect(self, name: str) -> Effect | None:
-        """However the name is spelt."""
+        """The effect of that name, however the name is spelt."""
         return self.effects.get(name) or next((e for e in self.effects.values() if fold(e.name) == fold(name)), None)
 
     def ability(self, name: str) -> Ability | None:
@@ -92,7 +92,7 @@ class HouseRules(Record, frozen=True, kw_only=True):
         return self.abilities.get(name) or next(found, None)
 
     def with_rules(self, *rules: Effect | Ability) -> Self:
-        """Each takes the place of any of its name, and keeps that one's spelling."""
+        """Add rules. One replaces any rule of the same name, and keeps that one's spelling."""
         effects, abilities = self.effects.copy(), self.abilities.copy()
         for rule in rules:
             if isinstance(rule, Effect):
@@ -104,7 +104,7 @@ class HouseRules(Record, frozen=True, kw_only=True):
         return replace(self, effects=effects, abilities=abilities)
 
     def over(self, other: "HouseRules") -> Self:
-        """With the other's effects and abilities too, where there is none of that name."""
+        """These rules, and the other's effects and abilities whose names these do not have."""
         effects = (effect for effect in other.effects.values() if not self.effect(effect.name))
         return self.with_rules(*effects, *(each for each in other.abilities.values() if not self.ability(each.name)))
 

@@ -25,7 +25,7 @@ _NEEDS = {"type": "damage", "rounds": "effect", "half": "resist"}
 
 
 def read_rule(kind: str, table: object) -> HouseRule:
-    """With its words as they were given. Raises `BadSheet`."""
+    """Read a rule's table. Its words are left as typed, for `in_code_words`. Raises `BadSheet`."""
     rule = read_table(KINDS[kind], table)
     assert isinstance(rule, HouseRule)
     return rule
@@ -135,7 +135,7 @@ class _Checker:
 
 
 def in_code_words(words: HouseWords, rule: R) -> R:
-    """Raises `BadSheet`, with every problem."""
+    """The rule with each of its words as a code word. Raises `BadSheet`, with every problem."""
     checker = _Checker(words)
     rule = checker.rule(rule)
     if checker.problems:
@@ -170,7 +170,7 @@ def sheet_problems(rules: AnyRuleset, house: HouseRules, sheet: AnyCombatant) ->
 def needed_by(
     rules: AnyRuleset, house: HouseRules, sheets: Iterable[AnyCombatant], abilities: Iterable[Ability] = ()
 ) -> HouseRules:
-    """Those of the house rules that these sheets name, with the effects of their abilities and of any others given."""
+    """The house rules that these sheets name, and the effects that their abilities and `abilities` inflict."""
     marks: list[str | None] = [ability.effect for ability in abilities]
     named: list[Ability] = []
     for sheet in sheets:

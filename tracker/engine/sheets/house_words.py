@@ -52,7 +52,7 @@ class HouseWords:
     ) -> None:
         """A skill or a counter must be on one of the `sheets`, unless there are none or `any_name` is set.
 
-        Those that the effect or ability `model` names are taken too.
+        `model` is an effect or ability that is being edited. The names that it has already are accepted too.
         """
         self._more_skills, self._more_counters = skills_and_counters(rules, model)
         self.rules, self.house = rules, house
@@ -69,7 +69,7 @@ class HouseWords:
 
     @cached_property
     def skills(self) -> Glossary:
-        """Those that the rules read, and those on any sheet."""
+        """The skills that the ruleset knows, and those on any sheet."""
         kind = self.fields[SKILLS].kind if SKILLS in self.fields else None
         if not isinstance(kind, Levels):
             return {}

@@ -67,7 +67,7 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
     notes: Annotated[str, Notes("メモ", "備考")] = ""
     weapons: tuple[W, ...] = ()
 
-    # These are named apart from their keys, so that a ruleset can have a field of its own with such a key.
+    # These attributes differ from their keys in files, so that a ruleset can have its own `group` or `effects`.
     group_name: Annotated[str | None, Name("グループ").keyed("group")] = None
     arrival: Annotated[int | str | None, Arrival("登場").keyed("arrives", imported=False)] = None
     own_counters: Annotated[dict[str, tuple[int, int]], Counters("カウンター").keyed("counters", imported=False)] = {}

@@ -119,7 +119,7 @@ class Fight(Record, Generic[C], frozen=True, kw_only=True):
 
     @property
     def party(self) -> list[C]:
-        """The player characters and everyone on their side. One who has gone over to the foes does not bring them."""
+        """The player characters and everyone on their side, unless that is only a turncoat's side of `foes`."""
         everyone = self.combatants.values()
         theirs = {c.side for c in everyone if c.pc}
         sides = theirs - {FOES, NEUTRAL} or theirs or {PARTY}

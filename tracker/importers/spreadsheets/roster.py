@@ -59,7 +59,7 @@ class _Roster:
         return column < (self.column_of(("name",)) or 0) or unbroken or rising
 
     def may_go_to_notes(self, cell: LabelledValue) -> bool:
-        """A value that does not fit may show that its heading was misread, so it does not stop the import."""
+        """Whether a bad value goes to the notes instead of stopping the import, as its heading was only guessed."""
         return bool(cell.place and cell.place.inferred) and cell.path not in [(key,) for key in self.required]
 
     @cached_property

@@ -66,7 +66,7 @@ def _to_play(found: Evenings) -> Evening:
 
 
 def open_evening(folder: Path, seed: int | None = None, dice: str | None = None) -> tuple[Evening, Store]:
-    """The evening to play, on disk as it is given, and its locked store. Raises `BadFile`, or `Damaged`.
+    """The evening to play, which is saved already, and its locked store. Raises `BadFile`, or `Damaged`.
 
     The latest evening is locked while it is read, so it is refused while another tracker has it and could still undo
     its `adjourn`. A new one appears whole or not at all, and is the only file that is written.
@@ -102,7 +102,7 @@ def problems_at(path: Path) -> list[Message]:
 
 
 def not_the_latest(path: Path) -> list[Message]:
-    """A warning for one who plays on in an earlier evening."""
+    """A warning for a GM who opens an earlier evening to play."""
     if (place := evening_of(path)) and place[1] < (latest := evenings(place[0]).latest):
         return [say("campaign.not-latest", n=place[1], latest=latest)]
     return []
@@ -136,7 +136,7 @@ def _damage(path: Path, *, whole: bool) -> list[Message]:
 def check_evenings(folder: Path, *, whole: bool = False) -> Iterator[tuple[int, list[Message]]]:
     """Each evening that is there, latest first, with what is wrong in it. A step reads one, and locks nothing.
 
-    A history whose checksum holds is taken as it is, unless `whole`.
+    A history whose checksum is right is not read, unless `whole` is set.
     """
     found = evenings(folder)
     for number in sorted(found.present, reverse=True):

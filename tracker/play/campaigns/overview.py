@@ -33,9 +33,9 @@ class Party:
 
     rules: AnyRuleset
     fight: AnyFight
-    """Outside a fight. It still has any foes, since `next` would be the one to remove them."""
+    """The state between fights. Any foes are still in it, until `against` removes them as `next` would."""
     base: Encounter
-    """What a prepared fight may leave unsaid."""
+    """The ruleset, rulings and house rules that a prepared fight inherits."""
     seed: int
 
     @classmethod
@@ -46,7 +46,7 @@ class Party:
 
     @classmethod
     def at(cls, path: Path) -> "Party":
-        """Of a campaign, as it would open to play; or of a session or an encounter. Raises `BadFile`."""
+        """The party of a campaign as it would open to play, or of a session or an encounter. Raises `BadFile`."""
         session = evening_to_play(path).session if is_campaign(path) else as_session(opened(path))
         return cls.of(session, campaign_at(path))
 
@@ -78,7 +78,7 @@ class PreparedFight:
 
 
 def party_or_first(folder: Path) -> Party:
-    """For reading prepared fights. If the latest evening cannot be read, it is the party as it began."""
+    """The campaign's party or, if the latest evening cannot be read, the party that `campaign.toml` describes."""
     try:
         return Party.at(folder)
     except BadFile:  # The evening's problem is reported with the evenings, and need not stop this.
@@ -86,7 +86,7 @@ def party_or_first(folder: Path) -> Party:
 
 
 def prepared_fights(folder: Path, party: Party | None = None) -> list[PreparedFight]:
-    """By name. Raises `BadFile` only if `campaign.toml` cannot be read."""
+    """The prepared fights, in the order of their names. Raises `BadFile` only if `campaign.toml` cannot be read."""
     party = party or party_or_first(folder)
     return [_prepared(party, path) for path in prepared_files(folder)]
 
@@ -114,7 +114,7 @@ class PastEvening:
 
 
 def past_evenings(folder: Path) -> Iterator[PastEvening]:
-    """Latest first, the missing ones too. Each step reads one whole, so take only as many as are shown."""
+    """Every evening, even a missing one, latest first. Each is read whole, so take only as many as are shown."""
     found = evenings(folder)
     for number in range(found.latest, 0, -1):
         path = found.file(number)

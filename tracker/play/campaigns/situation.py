@@ -84,7 +84,7 @@ def _sessions(session: Session, place: tuple[Path, int] | None) -> Iterator[tupl
 
 
 def _last_notes(session: Session) -> list[str]:
-    """Once there is one, the search stops at the start of a fight: older notes are stale."""
+    """The GM's last few notes. Once one is found, the search stops at a fight's start, as older ones are stale."""
     notes: list[str] = []
     for entry in reversed(session.history):
         if len(notes) >= NOTES or (entry.verb == "start" and notes):
@@ -95,7 +95,7 @@ def _last_notes(session: Session) -> list[str]:
 
 
 def _last_fight(session: Session) -> LastFight | None:
-    """An evening that was adjourned in mid-fight ended that fight as it stood."""
+    """The session's last fight. One that was adjourned in the middle counts as having ended there."""
     title, fight = session.title, session.fight
     if fight.phase is Phase.SETUP:
         return None

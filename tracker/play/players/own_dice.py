@@ -45,7 +45,7 @@ def _as_known(session: Session, throw: Throw, of_foes: Container[str]) -> Throw:
     """The roll as its player would work it out: without a secret effect's modifier, or one from a foe's sheet."""
     bare = Throw(plain_key(throw.key), throw.dice, throw.shown, throw.who, throw.faces)
     if throw.under and any(effect.secret and effect.stats for effect in session.fight.house.effects.values()):
-        return bare  # A level has such an effect worked into it. Nobody's is shown, so as not to say whose.
+        return bare  # A level could reveal the effect. All are hidden, or the gap would show who has it.
     return replace(
         bare, under=throw.under, modifiers=tuple(m for m in throw.modifiers if _is_known(session, m, of_foes))
     )

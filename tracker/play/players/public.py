@@ -101,7 +101,7 @@ def public(session: Session, last: int | None = None, *, replay: bool = False) -
 
 
 def _without_secrets(fight: AnyFight) -> AnyFight:
-    """So that a secret effect does not show ahead of time in who is next."""
+    """The fight without its secret effects, which could otherwise be guessed from who is shown as next."""
     effects = {name: effect for name, effect in fight.house.effects.items() if not effect.secret}
     return replace(fight, house=replace(fight.house, effects=effects))
 

@@ -97,7 +97,7 @@ class _LastKnown:
             unchanged = then is not None and (then.name, then.pc) == (end.name, end.pc)
             if not end.of_party and not (unchanged and key in fought_next):
                 self.last.pop(key, None)
-        for key in period.brought.keys() & period.at_finish.keys():  # Coming back hidden does not undo being seen.
+        for key in period.brought.keys() & period.at_finish.keys():  # One who returns hidden stays in the old log.
             self.concealed.discard(key)
             self.last.pop(key, None)
         self.note(period.at_finish.values())

@@ -15,7 +15,7 @@ from tracker.storage.sessions import saved
 def last_started(on_show: Path | None = None) -> Path:
     """The latest session in which a fight has started. `on_show` still counts if its `start` has been undone.
 
-    So does a campaign's later evening, which until then shows only the party that the players know.
+    A campaign's later evening counts too: before its first fight it shows only the party, whom the players know.
     """
     for _, path in saved.newest_first():
         later_evening = (place := evening_of(path)) is not None and place[1] > 1

@@ -75,7 +75,7 @@ class Gurps(Ruleset[GurpsFight, Character]):
     next_steps = staticmethod(recovery.next_steps)
     skips_turn = staticmethod(turn.is_skipped)
     round_starts = staticmethod(turn.round_starts)
-    leaves = staticmethod(turn.forgetting)
+    leaves = staticmethod(turn.forget)
     conditions_of = staticmethod(injury.conditions)
     untouchable = staticmethod(injury.untouchable)
     skill_level = staticmethod(Character.level)
@@ -147,11 +147,11 @@ class Gurps(Ruleset[GurpsFight, Character]):
         return combatant.speed, combatant.dx
 
     def on_turn_start(self, fight: GurpsFight, combatant: Character) -> GurpsFight:
-        after = turn.begun(combatant)
+        after = turn.as_turn_starts(combatant)
         return fight if after is combatant else fight.put(after)
 
     def on_turn_end(self, fight: GurpsFight, combatant: Character) -> GurpsFight:
-        after = turn.over(combatant)
+        after = turn.as_turn_ends(combatant)
         return fight if after is combatant else fight.put(after)
 
     def fight_ends(self, fight: GurpsFight) -> GurpsFight:

@@ -23,7 +23,7 @@ def feinting(fight: GurpsFight) -> bool:
 
 
 def evaluating(fight: GurpsFight) -> bool:
-    """While a foe closes in, and to go on once it is begun."""
+    """While no foe is within reach, or once the actor has begun to evaluate."""
     waiting = not (shooting(fight) or feinting(fight) or _foe_within(fight, 1))
     return waiting or fight.actor.evaluating is not None
 
@@ -43,7 +43,7 @@ def reloading(fight: GurpsFight) -> bool:
 
 
 def switching(fight: GurpsFight) -> bool:
-    """When the weapon in hand is of no use just now, or a grenade is at the belt."""
+    """When the weapon in hand is of no use just now, or the actor carries something to throw."""
     held = fight.actor.weapon
     others = [weapon for weapon in fight.actor.weapons if not weapon.natural and weapon is not held]
     idle = held is None or held.ammo == 0 or held.ranged == _foe_within(fight, 1)
@@ -56,7 +56,7 @@ def under_fire(fight: GurpsFight) -> bool:
 
 
 def attack_options(fight: GurpsFight) -> tuple[str, ...]:
-    """Those that the weapon does not allow are left out anyway."""
+    """An attack's toggles, the likeliest first. The app leaves out those that the weapon does not allow."""
     actor = fight.actor
     several = actor.weapon is None or any(weapon.natural and weapon is not actor.weapon for weapon in actor.weapons)
     first: tuple[str, ...] = ("weapon",) if several else ()
@@ -65,5 +65,5 @@ def attack_options(fight: GurpsFight) -> tuple[str, ...]:
 
 
 def other_options(_: GurpsFight) -> tuple[str, ...]:
-    """For whatever else can be defended against."""
+    """The toggles of the other actions that can be defended against, such as a slam."""
     return "where", "speed", "weapon", "mode", "arc", *_DEFENDERS

@@ -77,7 +77,7 @@ def cast(rules: AnyRuleset, fight: GurpsFight) -> Resolution[GurpsFight]:
     metres = (yield Number(key="range", default=furthest, optional=True, declared=True)) or 0
     if cost and (reason := no_fp(caster)) and not fight.overruled:
         raise Refusal(reason)
-    # As a message with a blank, a foe's spell is kept from the players.
+    # The censor hides a foe's message if it has a blank, so the players do not learn the spell's name.
     yield remark("with", what=say("step.spell", name=spell.name))
     if not last:
         yield remark("with", what=say("step.turn-of", n=turn, of=spell.time))

@@ -81,7 +81,7 @@ class Graded(Under, frozen=True):
 
 
 def lead(dice: Sequence[int], bonuses: Sequence[float]) -> int:
-    """By how much the first roller's margin is the greater."""
+    """How much greater the first roller's margin is than the second's."""
     return int(bonuses[0] - dice[0] - (bonuses[1] - dice[1]))
 
 

@@ -100,7 +100,7 @@ def _body(character: Character) -> Iterator[Message]:
 
 
 def trait_name(trait: str) -> Message:
-    """One that is only words is in brackets, so that the GM knows that the rules take no account of it."""
+    """A trait that the rules do not read is shown in brackets, so that the GM knows that it does nothing."""
     if (found := trait_and_level(trait)) is None:
         return say("sheet.only-words", name=trait)
     name = say(f"trait.{found[0]}")

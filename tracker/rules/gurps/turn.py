@@ -31,7 +31,7 @@ _KEEPS_AIM = (*_ALWAYS_OPEN, "aim", "attack", "volley", "step", "cover", "face",
 _NOT_WHILE_GRAPPLED = ("move", "step", "slam", "cover", "aim", "feint", "cast", "wait")
 
 
-def begun(c: Character) -> Character:
+def as_turn_starts(c: Character) -> Character:
     """Reset the defences used since the last turn, and turn the HP lost since then into shock."""
     if not any(_AT_THE_START(c)):
         return c
@@ -44,7 +44,8 @@ def _a_turn_older(focus: Focus | None) -> Focus | None:
     return replace(focus, fresh=False) if focus and focus.fresh else None
 
 
-def over(c: Character) -> Character:
+def as_turn_ends(c: Character) -> Character:
+    """Clear what lasts for one turn, and age an evaluation, a feint or a spell under way."""
     if c.hp_now > 0 and not any(_AT_THE_END(c)):
         return c
     focuses = {name: _a_turn_older(getattr(c, name)) for name in _FOCUSES}
@@ -68,7 +69,7 @@ def is_skipped(fight: GurpsFight, c: Character) -> bool:
     return c.turn_lost or (c.staggered and c.id != fight.active) or surprise.skips_turn(fight, c)
 
 
-def forgetting(fight: GurpsFight, id: str) -> GurpsFight:
+def forget(fight: GurpsFight, id: str) -> GurpsFight:
     """End whatever refers to someone who is leaving."""
     gone = fight.combatants[id]
     fight = fight.without(fight.hold_by(gone), fight.hold_on(gone))

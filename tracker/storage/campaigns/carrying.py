@@ -24,7 +24,7 @@ from tracker.storage.toml.documents import read_document
 
 
 def read_campaign(folder: Path) -> Encounter:
-    """Like a library, it may have no sheets, and its house rules may name what only a foe has. Raises `BadFile`."""
+    """Read `campaign.toml`. It may have no sheets, and its rules may name a foe's skills. Raises `BadFile`."""
     return read_encounter(read_document(folder / CAMPAIGN_FILE), library=True)
 
 

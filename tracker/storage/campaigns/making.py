@@ -41,7 +41,7 @@ from tracker.storage.toml.documents import parse_document, read_document
 
 
 def campaigns() -> list[Path]:
-    """Those in the GM's campaigns folder and those lately played elsewhere, the last played first."""
+    """The campaigns in the GM's own folder and those lately played elsewhere, the last played first."""
     own = [home.campaigns_folder() / name for name in names_in(home.campaigns_folder()) if not name.startswith(".")]
     elsewhere = (campaign_at(path) for _, path in saved.newest_first(with_missing=True))
     return sorted(
@@ -62,7 +62,7 @@ def example_campaigns() -> list[Path]:
 
 @contextmanager
 def _new_folder(folder: Path) -> Iterator[Path]:
-    """A hidden folder to fill, which then takes the name. So a campaign is there whole or not at all."""
+    """Give a hidden folder to fill, and then rename it, so that a campaign appears whole or not at all."""
     if os.path.lexists(folder):
         raise bad_file(folder, because("folder-exists"))
     try:

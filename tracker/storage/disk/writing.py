@@ -46,7 +46,7 @@ def write_atomically(
 
 
 def is_read_only(path: Path) -> bool:
-    """Renaming a new file into its place would succeed, so the file's own permission has to be looked at."""
+    """Check the file's own permission, since renaming a new file over a read-only one would succeed."""
     try:
         return not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
     except OSError:

@@ -130,7 +130,7 @@ def parse_document(path: Path, text: str) -> Document:
 
 
 def file_text(path: Path, data: bytes) -> str:
-    """A stray byte in a session is damage, not a sign of another encoding. Raises `BadFile`."""
+    """Decode a file. In a session, a byte that is not UTF-8 is damage and not another encoding. Raises `BadFile`."""
     return decode_file(path, data, guess=not starts_as_session(data))
 
 

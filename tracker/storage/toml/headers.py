@@ -30,7 +30,10 @@ def table_word(key: str) -> str:
 
 
 def has_mixed_headers(text: str) -> bool:
-    """Strict TOML takes `[[combatant]]` and `[[Combatant]]` for two lists, and gives weapons to the wrong people."""
+    """Whether one header is spelt in two ways.
+
+    Strict TOML takes `[[combatant]]` and `[[Combatant]]` for two lists, and gives weapons to the wrong people.
+    """
     words = {key.strip("[] \t\"'") for header in set(_HEADER.findall(text)) for key in header.split(".")}
     return len(set(map(table_word, words))) < len(words)
 

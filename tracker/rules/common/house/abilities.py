@@ -109,7 +109,7 @@ def _targets(rules: AnyRuleset, fight: AnyFight, ability: Ability) -> Generator[
 
 
 def bring_about(rules: AnyRuleset, fight: F, power: Consequences, targets: Sequence[AnyCombatant]) -> Resolution[F]:
-    """What the actor's ability or other power does, once it has been paid for and has worked."""
+    """Apply the actor's ability or spell to its targets, once it has been paid for and has passed any check."""
     if not isinstance(power, Ability):
         power = in_code_words(HouseWords(rules, fight.house, None), power)
     damage = healing = 0

@@ -53,7 +53,7 @@ def _name_of(checks: Checks, what: str) -> Message:
 
 
 def _suggestions(checks: Checks, words: HouseWords, rollers: Sequence[AnyCombatant]) -> list[Option]:
-    """The rollers' own skills come first."""
+    """All that can be rolled, with the rollers' own skills first."""
     own = (name for roller in rollers for name in getattr(roller, SKILLS, ()))
     return [Option(name, say(checks.name_key(name))) for name in dict.fromkeys((*own, *words.rollable))]
 

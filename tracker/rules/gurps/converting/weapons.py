@@ -90,7 +90,7 @@ def ranges(text: str, st: int) -> Ranges | None:
 
 
 def strength(text: str, st: int) -> Table:
-    """A level that is imported holds the penalty for too little ST already, so `min_st` must not take it again."""
+    """`min_st` and `hands`. A `min_st` above ST is left out, as the imported level has that penalty already."""
     least = leading_number(text) or 0
     return ({"min_st": least} if 0 < least <= st else {}) | ({"hands": 2} if re.search("[†‡]", text) else {})
 
@@ -121,7 +121,7 @@ def ranged_fields(
 
 
 def no_firearm(weapon: Table, *, by_muscle: bool = False) -> Table:
-    """Piercing or burning in plain dice would be taken for a firearm's, which an arrow or a breath is not."""
+    """Mark an arrow or a breath as no firearm, since ranged piercing or burning dice would be taken for one."""
     formula = read_damage(weapon["damage"][0])
     looks_like_one = "range" in weapon and not formula.base and formula.type.startswith(("pi", "burn"))
     is_none = by_muscle or weapon["natural"] or weapon.get("thrown") or _LAUNCHED.search(weapon["name"])
@@ -146,7 +146,7 @@ def bite_and_claws(draft: SheetDraft, traits: Iterable[str]) -> list[Table]:
 
 
 def add_weapons(draft: SheetDraft, weapons: list[Table], traits: Iterable[str]) -> None:
-    """The best of the equipment is in hand or, with none, the best natural weapon."""
+    """Add the weapons, and put the best made one in hand or, if there is none, the best natural one."""
     draft.add_named("weapon", weapons or bite_and_claws(draft, traits))
     if best := max(draft.table["weapon"], key=lambda weapon: (not weapon["natural"], weapon["level"]), default=None):
         draft.table["holding"] = best["name"]

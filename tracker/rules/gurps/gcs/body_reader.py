@@ -55,7 +55,7 @@ def _flexible_places(items: Iterable[JsonObject]) -> set[str]:
 
 
 def _dr(draft: SheetDraft, location: JsonObject, flexible: bool) -> DR:
-    """A typed entry is added to `all`. Armour too thin to pass on any blunt trauma is not marked as flexible."""
+    """A location's DR. GCS adds each damage type's entry to `all`. Armour too thin for blunt trauma stays rigid."""
     stored = dig(location, "calc", "dr")
     every = number_at(stored, "all") or number_at(location, "calc", "dr") or 0
     more: dict[str, float] = {}

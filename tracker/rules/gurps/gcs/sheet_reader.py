@@ -59,7 +59,7 @@ def _as_shield(item: JsonObject) -> _Shield | None:
 
 
 def _texts(notes: list[JsonObject]) -> Iterator[str]:
-    """A few words with a page reference belong to an index of the rules. They are left out, with their heading."""
+    """The text of each note. A short label with a page reference is only an index entry, and is left out."""
     for note in notes:
         text = filled(text_at(note, "markdown") or text_at(note, "text"), note)
         inner = list(_texts(objects(note, "children")))
@@ -179,7 +179,7 @@ class SheetReader:
         return WeaponReader(draft, defences, counted_db)
 
     def _add_shield_skill(self, entry: JsonObject) -> None:
-        """A cloak's level can be its block already, and then the skill is worked back from that."""
+        """Set the shield skill. GCS may give a cloak's block as its level, and then the skill is derived from it."""
         if not (level := level_of(entry)):
             return
         added = self._calc("block_bonus") + (leading_number(text_at(entry, "block")) or 0)
@@ -189,7 +189,7 @@ class SheetReader:
         self.table["skills"]["shield"] = self.draft.whole("shield", level)
 
     def _add_spells(self) -> None:
-        """Where the cost is no plain number it is the least that is given, and `energy=` pays the true one."""
+        """A cost such as "2 to 6" is stored as its first number. In play, `energy=` gives the real one."""
         spells, unclear = [], []
         for item in self.spells:
             name, cost, time = name_of(item), text_at(item, "casting_cost"), text_at(item, "casting_time")

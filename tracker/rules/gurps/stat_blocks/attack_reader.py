@@ -64,7 +64,7 @@ class ReadWeapon:
 
 
 def _modes(text: str) -> tuple[list[str], str]:
-    """The damages to choose from, and the text without them. What is added to a damage is none of them."""
+    """The attack's alternative damages, and the text without them. A follow-up damage is not an alternative."""
     modes, rest, at = list[str](), "", 0
     for found in columns.DAMAGE.finditer(text):
         between = text[at : found.start()]
@@ -155,7 +155,7 @@ class AttackReader:
         self.weapons.append(ReadWeapon(weapon, figures["parry"]))
 
     def _ranges(self, name: str, damage: str, figures: dict[str, str], rest: str) -> columns.Ranges | None:
-        """What is plainly a ranged attack and gives no range is given one, with a warning."""
+        """The attack's ranges, or None for melee. A ranged attack that gives none gets one, with a warning."""
         text = "/".join(filter(None, [figures["half"], figures["range"]]))
         if figures["range"] and (ranges := columns.ranges(text, self.draft.table["st"])):
             return ranges

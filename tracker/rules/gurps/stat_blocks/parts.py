@@ -114,7 +114,7 @@ def _possible_starts(body: str) -> Iterator[_Part]:
 
 
 def _parts(body: str) -> list[_Part]:
-    """Of two that overlap, the first counts. In a list, `Knife-12 (1d imp)` is an entry and no attack."""
+    """Where each part starts. Of two that overlap, the first counts. In a list, `Knife-12 (1d imp)` is no attack."""
     parts = [_Part(0, 0, "scores")]
     for part in sorted(_possible_starts(body), key=lambda part: part.start):
         last = parts[-1]
