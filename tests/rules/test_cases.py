@@ -1,4 +1,4 @@
-"""Plays the cases in `cases/`.
+"""Plays the cases in `cases/`, which has a folder for each ruleset and one for what they share.
 
 A file has an `encounter` and `[[case]]` tables, each with a `name`, a `play` script and perhaps `rules`, lines for the
 encounter's `[rules]`, and `more`, tables to add to it. What follows `#=` on a line must be true after that command:
@@ -28,11 +28,11 @@ from tracker.play.state_json import rolls_json, state_json
 
 
 def cases():
-    for file in sorted(Path(__file__).with_name("cases").glob("*.toml")):
+    for file in sorted(Path(__file__).with_name("cases").glob("*/*.toml")):
         document = tomllib.loads(file.read_text(encoding="utf-8"))
         for case in document["case"]:
             encounter = f"{document['encounter']}\n{case.get('more', '')}\n[rules]\n{case.get('rules', '')}"
-            yield pytest.param(encounter, case["play"], id=f"{file.stem}: {case['name']}")
+            yield pytest.param(encounter, case["play"], id=f"{file.parent.name}/{file.stem}: {case['name']}")
 
 
 def found(state, rolls, path, wanted):

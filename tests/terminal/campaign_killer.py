@@ -3,12 +3,10 @@
 import json
 import os
 import random
-import signal
 import sys
-import time
 from pathlib import Path
 
-from tests.terminal.killer import opened
+from tests.terminal.killer import kill_one, opened
 from tracker.cli import main
 from tracker.engine.actions import Command
 from tracker.play.campaigns.evenings import load_evening, open_evening
@@ -39,23 +37,6 @@ def coins(folder):
     found = evenings(folder)
     assert not found.problems() and not found.look_unfinished()
     return load_evening(folder, found.latest, whole=True).fight.combatants["aya"].own_counters["coins"][0]
-
-
-def kill_one(writer, folder, delay):
-    replies, theirs = os.pipe()
-    if (child := os.fork()) == 0:
-        os.dup2(theirs, 1)
-        try:
-            writer(folder)
-        finally:
-            os._exit(1)
-    os.close(theirs)
-    with os.fdopen(replies, "rb") as stream:
-        first = stream.readline()
-        time.sleep(delay)
-        os.kill(child, signal.SIGKILL)
-        assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
-        return (first + stream.read()).count(b"Adjust")
 
 
 def race(folder, trackers):
@@ -90,7 +71,7 @@ if __name__ == "__main__":
     for n in range(int(sys.argv[3])):
         if sys.argv[2] == "kill":
             before = coins(campaign)
-            acknowledged = kill_one((script, app)[n % 2], campaign, chance.random() / 25)
+            acknowledged = kill_one((script, app)[n % 2], campaign, chance.random() / 25).count(b"Adjust")
             print(json.dumps([acknowledged, before - coins(campaign)]), flush=True)
         else:
             game = opened(campaign)

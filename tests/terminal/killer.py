@@ -19,7 +19,8 @@ from tracker.ui.state import AppState
 
 
 def script(path):
-    main(["run", str(path), "--save", str(path), "--json"])
+    with path.with_name("commands.txt").open() as sys.stdin:
+        main(["run", str(path), "--save", str(path), "--json"])
 
 
 def opened(path):
@@ -39,27 +40,29 @@ def app(path):
         print("saved", flush=True)
 
 
-def kill_one(writer, path, commands, delay):
+def kill_one(writer, path, delay):
+    """Fork a writer, kill it that many seconds after its first line of output, and return all that it printed."""
     replies, theirs = os.pipe()
     if (child := os.fork()) == 0:
-        os.dup2(os.open(commands, os.O_RDONLY), 0)
         os.dup2(theirs, 1)
-        writer(path)
-        os._exit(1)
+        try:
+            writer(path)
+        finally:
+            os._exit(1)
     os.close(theirs)
     with os.fdopen(replies, "rb") as stream:
         first = stream.readline()
         time.sleep(delay)
         os.kill(child, signal.SIGKILL)
         assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
-        return (first + stream.read()).count(b"\n")
+        return first + stream.read()
 
 
 if __name__ == "__main__":
     session, chance = Path(sys.argv[1]), random.Random(1)
-    (commands := session.with_name("commands.txt")).write_text("roll 1d6\n" * 10_000)
+    session.with_name("commands.txt").write_text("roll 1d6\n" * 10_000)
     opened(session).close()
     for n in range(int(sys.argv[2])):
         before = len(saved.load(session).history)
-        acknowledged = kill_one((script, app)[n % 2], session, commands, chance.random() / 200)
+        acknowledged = kill_one((script, app)[n % 2], session, chance.random() / 200).count(b"\n")
         print(json.dumps([acknowledged, len(saved.load(session).history) - before]), flush=True)
