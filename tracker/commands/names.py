@@ -161,7 +161,7 @@ def _without_typo(rules: AnyRuleset, fight: AnyFight, reading: Reading, words: S
     quoted = not words[taken - 1].runs_into(words[taken])
     if quoted or key not in NAMING or match(text, (*rules.conditions, *fight.house.effects), rules.glossary):
         return None
-    *others, short = split_names(named, set(map(fold, _of_combatants(fight))))
+    *others, short = split_names(named, set(map(fold, _of_combatants(fight)))) or [named]
     start, following = fold(short) + "-", text.split()
     for combatant in fight.combatants.values():
         if (name := fold(combatant.name)).startswith(start):
