@@ -215,3 +215,11 @@ def test_no_other_command_has_the_key_of_one_between_fights(gm, example):
     for name in ("next", "rest", "update", "absent", "adjourn"):
         (key,) = next(command.keys for command in commands if command.name == name)
         assert [command.name for command in commands if key in command.keys] == [name]
+
+
+def test_the_next_fight_offered_is_the_first_not_yet_played(gm, played):
+    user = gm(played).press("<enter>")
+    assert user.sees("▸ 1 The Salt Works") and user.sees("2 The Toll Bridge  played")
+    user.press("<enter><enter>F]")
+    assert user.sees("1 The Salt Works  played") and user.sees("▸ 3 Wolves at the Pass")
+    assert user.press("<escape>J").sees("Evening over")

@@ -205,8 +205,8 @@ class EntryWording(RemarkWording):
         if remark.kind == "empty-handed" and remark.who == self.entry.actor:
             return any(r.kind == "with" and r.args.get("what") == _THROWN for r in self.remarks)
         minor = remark.kind == "empty-handed" or (remark.kind == "gained" and lasts in (Lasts.DERIVED, Lasts.FIGHT))
-        if self.in_detail and minor and any(self.condition(r)[1] for r in self.gains.get(remark.who, ())):
-            return True  # In a long headline, that the fallen are prone and have dropped their weapons is only noise.
+        if minor and not grave and any(self.condition(r)[1] for r in self.gains.get(remark.who, ())):
+            return True  # That the fallen are prone and have dropped their weapons is only noise.
         if self.in_detail and len(self.targets) > 1 and remark.kind == "gained" and lasts is Lasts.DERIVED:
             return True
         if remark.kind in ("joined", "left"):

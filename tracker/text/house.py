@@ -21,7 +21,8 @@ def what_it_does(words: Words, rules: AnyRuleset, rule: HouseRule) -> str:
         parts = _of_effect(words, rules, rule)
     else:
         parts = _of_ability(words, rules, rule)
-    return words.join(filter(None, parts)) or words("does.nothing")
+    *earlier, last = list(filter(None, parts)) or [words("does.nothing")]
+    return words.join([*(part.rstrip(".。") for part in earlier), last])  # A note may end in a full stop.
 
 
 def recharge_text(words: Words, fight: AnyFight, user: AnyCombatant, ability: str) -> str:

@@ -8,7 +8,7 @@ from tracker.play.players.public import Seen, View
 from tracker.text.entries import LogLine
 from tracker.text.log import tell
 from tracker.text.map import plain_map, token
-from tracker.text.state import counters_text, moment
+from tracker.text.state import counters_text, moment, worth_telling
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
 
@@ -26,8 +26,10 @@ def heading(words: Words, view: View) -> tuple[str, str, str]:
     return view.title, now, words("state.next", name=view.next) if view.next else ""
 
 
-def state_words(words: Words, seen: Seen) -> str:
-    conditions = [words(f"condition.{condition}") for condition in seen.conditions]
+def state_words(words: Words, rules: AnyRuleset, seen: Seen) -> str:
+    conditions = [
+        words(f"condition.{condition}") for condition in worth_telling(rules, seen.conditions, down=seen.down)
+    ]
     plain = [] if seen.pc or seen.down else [words("state.hurt" if seen.hurt else "state.unhurt")]
     return words.join(conditions or plain) if seen.hurt else words.join(plain + conditions)
 
@@ -56,7 +58,7 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
             seen.name,
             f"{seen.hp[0]}/{seen.hp[1]}" if seen.hp else "",
             counters_text(words, seen.counters),
-            state_words(words, seen),
+            state_words(words, rules, seen),
         ]
         for seen in view.order
     ]

@@ -7,7 +7,7 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.counters import counters_on
 from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight
 from tracker.play.campaigns.situation import LastFight, Situation
-from tracker.text.state import condition_name, moment
+from tracker.text.state import condition_name, moment, worth_telling
 from tracker.text.terminal import columns, inert
 from tracker.text.wording import Words
 
@@ -20,7 +20,8 @@ def member_row(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatant
         for each in counters_on(rules, c)
         if c.pc or each.full
     ]
-    conditions = [condition_name(words, c, name) for name in rules.listed_conditions(fight, c) if name != OFFSTAGE]
+    told = worth_telling(rules, rules.listed_conditions(fight, c), down=c.incapacitated)
+    conditions = [condition_name(words, c, name) for name in told if name != OFFSTAGE]
     return [c.name, f"{c.hp_now}/{c.hp}", words.join([*ammo, *counters]), words.join(conditions)]
 
 

@@ -1,15 +1,26 @@
 """The wording of the present state."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 
 from tracker.engine import effects, turns
 from tracker.engine.house.kinds import CUE
-from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight, Phase
+from tracker.engine.ruleset import AnyRuleset, Lasts
+from tracker.engine.state import (
+    LEAVING,
+    OFFSTAGE,
+    SURRENDERED,
+    AnyCombatant,
+    AnyFight,
+    Phase,
+)
 from tracker.history.session import Session
 from tracker.text.house import what_it_does
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
+
+_WHEREABOUTS = (OFFSTAGE, SURRENDERED, *LEAVING)
+_PHRASE = re.compile(r"(?:^|(?<=[:;] ))[A-Za-z][A-Za-z ]*?(?=: |; | \[|$)")
 
 
 def moment(words: Words, phase: str, round: int, active: str | None) -> str:
@@ -18,6 +29,30 @@ def moment(words: Words, phase: str, round: int, active: str | None) -> str:
         return words(f"phase.{phase}")
     turn = words("event.turn", name=active) if active else words("state.nobody")
     return f"{words('event.round', round=round)} · {turn}"
+
+
+def worth_telling(rules: AnyRuleset, conditions: Iterable[str], *, down: bool) -> list[str]:
+    """The grave ones first. That someone who is down is also prone, or reeling, is left out."""
+    known = {name: rules.conditions.get(name) for name in conditions}
+    grave = [name for name, each in known.items() if each and each.grave]
+    minor = [name for name, each in known.items() if down and each and each.lasts is not Lasts.LIFTED]
+    return grave + [name for name in known if name not in (*grave, *minor) or name in _WHEREABOUTS]
+
+
+def notes_text(words: Words, notes: str) -> str:
+    """A sheet's notes. An import writes its own phrases there in English, and they are shown in the GM's language."""
+
+    def key(phrase: str) -> str:
+        return "in-notes." + phrase.lower().replace(" ", "-")
+
+    def worded(found: re.Match[str]) -> str:
+        return words(key(found[0])) if words.has(key(found[0])) else found[0]
+
+    def line(text: str) -> str:
+        label, colon, _ = text.partition(": ")
+        return _PHRASE.sub(worded, text) if colon and words.has(key(label)) else text
+
+    return notes if words.language == "en" else "\n".join(map(line, notes.split("\n")))
 
 
 def condition_name(words: Words, combatant: AnyCombatant, condition: str) -> str:

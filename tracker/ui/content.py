@@ -17,16 +17,28 @@ DIM = "$muted"
 KEY = "bold $accent"
 BADGE = "bold reverse"
 SELECTED = "on $selection"
+CHOSEN = f"{BADGE} $accent"
+"""A badge for the key to press, the answer in force, or whose turn it is."""
 
 BLANK = Content("")
 
 # A line may break after a space, and between wide characters unless the second is a closing mark.
-_CLOSING = ",:、。：）」"
+_CLOSING = ",:、。：）」？！"
 _NARROW, _WIDE = r"[\x00-\x1f!-\u2e7f]", r"[^\x00-\u2e7f]"
 """Either side of where CJK begins. Both name the smaller range, which compiles several times faster."""
-_KEPT_WHOLE = r"(?:= -?[0-9]+|（[^（）]{1,8}）|[ァ-ヶー]{2,9})[、。）」：]* *"
-"""A total with its sign, a short remark in brackets, and a word in katakana."""
-_WORD = re.compile(rf"{_KEPT_WHOLE}|{_NARROW}+[、。）」：]* *|[（「]?{_WIDE}[、。）」：ーっゃゅょッャュョ]* *| +")
+_KEPT_WHOLE = (
+    r"= -?[0-9]+",  # A total.
+    r"[+-][0-9]+ [^ +=,、-]{1,9}(?: [a-z]{1,8})?(?= [+=-]|[,、]|$)",  # A modifier with its name.
+    r"[a-z]+ [0-9]+[:,]",  # An option with its level.
+    r"[（「][^（）「」]{1,8}[）」]",  # A short remark in brackets.
+    rf"(?<=[、 ]){_WIDE}{{1,6}}?[0-9]*(?=[、：/ ]|$)",  # A short word that stands alone, as in a list.
+    rf"第?[0-9]+(?:[ァ-ヶー]{{2,9}}|{_WIDE})",  # A number with what it counts.
+    r"[ァ-ヶー]{2,9}",  # A word in katakana.
+    rf"{_WIDE}{{1,3}}。",  # The end of a sentence.
+    rf"{_NARROW}+",
+    rf"[（「]?{_WIDE}[ーっゃゅょッャュョ]*",
+)
+_WORD = re.compile(rf"(?:{'|'.join(_KEPT_WHOLE)})[、。）」：？！]* *| +")
 
 
 def text(plain: str, style: str = "") -> Content:
@@ -91,16 +103,25 @@ def apart(left: Content, right: Content, width: int) -> Content:
     return join(fit(left, width - right.cell_length), right)
 
 
+def ruled(label: Content, width: int, lead: int = 2) -> Content:
+    """A heading, set in a line that runs the whole width."""
+    rest = width - lead - label.cell_length - 2
+    return join(text("─" * lead, "$frame"), " ", label, " ", text("─" * rest, "$frame"))
+
+
 def wrap(content: Content, width: int, indent: int = 0) -> list[Content]:
     """Textual breaks lines only at spaces, which Japanese does not have. Lines after the first are indented."""
     if content.cell_length <= width or width < indent + 4:
         return [content]
     plain = content.plain
-    short = [span for span in content.spans if span.end - span.start <= (30 if BADGE in str(span.style) else 14)]
-    # A badge, or something as short as `5 damage`, stays whole. A badge starts with a space of its own.
     starts = {found.start() for found in _WORD.finditer(plain)}
-    starts |= {span.start for span in short if plain[span.start : span.start + 1] == " "}
-    starts -= {place for span in short for place in range(span.start + 1, span.end)}
+    for start, end, style in content.spans:
+        # A badge, or something as short as `5 damage`, stays whole. Only a badge takes its first space along.
+        is_badge = BADGE in str(style)
+        if end - start <= (30 if is_badge else 14):
+            first = start + 1 if plain[start : start + 1] == " " and not is_badge else start
+            starts -= set(range(first + 1, end))
+            starts |= {start} if is_badge else set()
     places = [0, *(place for place in sorted(starts - {0}) if plain[place] not in _CLOSING), len(plain)]
     words = [(start, plain[start:end]) for start, end in pairwise(places)]
     breaks, used = [], 0
@@ -110,8 +131,8 @@ def wrap(content: Content, width: int, indent: int = 0) -> list[Content]:
                 breaks.append(place)
                 used = indent
             used += cell_len(part)
-    first, *rest = content.divide(breaks)
-    lines = [first, *(join(" " * indent, line) for line in rest)]
+    top, *rest = content.divide(breaks)
+    lines = [top, *(join(" " * indent, line) for line in rest)]
     return [line.rstrip() if line.cell_length > width else line for line in lines]
 
 

@@ -140,6 +140,10 @@ def key_label(name: str) -> str:
     return _LABELS.get(name) or "+".join(part.capitalize() for part in name.split("+"))
 
 
+GROUPS = ("options", "log", "screen", "actions", "gm", "campaign", "view", "session", "app", "house", "pages")
+"""In the order in which the menu and the help list them."""
+
+
 class KeyCommand(NamedTuple):
     """Something that a key, the menu, the palette or a click on its hint can do."""
 
@@ -150,7 +154,7 @@ class KeyCommand(NamedTuple):
     usable: bool = True
     """One that is not is left out of the menu, but still has its key, which says why."""
     group: str = "screen"
-    """Its heading in the menu, under `group.` in the catalogue."""
+    """One of `GROUPS`. Its heading is under `group.` in the catalogue."""
 
     @property
     def shown_key(self) -> str:

@@ -1,6 +1,8 @@
 """What a campaign's page shows: the party as it stands, the prepared fights and the past evenings. It only reads."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,9 +24,13 @@ from tracker.play.sheet_sources import base_for, loaded
 from tracker.storage.campaign_folder import campaign_at, evenings, is_campaign
 from tracker.storage.campaigns.carrying import is_adjourned, read_campaign
 from tracker.storage.disk.paths import stamp
+from tracker.storage.encodings.decoding import read_bytes
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.library import for_ruleset
+
+_UNESCAPED = re.compile(r'[^"\\]*')
+"""The start of a text, as far as TOML writes it unchanged."""
 
 
 @dataclass
@@ -127,3 +133,15 @@ def past_evenings(folder: Path) -> Iterator[PastEvening]:
             evening.fights, evening.commands = fights_of(session).titles, len(session.history)
             evening.adjourned = is_adjourned(session)
         yield evening
+
+
+def played_titles(folder: Path, session: Session, wanted: set[str]) -> set[str]:
+    """Which of these fights were started in the session, or in any of the campaign's evenings that can be read."""
+    unplayed, found = wanted - set(fights_of(session).titles), evenings(folder)
+    for number in range(found.latest, 0, -1):
+        with suppress(BadFile):
+            # Reading a whole history is slow, so it is done only if the file has one of the titles somewhere.
+            data = read_bytes(found.file(number))
+            if any(_UNESCAPED.findall(title)[0].encode() in data for title in unplayed):
+                unplayed -= set(fights_of(load_evening(folder, number, whole=True)).titles)
+    return wanted - unplayed

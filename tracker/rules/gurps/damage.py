@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.engine.dice import read_dice
 from tracker.engine.fields import Kind, items, scalar
-from tracker.engine.message import Refusal, excerpt
+from tracker.engine.message import Message, Refusal, excerpt, say
 from tracker.engine.words import arithmetic, match, read_whole
 
 TYPES = {
@@ -105,6 +105,13 @@ class DamageFormula(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.amount} {self.type}{self.ending}"
+
+    def said(self) -> Message:
+        """As it is written, with its words in the GM's language."""
+        amount: Message | str = self.amount
+        if self.base:
+            amount = say("sheet.by-st", base=say(f"damage-base.{self.base}"), rest=self.amount.removeprefix(self.base))
+        return say("sheet.damage", dice=amount, type=say(f"short-type.{self.type}"), more=self.ending)
 
     def at(self, st: int) -> "DamageFormula":
         """The damage with `thr` or `sw` turned into dice for that ST."""

@@ -111,7 +111,7 @@ def weapon_summary(character: Character, weapon: GurpsWeapon | None) -> Message:
     means = Means(weapon)
     formulas = [read_damage(written) for written in means.damages]
     in_dice = (means.in_dice(character, f, character.st) if character.st <= HIGHEST_ST else f for f in formulas)
-    ways = [say("sheet.damage", dice=f.amount, type=say(f"short-type.{f.type}"), more=f.ending) for f in in_dice]
+    ways = [f.said() for f in in_dice]
     damage = reduce(lambda first, second: say("sheet.either", first=first, second=second), ways)
     level = sum(modifier.value for modifier in means.level(character))
     if weapon and weapon.rof > 1:

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
+from math import ceil
 
 from textual.content import Content
 
 from tracker.ui.content import BLANK, DIM, KEY, fit, flow, join, paragraphs, text, wrap
-from tracker.ui.keys import KeyCommand, key_label
+from tracker.ui.keys import GROUPS, KeyCommand, key_label
 from tracker.ui.screens.base import Section
 from tracker.ui.screens.reading import ReadingScreen
 from tracker.ui.state import AppState
 
 _WIDEST_TEXT = 100
+_KEY_COLUMN = 12
+"""Columns of keys are a multiple of this wide, so that those of different groups line up."""
 
 
 def _section(section: Section, width: int) -> list[Content]:
@@ -50,15 +53,18 @@ class HelpScreen(ReadingScreen):
     def lines(self, width: int) -> list[Content]:
         sections = self.sections()
         first = [line for section in sections[:1] for line in _section(section, min(width, _WIDEST_TEXT))]
-        keys = [text(self.words("panel.keys"), KEY), *self._keys(width), BLANK]
+        keys = [line for group in GROUPS for line in self._keys(group, width)]
         return [*first, *keys, *_side_by_side(sections[1:], width)]
 
-    def _keys(self, width: int) -> list[Content]:
-        """Every key of each command, in even columns."""
+    def _keys(self, group: str, width: int) -> list[Content]:
+        """Every key of each command in one of the menu's groups, in even columns."""
         pieces = [
             join(text(f"{c.shown_key:>6}", KEY), c.label, text(_other_keys(c), DIM), gap=" ")
             for c in self.listed
-            if c.keys
+            if c.keys and c.group == group
         ]
-        column = min(width, max(piece.cell_length for piece in pieces))
-        return flow((fit(piece, column) for piece in pieces), width)
+        if not pieces:
+            return []
+        column = min(width, _KEY_COLUMN * ceil(max(piece.cell_length + 1 for piece in pieces) / _KEY_COLUMN))
+        heading = join(text(self.words("panel.keys"), KEY), self.words(f"group.{group}"), gap=" · ")
+        return [heading, *flow((fit(piece, column) for piece in pieces), width, ""), BLANK]

@@ -117,6 +117,12 @@ class HomeScreen(ListScreen[Item]):
         }
         return [self.state.bind(f"home-{name}", run) for name, run in (runs | {"restore": self._restore}).items()]
 
+    def allows(self, command: KeyCommand) -> bool:
+        item = self.current
+        if command.name in ("home-rename", "home-copy", "home-delete"):
+            return bool(item and item.played and not item.campaign)
+        return {"home-page": bool(item and item.campaign), "home-restore": bool(self._binned)}.get(command.name, True)
+
     def paste(self, text: str) -> None:
         """Another tool's sheet, or the name of a file that was dropped on the terminal."""
         from tracker.importers.pasted import import_text, is_importable
@@ -239,9 +245,10 @@ class HomeScreen(ListScreen[Item]):
         if item.played is None:
             kind = self.words("home.a-campaign" if item.campaign else f"ruleset.{summary.ruleset}")
             return apart(text(title), text(f" {kind} ", DIM), width)
+        if not summary.phase:
+            return apart(text(title), text(f" {self._moment(summary)} ", "$danger"), width)
         # In a narrow list the title needs the room, and the preview tells where the fight stands.
-        moment = text(self._moment(summary), DIM if summary.phase else "$danger")
-        left = join(cell(title, 36), moment) if width > 76 else join(title, "" if summary.phase else moment, gap="  ")
+        left = join(cell(title, 36), text(self._moment(summary), DIM)) if width > 76 else text(title)
         return apart(left, text(f" {self._when(item.played)} ", DIM), width)
 
     def _details(self, summary: saved.Summary, width: int) -> list[Content]:
@@ -252,7 +259,7 @@ class HomeScreen(ListScreen[Item]):
             who = text(f"{name_cell(name, names)} ", figures.side_style(side))
             lines.append(join(who, figures.hp_bar(hp, most, min(24, width - names - 9)), f"{hp}/{most}".rjust(8)))
         about = f"{summary.notes}\n\n{' · '.join(filter(None, [ruleset, summary.path.name]))}".strip()
-        return [*lines, BLANK, *paragraphs(about, width, DIM)]
+        return [*lines, *([BLANK] if summary.combatants else []), *paragraphs(about, width, DIM)]
 
     def show(self) -> None:
         if self.current:

@@ -126,7 +126,7 @@ class HowManyScreen(ListScreen[int]):
         style, grades = GRADE_STYLES[each.grade], max(cell_len(words(f"difficulty.{grade}")) for grade in GRADES)
         grade = text(cell(words(f"difficulty.{each.grade}"), grades), style)
         falls = text(words("how-many.fall", n=fallen(each)), DIM)
-        cells = max(4, min(60, width - head.cell_length - grades - 26))
+        cells = max(4, min(60, width - head.cell_length - grades - 30))
         filled = round(cells * each.party_wins)
         bar = join(text("━" * filled, style), text("┈" * (cells - filled), "$frame"))
         return join(head, grade, bar, percent(each.party_wins).rjust(4), falls, gap="  ")

@@ -85,7 +85,7 @@ class ImportReview(ListScreen[str | None]):
 
     def compose_body(self) -> ComposeResult:
         yield MarkedList(id="questions", classes="panel")
-        with Horizontal():
+        with Horizontal(classes="" if self.questions.confirm else "with-sheets"):
             yield Lines(id="reading", classes="panel")
             if not self.questions.confirm:
                 yield Preview()

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 
 from tracker.ui import editing
-from tracker.ui.content import DIM, text
+from tracker.ui.content import BLANK, DIM, text
 from tracker.ui.keys import Key
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.widgets.field import Field
@@ -59,7 +59,7 @@ class ListScreen(BaseScreen, Generic[T]):
         headings, last = list[int](), ""
         for item in items:
             if (group := self.group(item)) != last:
-                above = [text(""), text(f" {group}", "bold")][0 if rows else 1 :]
+                above = [*([BLANK] if rows else []), *([text(f" {group}", "bold")] if group else [])]
                 headings += range(len(rows), len(rows) + len(above))
                 rows, last = rows + above, group
             self._places.append(len(rows))

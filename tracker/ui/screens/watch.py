@@ -100,13 +100,13 @@ class WatchScreen(BaseScreen):
         tokens = MapView({s.at: MapToken(labels[s.id], s.side, s.facing, s.down, s.active) for s in placed if s.at})
         map.set_height(min(tokens.height, self.size.height // 2 + 1))
         map.show_map(self.words, tokens)
-        order.show(lambda width: self._order(order, view, width))
+        order.show(lambda width: self._order(order, rules, view, width))
         log.show(lambda width: self._log(log, rules, view, width))
 
-    def _order(self, panel: Lines, view: View, width: int) -> list[Content]:
+    def _order(self, panel: Lines, rules: AnyRuleset, view: View, width: int) -> list[Content]:
         labels = players.map_labels(view)
         names = min(max((cell_len(seen.name) for seen in view.order), default=0), width // 2 - 3)
-        rows = [self._row(seen, labels, names, width) for seen in view.order]
+        rows = [self._row(rules, seen, labels, names, width) for seen in view.order]
         gap = [BLANK] if sum(len(row) + 1 for row in rows) <= panel.size.height else []
         lines: list[Content] = []
         for seen, row in zip(view.order, rows, strict=True):
@@ -115,13 +115,14 @@ class WatchScreen(BaseScreen):
             lines += [*row, *gap]
         return lines
 
-    def _row(self, seen: Seen, labels: dict[str, str], names: int, width: int) -> list[Content]:
+    def _row(self, rules: AnyRuleset, seen: Seen, labels: dict[str, str], names: int, width: int) -> list[Content]:
         style = DIM if seen.down else KEY if seen.active else figures.side_style(seen.side)
         label = text(f"{labels.get(seen.id, ''):>2}", figures.number_style(seen.side) if seen.at else "")
         name = text(name_cell(seen.name, names), style)
         head = join(text("▸ " if seen.active else "  ", KEY), join(label, " ") if labels else "", name, " ")
         tone = "bold $danger" if seen.down else "$warning" if seen.conditions or seen.hurt else DIM
-        said = [self.words("side.neutral") if seen.side == NEUTRAL else "", players.state_words(self.words, seen)]
+        neutral = self.words("side.neutral") if seen.side == NEUTRAL else ""
+        said = [neutral, players.state_words(self.words, rules, seen)]
         state, indent = text(self.words.join(filter(None, said)), tone), head.cell_length
         if seen.hp:
             hp, most = seen.hp

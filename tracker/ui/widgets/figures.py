@@ -3,10 +3,10 @@
 from textual.content import Content
 
 from tracker.engine.effects import borne
-from tracker.engine.ruleset import AnyRuleset, Lasts
+from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import FOES, LEAVING, NEUTRAL, OFFSTAGE, PARTY, SURRENDERED, WAITING, AnyCombatant, AnyFight
 from tracker.text.house import what_it_does
-from tracker.text.state import condition_name
+from tracker.text.state import condition_name, worth_telling
 from tracker.text.wording import Words
 from tracker.ui.content import BADGE, DIM, join, text
 
@@ -54,7 +54,7 @@ def conditions(
     """The grave ones first."""
     grave, others = [], [text(words("event.hidden"), f"underline {DIM}")] if combatant.hidden else []
     first = standing(words, combatant)
-    for name in rules.listed_conditions(fight, combatant):
+    for name in worth_telling(rules, rules.listed_conditions(fight, combatant), down=combatant.incapacitated):
         condition = rules.conditions.get(name)
         if name == SURRENDERED or (name in fight.house.effects and not with_effects):
             continue
@@ -64,7 +64,6 @@ def conditions(
             first.append(text(condition_name(words, combatant, name), "bold $accent"))
         elif condition and condition.grave:
             grave.append(text(condition_name(words, combatant, name), "bold $danger"))
-        # That the dead are also prone is nothing to the GM.
-        elif not (combatant.incapacitated and condition and condition.lasts is not Lasts.LIFTED):
+        else:
             others.append(text(condition_name(words, combatant, name), "$warning"))
     return grave + first + others

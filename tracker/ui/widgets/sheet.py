@@ -9,6 +9,7 @@ from tracker.engine.fields import Levels, Names, fields_of
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight, Weapon
 from tracker.text.house import recharge_text, what_it_does
+from tracker.text.state import notes_text
 from tracker.text.wording import Words
 from tracker.ui.content import BLANK, DIM, KEY, flow, join, name_cell, paragraphs, text, wrap
 from tracker.ui.widgets import figures
@@ -50,8 +51,8 @@ def _weapon(
     if weapon and weapon.broken:
         parts = [words("sheet.broken")]
     elif weapon:
-        parts += [words("sheet.ammo", n=weapon.ammo)] if weapon.ammo is not None else []
         parts += [f"{weapon.range}m"] if weapon.range is not None and (width > _ROOMY or c.at) else []
+        parts += [words("sheet.ammo", n=weapon.ammo)] if weapon.ammo is not None else []
         parts += [words("sheet.radius", n=radius)] if (radius := getattr(weapon, "radius", None)) is not None else []
         parts += [f"→ {words(f'condition.{weapon.inflicts_mark}')}"] if weapon.inflicts_mark else []
     name = text(weapon.name if weapon else words("weapon.unarmed"), "bold" if held else "")
@@ -89,7 +90,7 @@ def sheet_lines(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatan
     lines += flow((text(figure) for group in groups[2:] for figure in group), width)
     talents = flow((text(talent, DIM) for talent in _talents(words, rules, c)), width)
     # A long list of skills must not bury the first line of the notes, where an import says what is left to the GM.
-    notes = c.notes[:_MOST_NOTES]
+    notes = notes_text(words, c.notes[:_MOST_NOTES])
     above, _, below = notes.partition("\n") if len(talents) > _FEW_LINES else ("", "", notes)
     return lines + _notes(above, width) + talents + _notes(below, width)
 

@@ -107,7 +107,7 @@ def choose_melee_means(fight: GurpsFight) -> Generator[Step, Any, Means]:
 
 @lru_cache(maxsize=256)
 def _mode(modes: tuple[str, ...]) -> Choice:
-    options = [Option(str(number), mode) for number, mode in enumerate(modes, 1)]
+    options = [Option(str(number), read_damage(mode).said()) for number, mode in enumerate(modes, 1)]
     return Choice(key="mode", options=options, default="1", declared=True)
 
 

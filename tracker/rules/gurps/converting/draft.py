@@ -16,6 +16,10 @@ from tracker.rules.gurps.sheet import SKILLS
 _MOST_NAMED = 10
 _PAGE = r"(?:(?:see )?pp?\. ?(?:[A-Z]{1,4})?[0-9]{1,3}|(?:see )?(?:BX?|MA|LT|DF[A-Z]|DFA?[0-9]{1,2}:)[0-9]{1,3})"
 _PAGE_REFERENCE = re.compile(rf" ?\((?:[A-Z][\w -]{{1,30}}, ){{0,2}}{_PAGE}(?:-[0-9]{{1,3}})?\)")
+_OWN_PHRASES = {
+    "what spells do": say("in-notes.what-spells-do"),
+    "what spells cost and do": say("in-notes.what-spells-cost-and-do"),
+}
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 
 
@@ -88,7 +92,8 @@ class SheetDraft:
         """The sheet, whose notes start with what is left to the GM."""
         lines = []
         if for_gm := list(dict.fromkeys(self._for_gm)):
-            self.warn("left-to-gm", items=named(what for what, _ in for_gm))
+            items = named(what for what, _ in for_gm)
+            self.warn("left-to-gm", items=tuple(_OWN_PHRASES.get(str(each), each) for each in items))
             label = "GMの裁定" if _JAPANESE.search(self.name) else "Left to the GM"
             lines.append(f"{label}: " + "; ".join(f"{what} [{more}]" if more else what for what, more in for_gm))
         if self._lists:

@@ -14,7 +14,7 @@ from tracker.engine.turns import actor_of
 from tracker.play.dialogue import preview
 from tracker.text.forecasts import chance_text
 from tracker.text.house import what_it_does
-from tracker.ui.content import DIM, KEY, cell, join, link, row, text
+from tracker.ui.content import DIM, KEY, cell, join, link, row, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches
 from tracker.ui.prompts.base import FightContext
@@ -134,11 +134,14 @@ class AbilityPrompt(Asking):
     def view(self, width: int, rows: int) -> BarView:
         shown = self.shown
         labels = min(width // 3, max((cell_len(self._label(use)) for use in shown), default=0))
+        about = what_it_does(self.words, self.game.rules, shown[self.index].ability) if shown else ""
+        is_cut = cell_len(about) > width - labels - 7
         return BarView(
             self.heading(width),
             placeholder=self.words("bar.number-or-letters"),
             answers=LazyLines(len(shown), lambda index: self._row(shown[index], index, labels, width - 1)),
             selected=self.index,
             most_answers=9,
+            below=wrap(text(about, DIM), width)[:2] if is_cut else [],
             hints=[self.hint("enter", "take"), self.hint("up down", "select"), self.back_hint()],
         )

@@ -4,13 +4,13 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from textual.content import Content
 
-from tracker.commands.driver import typed_roll_for
+from tracker.commands.driver import GM_MODIFIER, typed_roll_for
 from tracker.engine.actions import Command, Cost
 from tracker.engine.house.declared import Ability
 from tracker.engine.sheets.counters import counter_values
 from tracker.engine.squares import distance
 from tracker.engine.state import NEUTRAL, AnyCombatant
-from tracker.engine.trials import Trial, plain_key, total
+from tracker.engine.trials import Modifier, Trial, plain_key, total
 from tracker.forecast.odds import Odds
 from tracker.play.dialogue import preview
 from tracker.text.forecasts import chance_text, odds_figures
@@ -49,7 +49,7 @@ class Prospects:
     def _among(self, aim: AnyCombatant, c: AnyCombatant) -> tuple[str, ...]:
         return (aim.id, c.id) if self.area else ()
 
-    def of(self, c: AnyCombatant, selected: bool) -> Content:
+    def of(self, c: AnyCombatant, selected: bool, width: int) -> Content:
         words, fight, rules, asked = self.words, self.fight, self.rules, self.prompt.asked
         command = self.aimed_at(c)
         plain = asked.minor or not self.prompt.first_roll or (asked.several and self.action.cost is Cost.GM)
@@ -60,7 +60,7 @@ class Prospects:
             return text(words.say(tried.refusal), DIM)
         if plain or (self.action.may_harm and not self._is_doubtful()):
             counters = counters_text(words, counter_values(rules, c))
-            return join(f"{c.hp_now}/{c.hp}", counters, *figures.conditions(words, rules, fight, c), gap="  ")
+            return join(f"{c.hp_now}/{c.hp}".rjust(5), counters, *figures.conditions(words, rules, fight, c), gap="  ")
         if fight.active and fight.actor.at and c.at:
             line.append(text(f"{distance(fight.actor.at, c.at):>2}m ", "$accent"))
         line += [join(" ", each) for each in figures.standing(words, c)]
@@ -70,7 +70,8 @@ class Prospects:
             said = words("bar.catches-friend" if spared else "bar.catches", n=len(caught))
             line.append(text(f" {said}", "bold $warning" if spared else "bold"))
         elif tried.trial and plain_key(tried.trial.rolls[0].key) == self.prompt.first_roll:
-            line.append(text(f" {self._why(tried.trial)}", DIM))
+            why, room = self._why(tried.trial), width - join(*line).cell_length - 1
+            line.append(text(f" {why if cell_len(why) <= room else self._why(tried.trial, summed=True)}", DIM))
         return join(*line)
 
     def _ability(self) -> Ability | None:
@@ -94,20 +95,17 @@ class Prospects:
             for index, (figure, room) in enumerate(zip(shown, cells, strict=True))
         ]
 
-    def _why(self, trial: Trial) -> str:
-        """Each side's own value, and what the situation adds to it."""
+    def _why(self, trial: Trial, *, summed: bool = False) -> str:
+        """Each side's own value and what the situation adds to it, or just the sum of those."""
         sides = []
         for roll in trial.rolls[:2]:
-            own = total(modifier for modifier in roll.modifiers if modifier.sheet)
-            gm = typed_roll_for(self.command.answers, roll.key).modifier
-            others = modifiers_text(self.words, [modifier for modifier in roll.modifiers if not modifier.sheet])
-            parts = [
-                self.words("bar.level", n=own) if roll.under else number(own, signed=True),
-                others,
-                f"{gm:+} {self.words('modifier.gm')}" if gm else "",
-            ]
-            level = [f"= {number(roll.bonus + (gm or 0))}"] if roll.under and any(parts[1:]) else []
-            sides.append(" ".join(filter(None, [*parts, *level])))
+            gm = Modifier(GM_MODIFIER, typed_roll_for(self.command.answers, roll.key).modifier or 0)
+            added = [] if summed else [each for each in (*roll.modifiers, gm) if not each.sheet]
+            whole = roll.bonus + gm.value
+            own, named = whole - total(added), modifiers_text(self.words, added)
+            start = self.words("bar.level", n=own) if roll.under else number(own, signed=True)
+            end = f"= {number(whole)}" if roll.under and named else ""
+            sides.append(" ".join(filter(None, [start, named, end])))
         return self.words("bar.versus").join(sides)
 
     # An area on the map

@@ -57,7 +57,7 @@ class RollPrompt(Asking):
             self.heading(width),
             placeholder="",
             below=flow([self._echo(), *earlier], width, " · ") or [BLANK],
-            hints=[enter, self.back_hint(), *self.command_hints("totals", "dice")],
+            hints=[enter, self.back_hint(), *self.command_hints(*([] if self.asked.under else ["totals"]), "dice")],
         )
 
     def _echo(self) -> Content:

@@ -253,9 +253,9 @@ class TargetPrompt(WithOptions):
             return link(row(text(self.words("bar.nobody")), width, selected), "answer", NOBODY)
         box = text("" if (ticked := self._ticked) is None else "[x] " if c.id in ticked else "[ ] ", KEY)
         name = text(f" {name_cell(c.name, names)}  ", DIM if c.incapacitated else figures.side_style(c.side))
-        return link(
-            row(join(box, figures.number(c), name, self._prospects.of(c, selected)), width, selected), "target", c.id
-        )
+        who = join(box, figures.number(c), name)
+        outlook = self._prospects.of(c, selected, width - 2 - who.cell_length)
+        return link(row(join(who, outlook), width, selected), "target", c.id)
 
     def _hints(self) -> list[Content]:
         if self.picked is not None:

@@ -25,6 +25,9 @@ from tracker.ui.widgets.field import Field
 from tracker.ui.widgets.lines import Lines
 from tracker.ui.widgets.lists import MarkedList
 
+MenuOption = tuple[Content | str, Callable[[], object]]
+"""A label, and what taking it does."""
+
 
 class Dialog(BaseScreen, ModalScreen[None]):
     def __init__(self, state: AppState, caption: str, about: str = "") -> None:
@@ -62,16 +65,16 @@ class Dialog(BaseScreen, ModalScreen[None]):
 
 class Menu(Dialog, ListScreen[int]):
     def __init__(
-        self, state: AppState, caption: str, options: Sequence[tuple[str, Callable[[], object]]], about: str = ""
+        self, state: AppState, caption: str, options: Sequence[MenuOption], about: str = "", selected: int = 0
     ) -> None:
         super().__init__(state, caption, about)
-        self.options = options
+        self.options, self.index = options, selected
 
     def compose_body(self) -> ComposeResult:
         yield MarkedList()
 
     def refill(self) -> None:
-        self.list_items(range(len(self.options)))
+        self.list_items(range(len(self.options)), self.index)
 
     def line(self, item: int, width: int) -> Content:
         return join(text(f"{item + 1} ", KEY), self.options[item][0])

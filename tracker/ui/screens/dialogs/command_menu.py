@@ -10,15 +10,15 @@ from textual.content import Content
 
 from tracker.text.wording import Words
 from tracker.ui.content import DIM, KEY, backed, cell, fit, join, link, text
-from tracker.ui.keys import Key, KeyCommand
+from tracker.ui.keys import GROUPS, Key, KeyCommand
 from tracker.ui.screens.dialogs.basic import Dialog
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines
 
-_GROUPS = ("options", "log", "screen", "actions", "gm", "campaign", "view", "session", "app", "house")
 _LAST_PAGES = (("house",), ("house", "session"), ("house", "session", "view"))
 _SHARE_OF_HEIGHT = 0.88
 """As the stylesheet has it."""
+_LEAST_ROWS = 9
 _COLUMN = 19
 """The least width of a column."""
 
@@ -43,11 +43,11 @@ def _poured(groups: list[list[Cell]], rows: int, tidy: bool) -> list[list[Cell]]
 
 def in_columns(words: Words, commands: Sequence[KeyCommand], count: int, tall: int) -> list[list[Cell]]:
     """The groups under their headings, in at most that many columns: tidily, unless that would be too tall."""
-    members = {name: [command for command in commands if command.group == name] for name in _GROUPS}
+    members = {name: [command for command in commands if command.group == name] for name in GROUPS}
     groups: list[list[Cell]] = [[words(f"group.{name}"), *group] for name, group in members.items() if group]
     ways = itertools.chain(
-        (_poured(groups, rows, True) for rows in range(8, tall + 1)),
-        (_poured(groups, rows, False) for rows in itertools.count(8)),
+        (_poured(groups, rows, True) for rows in range(_LEAST_ROWS, tall + 1)),
+        (_poured(groups, rows, False) for rows in itertools.count(_LEAST_ROWS)),
     )
     return next(columns for columns in ways if len(columns) <= count)
 
@@ -61,7 +61,7 @@ def _widths(columns: list[list[Cell]], dimmed: Sequence[str]) -> tuple[list[int]
     """What each column needs for its keys, and in all."""
     commands = [[each for each in column if isinstance(each, KeyCommand)] for column in columns]
     # A long key, such as Space, pushes only its own label aside.
-    keys = [max((n for command in column if (n := len(_key(command, dimmed))) < 3), default=1) for column in commands]
+    keys = [max((len(_key(c, dimmed)) for c in column if len(_key(c, ())) < 3), default=1) for column in commands]
     widths = [
         3 + max((max(n, len(_key(command, dimmed))) + cell_len(command.label) for command in column), default=9)
         for n, column in zip(keys, commands, strict=True)
@@ -104,10 +104,10 @@ class CommandMenu(Dialog):
         super().__init__(state, state.words("command.menu"))
         self.listed = listed
         self.dimmed = [command.name for command in listed if not allows(command)]
-        self.chosen = min(listed, key=lambda command: _GROUPS.index(command.group))
+        self.chosen = min(listed, key=lambda command: GROUPS.index(command.group))
         self.page = 0
         self._turners = [
-            KeyCommand("turn-page", (",", "pagedown"), self.words(label), self._turn_page, group="house")
+            KeyCommand("turn-page", (",", "pagedown"), self.words(label), self._turn_page, group="pages")
             for label in ("menu.more", "menu.first-page")
         ]
 
@@ -143,7 +143,7 @@ class CommandMenu(Dialog):
         pages = self._pages()
         shown = pages[self.page % len(pages)]
         if self.chosen not in shown:
-            self.chosen = min(shown, key=lambda command: _GROUPS.index(command.group))
+            self.chosen = min(shown, key=lambda command: GROUPS.index(command.group))
         return self._laid_out(shown)
 
     def _place(self, columns: list[list[Cell]]) -> tuple[int, int]:

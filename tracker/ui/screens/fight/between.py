@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from textual.content import Content
+
 from tracker.engine import turns
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
 from tracker.history.session import Reply
 from tracker.play.controller import Controller
 from tracker.storage.errors import BadFile
-from tracker.ui.screens.dialogs.basic import Menu
+from tracker.ui.content import DIM, join, text
+from tracker.ui.screens.dialogs.basic import Menu, MenuOption
 from tracker.ui.session.game import Game
 
 
@@ -28,7 +31,7 @@ def bring_next(game: Game, path: Path) -> None:
 
 def choose_next(game: Game, from_a_file: Callable[[], object]) -> None:
     """In a campaign its prepared fights are offered by name."""
-    from tracker.play.campaigns.overview import Party, PreparedFight, prepared_fights
+    from tracker.play.campaigns.overview import Party, PreparedFight, played_titles, prepared_fights
 
     turns.check_phase(game.fight, game.rules.actions["next"])
     folder, words = game.campaign, game.words
@@ -43,11 +46,15 @@ def choose_next(game: Game, from_a_file: Callable[[], object]) -> None:
         if game.session.notes:
             game.state.say(" ".join(game.session.notes.split()), "news")
 
-    options: list[tuple[str, Callable[[], object]]] = [
-        (f"{each.title} ({words('home.unreadable')})" if each.problems else each.title, partial(take, each))
-        for each in fights
-    ]
-    game.state.open(Menu(game.state, words("verb.next"), [*options, (words("page.other-file"), from_a_file)]))
+    def label(fight: PreparedFight) -> Content:
+        remark = "home.unreadable" if fight.problems else "page.played" if fight.title in played else ""
+        return join(fight.title, text(words(remark) if remark else "", "$danger" if fight.problems else DIM), gap="  ")
+
+    played = played_titles(folder, game.session, {fight.title for fight in fights})
+    options: list[MenuOption] = [(label(fight), partial(take, fight)) for fight in fights]
+    first = next((n for n, fight in enumerate(fights) if not (fight.problems or fight.title in played)), 0)
+    options.append((words("page.other-file"), from_a_file))
+    game.state.open(Menu(game.state, words("verb.next"), options, selected=first))
 
 
 def choose_sheet(game: Game) -> None:

@@ -1,5 +1,7 @@
 """The top of a fight: where it has got to, who is next, who rolls, and whether it is saved."""
 
+from collections.abc import Callable
+
 from rich.cells import cell_len
 from textual.content import Content
 
@@ -10,24 +12,27 @@ from tracker.ui.prompts.base import FightContext
 from tracker.ui.session.game import Game
 
 _DOT = text(" · ", DIM)
+_SHORTEST_TITLE = 20
+"""A title is not cut to fewer cells than this."""
 
 
 def header(game: Game, width: int) -> tuple[Content, Content]:
-    """Its two ends. The title has whatever room is left."""
-    moment, status, title = _moment(game, width), _status(game, width), game.session.title
-    room = width - moment.cell_length - status.cell_length - _DOT.cell_length - 1
-    if title and room >= 8:
-        moment = join(fit(text(title, "bold"), min(room, cell_len(title))), _DOT, moment)
-    return moment, status
-
-
-def _moment(game: Game, width: int) -> Content:
-    words, fight = game.words, game.fight
+    """Its two ends. The title shows if there is room for it in everyone's turn, so that it does not come and go."""
 
     def short(name: str) -> str:
         return name_cell(name, max(12, (width - 46) // 2)).rstrip()
 
-    round, now, later = "", words(f"phase.{fight.phase}"), ""
+    moment, status, title = _moment(game, short), _status(game, width), game.session.title
+    longest = short(max((c.name for c in game.fight.combatants.values()), key=cell_len, default=""))
+    room = width - _moment(game, lambda _: longest).cell_length - status.cell_length - _DOT.cell_length - 1
+    if title and room >= min(cell_len(title), _SHORTEST_TITLE):
+        moment = join(fit(text(title, "bold"), min(room, cell_len(title))), _DOT, moment)
+    return moment, status
+
+
+def _moment(game: Game, short: Callable[[str], str]) -> Content:
+    words, fight = game.words, game.fight
+    round, now, later = "", words("header.adjourned" if game.adjourned else f"phase.{fight.phase}"), ""
     if fight.phase is Phase.FIGHT:
         round, now = words("event.round", round=fight.round), words("state.nobody")
         if fight.active:

@@ -98,7 +98,9 @@ class FightPanels(Horizontal):
             self._rows = fight, words, order_rows(words, rules, fight)
         self.order.show_order(words, self._rows[2], pointed)
         more = context.commands["sheets"]
-        hint = BLANK if wide else command_hint(more._replace(label=words("hint.back")) if whole else more)
+        hint = command_hint(more._replace(label=words("hint.back")) if whole else more)
+        if wide or browser or prompt.has_field:  # The sheets are whole already, or the key is needed for another thing.
+            hint = BLANK
         count = min(len(shown), 3 if wide else 1 if narrow else 2)
         for index, panel in enumerate(self.sheets):
             panel.display = index < count
@@ -121,6 +123,7 @@ class FightPanels(Horizontal):
             self.situation.show(
                 lambda width: [
                     *party_lines(words, situation, width),
+                    BLANK,
                     *story_lines(words, situation, width),
                     BLANK,
                     *paragraphs(game.session.notes, width, "$accent"),

@@ -17,7 +17,7 @@ from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import KeyPath, Table, read_table, write_table
 from tracker.storage.unfinished import Unfinished
-from tracker.ui.content import BLANK, DIM, KEY, cell, fit, join, link, paragraphs, text
+from tracker.ui.content import BLANK, DIM, KEY, cell, fit, join, link, paragraphs, ruled, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.forms import completing
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
@@ -207,8 +207,7 @@ class Editor(Form):
 
         def draw(y: int) -> Content:
             if y in headings:
-                heading = text(f" {name(headings[y])} ", "bold")
-                return fit(join(heading, text("─" * (width - heading.cell_length), "$frame")), width)
+                return fit(ruled(text(name(headings[y]), "bold"), width, lead=0), width)
             in_line = ((index, region.width) for index, region in enumerate(self.regions) if region.y == y)
             return join(*(self.draw_cell(index, labels, room) for index, room in in_line), gap=" ")
 

@@ -207,7 +207,8 @@ class Form(BaseScreen):
         keys = (f"{group}.{'-'.join(here.keys)}" for group in groups)
         about = next((words(key) for key in keys if words.has(key)), "")
         among = tuple(choice_label(words, word) for word in here.kind.choices)
-        return f"{about} {words('form.choices', among=among) if among else ''}".strip()
+        gap = "" if about.endswith("。") else " "
+        return gap.join(filter(None, [about, words("form.choices", among=among) if among else ""]))
 
     def explain(self, name: str, about: str, problem: Message | None, width: int) -> list[Content]:
         """A problem comes first, unless a notice says the same."""

@@ -219,7 +219,7 @@ class SheetEditor(Editor):
 
     def lines(self, width: int) -> LazyLines:
         cells = self.cells[:-1]  # The notes have a panel of their own.
-        labels = min(20, max(cell_len(self.label(each)) for each in cells) + 1) + 2
+        labels = min(22, max(cell_len(self.label(each)) for each in cells) + 1) + 2
         return self.in_columns(cells, labels, width, group_of, partial(group_name, self.words, self.table))
 
     def show(self) -> None:

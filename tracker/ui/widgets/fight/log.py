@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from rich.segment import Segment
 from textual import events
 from textual.content import Content
@@ -11,7 +12,7 @@ from textual.strip import Strip
 
 from tracker.engine.events import Entry
 from tracker.engine.ruleset import AnyRuleset
-from tracker.text.log import tell
+from tracker.text.log import summary, tell
 from tracker.text.wording import Words
 from tracker.ui.content import DIM, KEY, backed, join, link, paragraphs, text
 from tracker.ui.session.log_index import LogIndex
@@ -102,6 +103,8 @@ class LogPanel(Lines):
             if len(self._known) > _REMEMBERED:
                 self._known.clear()
             told = log_lines.with_outcome_only(words, tell(words, rules, entry))
+            if told.details and not told.headline:  # The end of a turn is listed only if it rolled something.
+                told = replace(told, headline=[(summary(words, rules, entry), "")])
             room, action = width - digits - 2, rules.actions.get(entry.verb)
             if not told.headline:
                 lines = []

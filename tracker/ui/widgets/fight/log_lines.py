@@ -1,14 +1,14 @@
 """A log entry as lines: one of outcome or, opened, all of it over its dice."""
 
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from msgspec.structs import replace
 from textual.content import Content
 
 from tracker.text.entries import LogLine, Phrase
 from tracker.text.wording import Words
-from tracker.ui.content import BADGE, DIM, KEY, fit, flow, join, text, wrap
+from tracker.ui.content import BADGE, DIM, KEY, fit, flow, join, ruled, text, wrap
 
 _STYLES = {
     "name": "bold",
@@ -81,6 +81,12 @@ def _shorter_and_shorter(words: Words, phrases: list[Phrase], blow: bool) -> Ite
         yield whole()
         outcomes = [part for part in outcomes if part[0][1] != "warning"]
         yield whole()
+    elif effects := [part for part in outcomes if part and part[0][1] not in ("good", "critical")]:
+        # That a spell or an ability worked shows in what it did.
+        outcomes = effects
+        yield whole()
+        subject = list(takewhile(lambda phrase: not phrase[0].startswith(comma[0]), subject))
+        yield whole()
 
 
 def one_line(words: Words, told: LogLine, width: int, *, blow: bool) -> Content:
@@ -116,8 +122,7 @@ def passing(told: LogLine, width: int) -> list[Content]:
     lines = []
     for kind, plain in told.then:
         if kind == "round":
-            label = text(f" {plain} ", DIM)
-            lines.append(join(text("──", "$frame"), label, text("─" * (width - 2 - label.cell_length), "$frame")))
+            lines.append(ruled(text(plain, DIM), width))
         elif kind in _ALERTS:
             lines += wrap(join(text(" ! ", f"{BADGE} $warning"), " ", text(plain, "bold $warning")), width, 4)
         elif kind not in ("turn", "skipped"):

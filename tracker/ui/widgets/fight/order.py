@@ -18,7 +18,7 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import AnyFight
 from tracker.text.state import listed
 from tracker.text.wording import Words, number
-from tracker.ui.content import DIM, KEY, SELECTED, backed, fit, flow, join, link, name_cell, text, wrap
+from tracker.ui.content import DIM, KEY, SELECTED, backed, fit, flow, join, link, name_cell, ruled, text, wrap
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
 
@@ -91,7 +91,9 @@ def _folded(rows: Sequence[OrderRow], *, whole_groups: bool) -> Iterator[OrderRo
     """A group with someone marked opens, whole or else only for them."""
     for _, group in groupby(rows, lambda row: (_stem(row.name), row.side, row.offstage, whole_groups or row.mark)):
         copies = tuple(group)
-        yield from copies if len(copies) == 1 or any(row.mark for row in copies) else [_as_one(copies)]
+        # A pair in different states would hide which is which, and may need two lines all the same.
+        odd_pair = len(copies) == 2 and copies[0].conditions != copies[1].conditions
+        yield from copies if len(copies) == 1 or odd_pair or any(row.mark for row in copies) else [_as_one(copies)]
 
 
 class _Columns(NamedTuple):
@@ -149,9 +151,12 @@ def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool, explain
 
 
 def _explained(effect: Content, width: int) -> list[Content]:
-    """On two lines at most. The sheet has it whole."""
-    first, *rest = wrap(effect, width - _INDENT, 1)
-    return [first, fit(join(*rest), width - _INDENT)] if len(rest) > 1 else [first, *rest]
+    """As many of its clauses as fit on two lines. The sheet has it whole."""
+    commas = [found.start() for found in re.finditer("[,、]", effect.plain)]
+    for shown in (effect, *(join(effect[:end], "…") for end in reversed(commas))):
+        if len(lines := wrap(shown, width - _INDENT, 1)) <= 2:
+            return lines
+    return [lines[0], fit(join(lines[1].rstrip(), "…"), width - _INDENT)]
 
 
 def _beneath(conditions: list[Content], width: int) -> list[Content]:
@@ -191,9 +196,7 @@ class OrderPanel(Lines):
         columns = _columns(rows, width)
         drawn = [_lines(row, columns, tightness > 0, tightness > 1, explained) for row in rows]
         if (first := next((index for index, row in enumerate(rows) if row.offstage), None)) is not None:
-            label = text(f" {self._offstage} ", DIM)
-            line = join(text("──", "$frame"), label, text("─" * (width - 2 - label.cell_length), "$frame"))
-            drawn[first] = [line, *drawn[first]]
+            drawn[first] = [ruled(text(self._offstage, DIM), width), *drawn[first]]
         return drawn
 
     def draw(self, width: int) -> Sequence[Content]:

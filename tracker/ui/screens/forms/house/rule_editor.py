@@ -19,7 +19,7 @@ from tracker.engine.sheets.tables import BadSheet, Problem, Table, is_blank, wri
 from tracker.engine.state import AnyCombatant
 from tracker.storage.unfinished import Unfinished
 from tracker.text.house import what_it_does
-from tracker.ui.content import DIM, fit, join, text
+from tracker.ui.content import DIM, join, text, wrap
 from tracker.ui.screens.forms.cells import Cell
 from tracker.ui.screens.forms.editor import Editor
 from tracker.ui.screens.forms.house import rule_fields
@@ -180,4 +180,4 @@ class RuleEditor(Editor):
         rule = self._previewed
         said = what_it_does(self.words, self.rules, rule) if rule and kind_of(rule) != "reminder" else ""
         line = join(text("= ", DIM), text(said, DIM if self.problems else "bold $good")) if said else text("")
-        self.query_one("#summary", Lines).show(lambda width: [fit(line, width)])
+        self.query_one("#summary", Lines).show(lambda width: wrap(line, width, 2))

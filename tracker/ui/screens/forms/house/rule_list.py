@@ -100,7 +100,7 @@ class RuleList(ListScreen[Listed]):
     # Drawing
 
     def group(self, item: Listed) -> str:
-        return self.words("house.new" if item.rule is None else self.book.heading if item.own else "topic.library")
+        return self.words(self.book.heading if item.own else "topic.library") if item.rule else ""
 
     def line(self, item: Listed, width: int) -> Content:
         words = self.words
