@@ -20,16 +20,17 @@ MOST_DAYS = 365
 def rest(rules: AnyRuleset, fight: F) -> Resolution[F]:
     if DAY not in rules.actions:
         raise Refusal("no-days")
-    days, passed, start = (yield Number(key="days", least=1, most=MOST_DAYS)), 0, fight
-    told: list[Remark] = []
+    days = yield Number(key="days", least=1, most=MOST_DAYS)
+    passed, start = 0, fight
+    remarks: list[Remark] = []
     while not (reason := _undecided(rules, fight)):
         for id in [c.id for c in fight.party if not c.offstage] if AID in rules.actions else ():
-            aid = partial(_part, rules, fight, AID, told, id)
+            aid = partial(_part, rules, fight, AID, remarks, id)
             if rules.aided_at_rest(fight.combatants[id]) and not first_refusal(aid(), {}, rules.glossary):
                 fight = yield from for_target(id, aid())
         if reason := _undecided(rules, fight):
             break
-        fight = yield from _part(rules, fight, DAY, told)
+        fight = yield from _part(rules, fight, DAY, remarks)
         if (passed := passed + 1) == days:
             break
     if reason and not passed and fight is start:
@@ -37,7 +38,7 @@ def rest(rules: AnyRuleset, fight: F) -> Resolution[F]:
     yield remark("rested", n=passed)
     if reason:
         yield remark("rest-stops", day=passed + 1, cause=reason)
-    for each in told:
+    for each in remarks:
         yield each if each.who else remark("rest-note", text=Message(f"event.{each.kind}", each.args))
     return fight
 
@@ -48,8 +49,8 @@ def _undecided(rules: AnyRuleset, fight: AnyFight) -> Message | None:
     return next(filter(None, reasons), None) or first_refusal(_part(rules, fight, DAY, []), {}, rules.glossary)
 
 
-def _part(rules: AnyRuleset, fight: F, verb: str, told: list[Remark], patient: str | None = None) -> Resolution[F]:
-    """One of the ruleset's actions, with its defaults. Its remarks go to `told`, so that none is repeated daily."""
+def _part(rules: AnyRuleset, fight: F, verb: str, remarks: list[Remark], patient: str | None = None) -> Resolution[F]:
+    """One of the ruleset's actions, with its defaults. Its remarks go to `remarks`, so that none is repeated daily."""
     resolution, answer = turns.resolve(rules, fight, Command(verb), number_rolls=False), None
     try:
         while True:
@@ -59,7 +60,7 @@ def _part(rules: AnyRuleset, fight: F, verb: str, told: list[Remark], patient: s
             elif isinstance(step, Question):
                 answer = step.answer(None, rules.glossary)
             elif isinstance(step, Remark):
-                told += [] if step in told or step.kind in ("by", "failed") else [step]
+                remarks += [] if step in remarks or step.kind in ("by", "failed") else [step]
             elif not isinstance(step, Checkpoint):
                 answer = yield step
     except StopIteration as stop:

@@ -32,13 +32,14 @@ def damage(rules: AnyRuleset, fight: F, ask_more: AskMore | None = None) -> Reso
     amount = yield Amount(key="amount")
     targets = yield Target(key="targets", fight=fight, bar=rules.untouchable, several=True)
     types = options("type", (UNTYPED, *rules.damage_types))
-    type = yield Choice(key="type", options=types, default=UNTYPED, declared=True)
-    deal = (yield from ask_more(targets, None if type == UNTYPED else type)) if ask_more else rules.hurt
+    chosen = yield Choice(key="type", options=types, default=UNTYPED, declared=True)
+    type = None if chosen == UNTYPED else chosen
+    deal = (yield from ask_more(targets, type)) if ask_more else rules.hurt
     points = yield from effects.rolled("damage", None, amount)
-    yield remark("amount", n=points) if type == UNTYPED else remark("typed-amount", n=points, type=say(f"type.{type}"))
+    yield remark("typed-amount", n=points, type=say(f"type.{type}")) if type else remark("amount", n=points)
 
     def hurt(fight: F, target: AnyCombatant) -> Resolution[F]:
-        return deal(fight, target, points, None if type == UNTYPED else type)
+        return deal(fight, target, points, type)
 
     return (yield from for_each_target(fight, targets, hurt))
 

@@ -16,6 +16,11 @@ def foes_of(fight: Fight[C], actor: C) -> list[C]:
     return [c for c in fight.combatants.values() if c.side != actor.side and c.fighting]
 
 
+def helpers_of(fight: Fight[C], patient: C) -> list[C]:
+    """Those on the patient's side who could give aid, the patient included."""
+    return [c for c in fight.combatants.values() if c.side == patient.side and not (c.incapacitated or c.offstage)]
+
+
 def opponent(fight: Fight[C], *bars: Bar[C]) -> Target:
     """Ask for any target except the actor and those that `bars` exclude.
 

@@ -24,6 +24,7 @@ TYPES = {
     "cor": ("corrosion", "腐食"),
     "fat": ("fatigue", "疲労"),
 }
+PIERCING = ("pi-", "pi", "pi+", "pi++")
 BASES = {"thr": ("thrust", "突き"), "sw": ("swing", "振り")}
 
 # Thrust and swing damage, as dice and adds. Each row is for any ST up to its key.
@@ -102,6 +103,11 @@ class DamageFormula(Struct, frozen=True):
         """All that is written after the type."""
         fragments = f" [{_dice_text(*self.fragments)}]" if self.fragments else ""
         return (" ex" if self.explosive else "") + ("/point" if self.per_point else "") + fragments
+
+    @property
+    def like_gunfire(self) -> bool:
+        """Whether it is piercing or burning, in plain dice."""
+        return self.base is None and self.type.startswith(("pi", "burn"))
 
     def __str__(self) -> str:
         return f"{self.amount} {self.type}{self.ending}"

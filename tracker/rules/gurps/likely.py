@@ -6,7 +6,7 @@ from tracker.rules.gurps.sheet import GurpsFight
 from tracker.rules.gurps.sheet.postures import COVERS
 
 GRAPPLING_SKILLS = ("judo", "sumo", "wrestling")
-_DEFENDERS = ("defence", "retreat")
+_DEFENCE_OPTIONS = ("defence", "retreat")
 
 
 def shooting(fight: GurpsFight) -> bool:
@@ -61,9 +61,9 @@ def attack_options(fight: GurpsFight) -> tuple[str, ...]:
     several = actor.weapon is None or any(weapon.natural and weapon is not actor.weapon for weapon in actor.weapons)
     first: tuple[str, ...] = ("weapon",) if several else ()
     first += () if actor.at else ("range",)
-    return *first, "where", "shots", "energy", "near", "style", "deceptive", "mode", *_DEFENDERS
+    return *first, "where", "shots", "energy", "near", "style", "deceptive", "mode", *_DEFENCE_OPTIONS
 
 
 def other_options(_: GurpsFight) -> tuple[str, ...]:
     """The toggles of the other actions that can be defended against, such as a slam."""
-    return "where", "speed", "weapon", "mode", "arc", *_DEFENDERS
+    return "where", "speed", "weapon", "mode", "arc", *_DEFENCE_OPTIONS

@@ -13,7 +13,7 @@ from tracker.engine.rolls import for_target, in_parts
 from tracker.engine.trials import Modifier, amount
 from tracker.rules.common.sheet import value
 from tracker.rules.common.table import at_hp
-from tracker.rules.common.targets import incapacitated
+from tracker.rules.common.targets import helpers_of, incapacitated
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.success_rolls import Grade, WithCriticals, success_roll
 from tracker.rules.gurps.wounds.fatigue import regain_fp
@@ -34,8 +34,7 @@ def first_aid(medic: Character) -> int:
 
 
 def _best_medic(fight: GurpsFight, patient: Character) -> Character | None:
-    able = [c for c in fight.combatants.values() if c.side == patient.side and not (c.incapacitated or c.offstage)]
-    return max(able, key=first_aid, default=None)
+    return max(helpers_of(fight, patient), key=first_aid, default=None)
 
 
 def aid_bar(patient: Character) -> Message | None:

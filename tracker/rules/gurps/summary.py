@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from tracker.engine.message import Message, say
+from tracker.engine.trials import total
 from tracker.rules.gurps.attacks import defence
 from tracker.rules.gurps.attacks.means import Means
 from tracker.rules.gurps.damage import HIGHEST_ST, read_damage
@@ -80,14 +81,10 @@ def _armour(character: Character) -> Iterator[Message]:
         dr, twin = character.dr_at(location), places.get(f"left-{location.kind}")
         paired = not location.own and location.kind in PAIRED and twin is not None
         alike = paired and twin and character.dr_at(twin) == character.dr_at(places[f"right-{location.kind}"])
-        if (
-            location is not character.torso
-            and dr != expected.get(location.kind, rest)
-            and not (alike and location is twin)
-        ):
-            yield say(
-                "sheet.armour", where=say(f"location.{location.kind}") if alike else location.label, dr=_in_words(dr)
-            )
+        given_elsewhere = location is character.torso or (alike and location is twin)
+        if not given_elsewhere and dr != expected.get(location.kind, rest):
+            where = say(f"location.{location.kind}") if alike else location.label
+            yield say("sheet.armour", where=where, dr=_in_words(dr))
 
 
 def _body(character: Character) -> Iterator[Message]:
@@ -113,7 +110,7 @@ def weapon_summary(character: Character, weapon: GurpsWeapon | None) -> Message:
     in_dice = (means.in_dice(character, f, character.st) if character.st <= HIGHEST_ST else f for f in formulas)
     ways = [f.said() for f in in_dice]
     damage = reduce(lambda first, second: say("sheet.either", first=first, second=second), ways)
-    level = sum(modifier.value for modifier in means.level(character))
+    level = total(means.level(character))
     if weapon and weapon.rof > 1:
         return say("sheet.gun", level=level, damage=damage, rof=weapon.rof)
     return say("sheet.weapon", level=level, damage=damage)

@@ -13,7 +13,7 @@ from tracker.rules.common.positions import MOVE_OPTIONS, go
 from tracker.rules.common.sheet import value
 from tracker.rules.personal.checks import check, skill
 from tracker.rules.personal.sheet import Person, PersonalFight, PersonalWeapon
-from tracker.rules.personal.wounds import COVER
+from tracker.rules.personal.wounds import COVER, LOST_BY_MOVING
 
 DASH_TARGET = 15
 COVERS = options("cover", ("partial", "deep", "none"))
@@ -36,7 +36,7 @@ def move(fight: PersonalFight) -> Resolution[PersonalFight]:
     if fight.actor.moved_to_attack_in == fight.round:
         fight.bar("one-move", name=fight.actor.name)
     actor = yield from go(fight, fight.actor, fight.actor.move)
-    return fight.put(actor.unmark("braced", *COVER).mark("moving"))
+    return fight.put(actor.unmark(*LOST_BY_MOVING).mark("moving"))
 
 
 def with_attack(
@@ -81,7 +81,7 @@ def dash(fight: PersonalFight) -> Resolution[PersonalFight]:
         yield FAILED
         fight = fight.put(replace(actor, winded_in=fight.round))
         return fight if fight.overruled else replace(fight, main=1, sub=1)
-    return fight.put(replace(moved.unmark("braced", *COVER).mark("dashing"), dashed_in=fight.round))
+    return fight.put(replace(moved.unmark(*LOST_BY_MOVING).mark("dashing"), dashed_in=fight.round))
 
 
 def cover(fight: PersonalFight) -> Resolution[PersonalFight]:

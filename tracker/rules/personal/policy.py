@@ -30,7 +30,7 @@ def next_command(fight: PersonalFight) -> Command:
         return readying
 
     weapon = actor.weapon if actor.weapon and _usable(fight, actor, actor.weapon) else None
-    reach = 1 if weapon is None else max(1, weapon.reach) if weapon.kind == "melee" else weapon.range
+    reach = 1 if weapon is None else weapon.reach if weapon.kind == "melee" else weapon.range
     reach = reach if reach is None else max(1, reach)
     if (foe := choose_foe(fight, reach)) is None:
         return END

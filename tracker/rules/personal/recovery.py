@@ -15,7 +15,7 @@ from tracker.engine.state import Phase
 from tracker.engine.trials import Modifier, Trial, amount
 from tracker.rules.common.positions import need_reach
 from tracker.rules.common.sheet import value
-from tracker.rules.common.targets import Bar, incapacitated
+from tracker.rules.common.targets import Bar, helpers_of, incapacitated
 from tracker.rules.personal.checks import check, skill, target_number
 from tracker.rules.personal.sheet import Person, PersonalFight
 from tracker.rules.personal.wounds import penalty, set_hp, settle, untouchable
@@ -35,8 +35,7 @@ def _patient(fight: PersonalFight, bar: Bar[Person]) -> Target:
 
 def best_medic(fight: PersonalFight, patient: Person) -> Person | None:
     """The best medic on the patient's side, counting wounds and including the patient. Ties go to the lower number."""
-    able = [c for c in fight.combatants.values() if c.side == patient.side and not (c.incapacitated or c.offstage)]
-    return max(able, key=lambda c: c.level("medicine") + penalty(fight, c).value, default=None)
+    return max(helpers_of(fight, patient), key=lambda c: c.level("medicine") + penalty(fight, c).value, default=None)
 
 
 def _medic(fight: PersonalFight, patient: Person) -> Generator[Step, Any, Person | None]:

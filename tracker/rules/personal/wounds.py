@@ -8,7 +8,8 @@ from tracker.rules.common.table import at_hp
 from tracker.rules.personal.sheet import Person, PersonalFight
 
 COVER = ("partial-cover", "deep-cover")
-STANCES = ("moving", "dashing", "defending", "braced", *COVER)
+LOST_BY_MOVING = ("braced", *COVER)
+STANCES = ("moving", "dashing", "defending", *LOST_BY_MOVING)
 WHILE_DOWN = ("needs-treatment", "near-death", "admitted")
 GRAVEST_FIRST = ("dead", "out", "near-death", "unconscious")
 

@@ -19,7 +19,7 @@ from tracker.rules.gurps.attacks import defending, explosions, melee_options, sh
 from tracker.rules.gurps.attacks.defence import Threat
 from tracker.rules.gurps.attacks.hit_roll import LOWEST_ATTACK, LOWEST_DECEPTIVE, HitRoll, in_melee
 from tracker.rules.gurps.attacks.means import ONLY_IN_MELEE, Means, choose_damage, choose_means, having_attacked
-from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, Effect, Strike, WoundingBlow, strike
+from tracker.rules.gurps.attacks.strike import STRIKE_ROLLS, OnHit, Strike, WoundingBlow, strike
 from tracker.rules.gurps.damage import DamageFormula
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.sheet.anatomy import Location
@@ -44,9 +44,9 @@ class _Basics(Struct, frozen=True):
 
     def modifiers(self, actor: Character) -> list[Modifier]:
         found = [*self.means.level(actor), styles.to_hit(self.style, self.means)]
-        return (
-            [*found, locations.aiming_penalty(self.target, self.aimed)] if self.aimed and self.aimed.penalty else found
-        )
+        if self.aimed and self.aimed.penalty:
+            found.append(locations.aiming_penalty(self.target, self.aimed))
+        return found
 
     def judge(self, **more: Any) -> HitRoll:
         near_the_torso = self.aimed is not None and self.aimed.kind in locations.NEAR_THE_TORSO
@@ -114,7 +114,7 @@ def _damage_in_dice(
     return formula
 
 
-def _effect(fight: GurpsFight, basics: _Basics, blow: Blow) -> Generator[Step, Any, Effect]:
+def _effect(fight: GurpsFight, basics: _Basics, blow: Blow) -> Generator[Step, Any, OnHit]:
     if blow.formula.explosive:
         return (yield from explosions.explosive_blow(fight, blow, basics.target))
     yield explosions.NOTHING_NEAR

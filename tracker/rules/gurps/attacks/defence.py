@@ -136,10 +136,10 @@ def _own_modifiers(defender: Character, defence: str, threat: Threat) -> list[Mo
     elif defence == "parry":
         if defender.parries:
             found.append(Modifier("modifier.parries", _further_parries(defender)))
-        if threat.bash or threat.thrown_parry:
-            found.append(
-                Modifier("verb.bash", -2) if threat.bash else Modifier("field.thrown", threat.thrown_parry or 0)
-            )
+        if threat.bash:
+            found.append(Modifier("verb.bash", -2))
+        elif threat.thrown_parry:
+            found.append(Modifier("field.thrown", threat.thrown_parry))
     return found
 
 

@@ -177,9 +177,8 @@ def _pay_for(fight: GurpsFight, defender: Character, plan: Plan) -> Generator[St
     attacker, square = plan.threat.attacker, None
     if plan.retreat and not defender.retreated:
         defender = replace(defender, retreated=True, retreated_from=attacker)
-        square = (
-            square_away(fight, defender, fight.combatants[attacker], 1) if fight.rulings.arcs and attacker else None
-        )
+        if fight.rulings.arcs and attacker:
+            square = square_away(fight, defender, fight.combatants[attacker], 1)
     if plan.acrobatic:
         defender = replace(defender, tumbled=True)
     fight = displaced(fight, defender.in_posture("prone") if plan.drop else defender, square)

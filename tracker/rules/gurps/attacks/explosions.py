@@ -13,14 +13,14 @@ from msgspec.structs import replace
 from tracker.engine import limits, turns
 from tracker.engine.actions import ANY_TIME, Action
 from tracker.engine.events import FAILED, remark
-from tracker.engine.message import Message, Refusal, because, excerpt, say
+from tracker.engine.message import Refusal, because, excerpt, say
 from tracker.engine.questions import Number, Option, Resolution, Step, Target, Text, Where
 from tracker.engine.rolls import Counted, counting_down, for_target, in_parts
 from tracker.engine.squares import Square, distance
 from tracker.engine.trials import Modifier, Roll, Trial, Verdict
 from tracker.engine.words import Glossary, narrow
 from tracker.rules.gurps.attacks.hit_roll import at_a_distance
-from tracker.rules.gurps.attacks.strike import Effect, Landed, critical_of
+from tracker.rules.gurps.attacks.strike import Landed, OnHit, critical_of
 from tracker.rules.gurps.damage import DamageFormula, read_damage
 from tracker.rules.gurps.sheet import Character, GurpsFight
 from tracker.rules.gurps.success_rolls import THREE_DICE, Under, margin, succeeds
@@ -50,6 +50,7 @@ def blast_reach(formula: DamageFormula) -> int:
 
 
 def fragment_reach(formula: DamageFormula) -> int:
+    """Without fragments it is −1, so that not even the centre is within it."""
     return 5 * formula.fragments[0] if formula.fragments else -1
 
 
@@ -90,8 +91,9 @@ def on_the_map(fight: GurpsFight, formula: DamageFormula, centre: Square) -> Dis
 
 def caught_with(fight: GurpsFight, target: Character) -> Distances:
     weapon = fight.actor.weapon
-    explodes = weapon and holds_an_explosive(fight.actor)
-    return on_the_map(fight, read_damage(weapon.damage[0]), target.at) if weapon and explodes and target.at else {}
+    if weapon and target.at and holds_an_explosive(fight.actor):
+        return on_the_map(fight, read_damage(weapon.damage[0]), target.at)
+    return {}
 
 
 class FragmentRoll(Under, frozen=True):
@@ -132,7 +134,7 @@ def _caught(fight: GurpsFight, explosion: Explosion, before: Character, metres: 
     if metres <= blast_reach(formula):
         critical = explosion.critical if id == explosion.struck else NOTHING_MORE
         damage = explosion.damage // (3 * metres) if metres else explosion.damage * critical.times
-        hit = partial(take, explosion=True, critical=critical, told=explosion.by_attack)
+        hit = partial(take, explosion=True, critical=critical, in_headline=explosion.by_attack)
         fight = yield from hit(fight, before, before.torso, damage, formula.type, 1 if metres else formula.divisor)
     elif metres > fragment_reach(formula):
         yield remark("befalls", id, what=say("result.out-of-reach"))
@@ -158,7 +160,7 @@ def _fragments(fight: GurpsFight, formula: DamageFormula, before: Character, met
     return counting_down(fight, scatter, cut, most=limits.NUMBER, stop=lambda fight: fight.combatants[id].has("dead"))
 
 
-def explosive_blow(fight: GurpsFight, blow: Blow, target: Character) -> Generator[Step, Any, Effect]:
+def explosive_blow(fight: GurpsFight, blow: Blow, target: Character) -> Generator[Step, Any, OnHit]:
     """Ask who is near. On a map, everyone within reach of the target's square is caught too."""
     near: Distances = (yield Near(key="near", fight=fight, optional=True, declared=True, about=say("about.near"))) or {}
     if target.id in near:
@@ -175,10 +177,6 @@ def explosive_blow(fight: GurpsFight, blow: Blow, target: Character) -> Generato
         return (yield from _explode(fight, Explosion(blow.formula, damage, True, target.id, critical), distances))
 
     return effect
-
-
-def _no_bar(_: Square) -> Message | None:
-    return None
 
 
 def _explosives(fight: GurpsFight) -> list[Option]:
@@ -203,7 +201,7 @@ def blast(fight: GurpsFight) -> Resolution[GurpsFight]:
         raise Refusal("blast-in-dice")
     formula = with_energy(written, (yield energy_question(written)))
     likely = _likely_centre(fight)
-    centre = yield Where(key="at", start=None, likely=likely, bar=_no_bar, optional=True, declared=not likely)
+    centre = yield Where(key="at", start=None, likely=likely, bar=lambda _: None, optional=True, declared=not likely)
     near = Near(key="near", fight=fight, optional=bool(centre), declared=bool(centre), about=say("about.near"))
     distances = (on_the_map(fight, formula, centre) if centre else {}) | ((yield near) or {})
     if not distances:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tracker.engine.events import remark
 from tracker.engine.message import say
 from tracker.engine.questions import Resolution
+from tracker.rules.common.weapons import named
 from tracker.rules.gurps.damage import HIGHEST_ST, DamageFormula, read_damage
 from tracker.rules.gurps.sheet import Character, GurpsFight, GurpsWeapon
 from tracker.rules.gurps.success_rolls import either, table_roll
@@ -42,8 +43,8 @@ def fumble(
     fumbler = fight.combatants[id]
     if fumbler.incapacitated:
         return fight
-    armed = weapon is not None and not weapon.natural
-    result = yield table_roll("fumble", id, _UNARMED if not armed else _RANGED if weapon and weapon.ranged else _ARMED)
+    rows = _UNARMED if weapon is None or weapon.natural else _RANGED if weapon.ranged else _ARMED
+    result = yield table_roll("fumble", id, rows)
     yield remark("befalls", id, what=say(f"fumble.{result}"))
     if result in ("unconscious", "prone", "off-balance"):
         fight = settle(fight, fumbler, fumbler.mark(result))
@@ -65,7 +66,7 @@ def fumble(
 
 def _broken(fight: GurpsFight, owner: Character, name: str) -> GurpsFight:
     """The blow that was being parried may have made its owner drop it already."""
-    if carried := next((weapon for weapon in owner.weapons if weapon.name == name), None):
+    if carried := named(owner, name):
         owner = owner.with_weapon(replace(carried, hp=0))
         return fight.put(replace(owner.unmark(*UNREADY), holding=None) if owner.holding == name else owner)
     place = max(i for i, dropped in enumerate(fight.ground) if (dropped.owner, dropped.weapon.name) == (owner.id, name))

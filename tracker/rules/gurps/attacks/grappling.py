@@ -58,7 +58,7 @@ def grapple(fight: GurpsFight) -> Resolution[GurpsFight]:
         yield remark("with", what=say("location.neck"))
 
     def seize(fight: GurpsFight, target: Character, _: Landed) -> Resolution[GurpsFight]:
-        yield from ()
+        yield from ()  # It rolls nothing, but must be a generator.
         return replace(fight, holds=(*fight.holds, Hold(holder=actor.id, held=target.id, neck=neck)))
 
     skill = Modifier("modifier.skill", actor.best_of(*GRAPPLING_SKILLS), True)
@@ -83,10 +83,8 @@ def escape(fight: GurpsFight) -> Resolution[GurpsFight]:
     actor = fight.actor
     if (hold := fight.hold_on(actor)) is None:
         raise Refusal("not-held", name=actor.name)
-    holder, grip = (
-        fight.combatants[hold.holder],
-        Modifier("modifier.grip", WITH_A_PIN if hold.pinned else HOLDERS_BONUS),
-    )
+    holder = fight.combatants[hold.holder]
+    grip = Modifier("modifier.grip", WITH_A_PIN if hold.pinned else HOLDERS_BONUS)
     yield remark("on", holder.id)
     if (yield _contest(actor, value(actor, "st"), holder, value(holder, "st"), grip, judge=QuickContest())):
         return fight.without(hold)
@@ -139,7 +137,7 @@ def choke(fight: GurpsFight) -> Resolution[GurpsFight]:
     if not (damage := (yield _contest(actor, value(actor, "st"), held, resists, judge=Lead(0)))):
         yield FAILED
         return fight
-    fight = yield from take(fight, held, like(held.locations, "neck") or held.torso, damage, "cr", told=True)
+    fight = yield from take(fight, held, like(held.locations, "neck") or held.torso, damage, "cr", in_headline=True)
     return (yield from keep_concentration(fight, held.id))
 
 

@@ -38,8 +38,8 @@ def collision(character: Character, speed: int) -> Blow:
 def _collide(blows: tuple[Blow, Blow], fight: GurpsFight, target: Character, _: Landed) -> Resolution[GurpsFight]:
     dealt = yield from roll_damage(fight, blows[0], blows[0].basic())
     taken = yield from roll_damage(fight, blows[1], blows[1].basic())
-    fight = yield from take(fight, target, target.torso, dealt, "cr", told=True)
-    fight = yield from take(fight, fight.actor, fight.actor.torso, taken, "cr", told=True)
+    fight = yield from take(fight, target, target.torso, dealt, "cr", in_headline=True)
+    fight = yield from take(fight, fight.actor, fight.actor.torso, taken, "cr", in_headline=True)
     target = fight.combatants[target.id]
     if dealt and dealt >= 2 * taken:
         return fight.put(target.in_posture("prone"))

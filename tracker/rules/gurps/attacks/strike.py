@@ -48,13 +48,13 @@ class Landed(Struct, frozen=True):
     side: str
 
 
-Effect = Callable[[GurpsFight, Character, Landed], Resolution[GurpsFight]]
+OnHit = Callable[[GurpsFight, Character, Landed], Resolution[GurpsFight]]
 """What one hit does to the target."""
 
 
 class Strike(Struct, frozen=True):
     modifiers: Sequence[Modifier]
-    effect: Effect
+    effect: OnHit
     threat: Threat = Threat()
     means: Means = Means()
     damage: DamageFormula | None = None
@@ -205,7 +205,7 @@ class WoundingBlow(Struct, frozen=True):
         target = fight.combatants[id]
         if first.how is Hit.GREATEST and fight.rulings.criticals:
             first = replace(first, how=Hit.CRITICAL)  # The tables treat the two alike.
-        each = [first, *[Landed(Hit.HIT, first.side)] * (hits - 1)][:hits]
+        each = [first if n == 0 else Landed(Hit.HIT, first.side) for n in range(hits)]
         return victim(fight, target).fates(
             chances,
             self.blow,

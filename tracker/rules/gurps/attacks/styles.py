@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from functools import lru_cache
+from math import ceil
 from typing import Any
 
 from msgspec.structs import replace
@@ -56,7 +57,7 @@ def choose_style(fight: GurpsFight, means: Means) -> Generator[Step, Any, tuple[
     if style == MOVING:
         actor = yield from go(fight, replace(actor, attacked_on_the_move=True, aim=None), actor.metres)
         return _using_the_step(moved(fight, actor)), style
-    charged = yield from go(fight, actor, -(-actor.metres // 2), declared=True)
+    charged = yield from go(fight, actor, ceil(actor.metres / 2), declared=True)
     if charged.at != actor.at:
         if cannot_move:
             raise Refusal(cannot_move)

@@ -10,7 +10,7 @@ _DEFENCES = ("dodge", "parry_bonus", "block_bonus", "encumbrance", "shield", "sk
 _REQUIRED = ("name", "st", "dx", "hp", "speed", "move", "will", "per", "fp")
 
 
-class Defences:
+class DefenceFitter:
     """With `shielded`, the scores that it is given hold the shield's bonus."""
 
     def __init__(self, draft: SheetDraft, *, shielded: bool) -> None:

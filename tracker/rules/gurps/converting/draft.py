@@ -27,7 +27,7 @@ def without_pages(text: str) -> str:
     return _PAGE_REFERENCE.sub("", text).strip()
 
 
-def named(names: Iterable[str]) -> tuple[str | Message, ...]:
+def short_list(names: Iterable[str]) -> tuple[str | Message, ...]:
     """A short list for a warning."""
     return first_few([excerpt(name, 60) for name in dict.fromkeys(names) if name], _MOST_NAMED)
 
@@ -92,7 +92,7 @@ class SheetDraft:
         """The sheet, whose notes start with what is left to the GM."""
         lines = []
         if for_gm := list(dict.fromkeys(self._for_gm)):
-            items = named(what for what, _ in for_gm)
+            items = short_list(what for what, _ in for_gm)
             self.warn("left-to-gm", items=tuple(_OWN_PHRASES.get(str(each), each) for each in items))
             label = "GMの裁定" if _JAPANESE.search(self.name) else "Left to the GM"
             lines.append(f"{label}: " + "; ".join(f"{what} [{more}]" if more else what for what, more in for_gm))

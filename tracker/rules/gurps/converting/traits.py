@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tracker.engine.message import say
 from tracker.engine.words import fold, match
 from tracker.rules.common.sheet import COMBAT_REFLEXES
 from tracker.rules.gurps.converting.draft import SheetDraft
+from tracker.rules.gurps.damage import PIERCING
 from tracker.rules.gurps.sheet.talents import BODIES, TRAITS, WITH_LEVELS
 
 _HIGHEST_LEVEL = 99
@@ -21,19 +23,18 @@ _BODIES = {
     **{f"body-of-{stuff}": "diffuse" for stuff in ("air", "earth", "fire", "water")},
 }
 
-_PIERCING = ("pi-", "pi", "pi+", "pi++")
 DAMAGE_KINDS = {
     **dict.fromkeys(("cr", "crush", "crushing", "叩き"), ("cr",)),
     **dict.fromkeys(("cut", "cutting", "切り"), ("cut",)),
     **dict.fromkeys(("imp", "impaling", "刺し"), ("imp",)),
-    **dict.fromkeys(("pi", "piercing", "貫通"), _PIERCING),
+    **dict.fromkeys(("pi", "piercing", "貫通"), PIERCING),
     **dict.fromkeys(("burn", "burning", "fire", "heat", "焼き"), ("burn",)),
     **dict.fromkeys(("cor", "corrosion", "corrosive", "acid", "腐食"), ("cor",)),
     **dict.fromkeys(("tox", "toxic"), ("tox",)),
     **dict.fromkeys(("fat", "fatigue"), ("fat",)),
 }
 """The damage types that armour or a vulnerability means by each word."""
-_NEAREST_ONLY = {"fire", "heat", "acid"}
+_NARROWER = {"fire", "heat", "acid"}
 _FILLER = {"and", "or", "to", "from", "vs", "versus", "against", "only", "all", "damage", "attack", "attacks"}
 _MULTIPLIER = re.compile(r"(?:wounding )?(?:multiplier )?(?:(?<![a-z])[x×] ?([2-9])\b|\b([2-9]) ?[x×](?![a-z]))")
 _RARITY = re.compile(r"(?:rarity:? )?(?:very )?\b(?:common|occasional|rare)\b(?: attack)?:?")
@@ -84,15 +85,18 @@ def read_trait(text: str, level: int | None = None, modifiers: Iterable[str] = (
     return Trait(name, int(written) if written else level, own + modifiers, shown, bool(modifiers))
 
 
-def damage_kinds(text: str) -> tuple[list[str], bool] | None:
-    """The types that a phrase such as `vs. cutting and piercing` names, and whether it means only some of such damage.
+class DamageKinds(NamedTuple):
+    types: list[str]
+    narrower: bool
+    """Whether only some damage of these types is meant, as fire is only some burning."""
 
-    None if it says anything else.
-    """
+
+def damage_kinds(text: str) -> DamageKinds | None:
+    """What a phrase such as `vs. cutting and piercing` names, or None if it says anything else."""
     words = [word for word in re.findall(r"\w+", text.lower()) if word not in _FILLER]
     if not words or not all(word in DAMAGE_KINDS for word in words):
         return None
-    return [type for word in words for type in DAMAGE_KINDS[word]], not _NEAREST_ONLY.isdisjoint(words)
+    return DamageKinds([type for word in words for type in DAMAGE_KINDS[word]], not _NARROWER.isdisjoint(words))
 
 
 class _TraitReader:
@@ -121,9 +125,9 @@ class _TraitReader:
             self.draft.leave_to_gm(trait.text)
             return
         factor = int(times[1] or times[2]) if times else trait.level or 2
-        self.vulnerable |= dict.fromkeys(kinds[0], factor)
-        if kinds[1] or not times:
-            types = tuple(say(f"type.{type}") for type in dict.fromkeys(kinds[0]))
+        self.vulnerable |= dict.fromkeys(kinds.types, factor)
+        if kinds.narrower or not times:
+            types = tuple(say(f"type.{type}") for type in dict.fromkeys(kinds.types))
             self.draft.warn("vulnerable-as", trait=trait.text, n=factor, types=types)
 
     def add(self, trait: Trait) -> None:

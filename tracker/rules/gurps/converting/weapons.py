@@ -122,8 +122,7 @@ def ranged_fields(
 
 def no_firearm(weapon: Table, *, by_muscle: bool = False) -> Table:
     """Mark an arrow or a breath as no firearm, since ranged piercing or burning dice would be taken for one."""
-    formula = read_damage(weapon["damage"][0])
-    looks_like_one = "range" in weapon and not formula.base and formula.type.startswith(("pi", "burn"))
+    looks_like_one = "range" in weapon and read_damage(weapon["damage"][0]).like_gunfire
     is_none = by_muscle or weapon["natural"] or weapon.get("thrown") or _LAUNCHED.search(weapon["name"])
     return weapon | ({"firearm": False} if looks_like_one and is_none else {})
 

@@ -54,6 +54,14 @@ def _flexible_places(items: Iterable[JsonObject]) -> set[str]:
     return set() if "all" in rigid else flexible - rigid
 
 
+def _types_named(text: str) -> list[str]:
+    """Empty unless it means the whole of each type."""
+    if type := match(text, TYPES, TYPES):
+        return [type]
+    kinds = damage_kinds(text)
+    return kinds.types if kinds and not kinds.narrower else []
+
+
 def _dr(draft: SheetDraft, location: JsonObject, flexible: bool) -> DR:
     """A location's DR. GCS adds each damage type's entry to `all`. Armour too thin for blunt trauma stays rigid."""
     stored = dig(location, "calc", "dr")
@@ -61,10 +69,9 @@ def _dr(draft: SheetDraft, location: JsonObject, flexible: bool) -> DR:
     more: dict[str, float] = {}
     for key in stored if isinstance(stored, dict) else ():
         if key != "all" and (amount := number_at(stored, key)):
-            type, kinds = match(key, TYPES, TYPES), damage_kinds(key)
-            if not type and (not kinds or kinds[1]):
+            if not (types := _types_named(key)):
                 draft.leave_to_gm(f"DR {amount:+g} ({key})")
-            for each in [type] if type else kinds[0] if kinds and not kinds[1] else ():
+            for each in types:
                 more[each] = amount if each.startswith("pi") and each in more else more.get(each, 0) + amount
     sizes = [type for type in more if type != "pi" and type.startswith("pi") and more[type] == more.get("pi")]
     by_type = [(t, draft.whole("dr", max(0, every + more[t]))) for t in TYPES if t in more and t not in sizes]

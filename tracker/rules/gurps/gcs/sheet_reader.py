@@ -13,8 +13,8 @@ from tracker.engine import limits
 from tracker.engine.files.importing import ImportReport, JsonObject, dig, number_at, objects, text_at
 from tracker.engine.sheets.tables import Table
 from tracker.rules.common.sheet import COMBAT_REFLEXES
-from tracker.rules.gurps.converting.defences import Defences
-from tracker.rules.gurps.converting.draft import SheetDraft, named
+from tracker.rules.gurps.converting.defences import DefenceFitter
+from tracker.rules.gurps.converting.draft import SheetDraft, short_list
 from tracker.rules.gurps.converting.traits import add_traits
 from tracker.rules.gurps.converting.weapons import add_weapons, leading_number
 from tracker.rules.gurps.gcs.body_reader import add_body
@@ -29,6 +29,7 @@ from tracker.rules.gurps.gcs.items import (
     trait_of,
 )
 from tracker.rules.gurps.gcs.weapon_reader import WeaponReader
+from tracker.rules.gurps.sheet.character import basic_speed
 
 _LOADS = (1, 2, 3, 6)
 """Each multiple of basic lift that is exceeded is one level of encumbrance."""
@@ -107,7 +108,7 @@ class SheetReader:
         draft.note_list("attributes", self._other_attributes())
         for text in _texts(objects(self.data, "notes")):
             draft.note(text)
-        if skipped := named(self.skipped + reader.hidden):
+        if skipped := short_list(self.skipped + reader.hidden):
             draft.warn("gcs-skipped", items=skipped)
         return draft.finished()
 
@@ -135,7 +136,7 @@ class SheetReader:
             if now is not None and now > table[key]:
                 draft.warn(f"{key}-cut", value=f"{now:g}", most=table[key])
             table[f"{key}_now"] = table[key] if now is None else draft.whole(f"{key}_now", min(now, table[key]))
-        table["speed"] = self._attribute("basic_speed", max(0, table["dx"] + table["ht"]) / 4, least=0)
+        table["speed"] = self._attribute("basic_speed", basic_speed(table["dx"], table["ht"]), least=0)
         features = (each for item in self.traits + self.equipment for each in features_of(item))
         grown = sum(amount for feature, amount in features if text_at(feature, "attribute") == "sm")
         table["sm"] = draft.whole("sm", (number_at(self.data, "profile", "SM") or 0) + grown)
@@ -171,7 +172,7 @@ class SheetReader:
         if "parry_bonus" in self.data["calc"]:
             added = counted_db + (COMBAT_REFLEXES in table["traits"])
             table["parry_bonus"] = draft.whole("parry_bonus", self._calc("parry_bonus") - added)
-        defences, own = Defences(draft, shielded=False), self._value("dodge")
+        defences, own = DefenceFitter(draft, shielded=False), self._value("dodge")
         dodge = math.floor(table["speed"] + 3 if own is None else own) + self._calc("dodge_bonus")
         defences.fit("dodge", max(1, dodge - table["encumbrance"]) - counted_db)
         if shield and (block := leading_number(text_at(shield.entry, "calc", "block"))) is not None:

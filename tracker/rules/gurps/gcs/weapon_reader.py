@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.engine.files.importing import JsonObject, dig, objects, text_at
 from tracker.engine.sheets.tables import Table
 from tracker.rules.gurps.converting import weapons as columns
-from tracker.rules.gurps.converting.defences import Defences
+from tracker.rules.gurps.converting.defences import DefenceFitter
 from tracker.rules.gurps.converting.draft import SheetDraft
 from tracker.rules.gurps.damage import BASES, HIGHEST_ST, by_st, read_damage
 from tracker.rules.gurps.gcs.items import POUNDS_IN_KG, filled, level_of, name_of, pounds, quantity
@@ -34,7 +34,7 @@ def _weapon_name(item: JsonObject, entries: list[JsonObject]) -> str:
 @dataclass
 class WeaponReader:
     draft: SheetDraft
-    defences: Defences
+    defences: DefenceFitter
     counted_db: int
     """What a shield adds to the parries that GCS stored."""
     weapons: list[Table] = field(default_factory=list)

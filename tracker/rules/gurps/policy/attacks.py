@@ -8,6 +8,7 @@ from functools import lru_cache
 from tracker.engine.actions import Command
 from tracker.engine.dice import d6, ways
 from tracker.engine.state import NEUTRAL, UNARMED
+from tracker.rules.common.approach import END
 from tracker.rules.gurps.attacks import defence, explosions, shots
 from tracker.rules.gurps.attacks.defence import Threat
 from tracker.rules.gurps.attacks.hit_roll import LOWEST_ATTACK, Hit, HitRoll
@@ -51,7 +52,7 @@ def attack_command(fight: GurpsFight, means: Means, foe: Character, level: int) 
     else:
         level -= rapid_penalty(actor) if fight.extra and actor.rapid_blows == 1 else 0
         if level < LOWEST_ATTACK:
-            return Command("end")
+            return END
         threat = threat_to(fight, foe, Threat(swung=written.base == "sw"))
         if retreats := not defence.retreat_bar(fight, foe, threat):
             answers["retreat"] = "yes"

@@ -1,5 +1,6 @@
 """A combatant's fields, and the figures that follow from the sheet alone."""
 
+from math import ceil
 from typing import Annotated, Any, Self
 
 from tracker.engine import limits
@@ -132,12 +133,12 @@ class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
         return self.fp > 0 and 3 * self.fp_now < self.fp
 
     def halved_if_reeling(self, value: int) -> int:
-        return -(-value // 2) if self.reeling else value
+        return ceil(value / 2) if self.reeling else value
 
     def slowed(self, value: int) -> int:
         """Move or dodge, halved for reeling and again for being tired, rounding up."""
         value = self.halved_if_reeling(value)
-        return -(-value // 2) if self.tired else value
+        return ceil(value / 2) if self.tired else value
 
     @property
     def posture(self) -> str:
@@ -197,6 +198,14 @@ class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
         return read_dr(self.dr).plus(SKULL_DR) if location.kind == "skull" else read_dr(self.dr)
 
 
+def basic_speed(dx: int, ht: int) -> float:
+    return max(0, dx + ht) / 4
+
+
+def basic_dodge(speed: float) -> int:
+    return min(int(speed) + 3, limits.NUMBER)
+
+
 def derive(values: dict[str, Any]) -> dict[str, Any]:
     if fault := fault_in(values.get("locations", ())):
         raise BadSheet([Problem(("locations",), fault)])
@@ -205,9 +214,8 @@ def derive(values: dict[str, Any]) -> dict[str, Any]:
         twice = next(spell.name for spell in values["spells"] if names.count(fold(spell.name)) > 1)
         raise BadSheet([Problem(("spell",), because("twice", key=twice))])
     iq, ht = values.get("iq", 10), values.get("ht", 10)
-    speed = values.get("speed", max(0, values.get("dx", 10) + ht) / 4)
-    dodge = min(int(speed) + 3, limits.NUMBER)
-    derived = {"hp": values.get("st", 10), "speed": speed, "move": int(speed), "dodge": dodge}
+    speed = values.get("speed", basic_speed(values.get("dx", 10), ht))
+    derived = {"hp": values.get("st", 10), "speed": speed, "move": int(speed), "dodge": basic_dodge(speed)}
     return derived | {"will": iq, "per": iq, "fp": max(0, ht)} | values
 
 

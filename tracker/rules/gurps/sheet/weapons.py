@@ -123,7 +123,7 @@ class GurpsWeapon(Weapon, frozen=True, kw_only=True):
         return isinstance(self.parry, str) and "F" in self.parry
 
     def is_firearm(self, damage: DamageFormula) -> bool:
-        """Unless the sheet says, it is any ranged weapon whose damage is piercing or burning, in plain dice."""
+        """Unless the sheet says, it is any ranged weapon whose damage is like gunfire."""
         if self.firearm is not None:
             return self.ranged and self.firearm
-        return self.ranged and damage.base is None and damage.type.startswith(("pi", "burn"))
+        return self.ranged and damage.like_gunfire

@@ -8,12 +8,13 @@ from tracker.engine.files.importing import ImportReport
 from tracker.engine.message import Refusal
 from tracker.engine.sheets.tables import Table
 from tracker.engine.words import fold
-from tracker.rules.gurps.converting.defences import Defences
-from tracker.rules.gurps.converting.draft import SheetDraft, named, without_pages
+from tracker.rules.gurps.converting.defences import DefenceFitter
+from tracker.rules.gurps.converting.draft import SheetDraft, short_list, without_pages
 from tracker.rules.gurps.converting.traits import Trait, add_traits, damage_kinds, read_trait, split_outside_brackets
 from tracker.rules.gurps.converting.weapons import add_weapons, leading_number, parry_letter
 from tracker.rules.gurps.damage import read_damage
 from tracker.rules.gurps.sheet.armour import read_dr
+from tracker.rules.gurps.sheet.character import basic_dodge, basic_speed
 from tracker.rules.gurps.sheet.weapons import LOWEST_PARRY_SCORE
 from tracker.rules.gurps.stat_blocks.attack_reader import AttackReader, ReadWeapon
 from tracker.rules.gurps.stat_blocks.parts import Block
@@ -76,7 +77,7 @@ class BlockReader:
         add_weapons(draft, [weapon.table for weapon in attacks.weapons], [trait.text for trait in traits])
         self._add_defences(attacks)
         if block.unplaced:
-            draft.warn("scores-unused", items=named(block.unplaced))
+            draft.warn("scores-unused", items=short_list(block.unplaced))
         if "pd" in self.scores:
             draft.warn("third-edition")
             draft.note(self.scores["pd"].text)
@@ -107,7 +108,7 @@ class BlockReader:
         implied = {"hp": table["st"], "will": table["iq"], "per": table["iq"], "sm": 0}
         for key, value in (implied | {"fp": 0 if "fp" in self.scores else table["ht"]}).items():
             table[key] = value if (number := self._number(key)) is None else int(number)
-        table["speed"] = (table["dx"] + table["ht"]) / 4 if (number := self._number("speed")) is None else number
+        table["speed"] = basic_speed(table["dx"], table["ht"]) if (number := self._number("speed")) is None else number
         moves = (self._number("move"), self._number("basic-move"), table["speed"])
         table["move"] = int(next(move for move in moves if move is not None))
         self._add_dr()
@@ -119,7 +120,7 @@ class BlockReader:
         flexible = "*" if "*" in score.value or re.search("flexible|tough skin", score.remark, re.IGNORECASE) else ""
         other = re.fullmatch(r"(?:DR )?([0-9]{1,4})\*? ((?:vs|versus|against)\b.*)", score.remark)
         kinds = other and damage_kinds(other[2])
-        typed = "".join(f"/{type}:{other[1]}" for type in kinds[0]) if other and kinds and not kinds[1] else ""
+        typed = "".join(f"/{type}:{other[1]}" for type in kinds.types) if other and kinds and not kinds.narrower else ""
         try:
             self.table["dr"] = str(read_dr(score.value.replace("*", "") + typed + flexible))
             understood = bool(typed or re.fullmatch("|flexible|tough skin", score.remark, re.IGNORECASE))
@@ -160,8 +161,8 @@ class BlockReader:
         parrying = self._parrying(attacks.weapons) if parry is not None else None
         if parrying and not self._holds_a_gun() and not self.scores["parry"].remark:
             table["holding"] = parrying.table["name"]
-        table["dodge"] = min(int(table["speed"]) + 3, limits.NUMBER)
-        defences = Defences(self.draft, shielded=True)
+        table["dodge"] = basic_dodge(table["speed"])
+        defences = DefenceFitter(self.draft, shielded=True)
         if dodge is not None:
             defences.fit("dodge", int(dodge), self._in_hand())
         if block is not None:
@@ -193,7 +194,7 @@ class BlockReader:
         made = [] if self._holds_a_gun() else [weapon for weapon in able if not weapon.table["natural"]]
         return max(made or able, key=lambda weapon: weapon.table["level"], default=None)
 
-    def _fit_parry(self, defences: Defences, weapon: ReadWeapon, score: float | None, *, exactly: bool) -> None:
+    def _fit_parry(self, defences: DefenceFitter, weapon: ReadWeapon, score: float | None, *, exactly: bool) -> None:
         """An attack's own parry comes first. Others have what their level gives, but no more than the block's Parry."""
         table, own, letter = weapon.table, leading_number(weapon.parry), parry_letter(weapon.parry)
         if own is not None and own >= LOWEST_PARRY_SCORE and "range" not in table:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tracker.rules.gurps.converting.weapons import DAMAGE
 from tracker.rules.gurps.stat_blocks.scores import (
     SCORE,
-    Score,
+    WrittenScore,
     is_in_sentence,
     is_label,
     keys_of,
@@ -55,7 +55,7 @@ class Attack:
 @dataclass
 class Block:
     name: str = ""
-    scores: dict[str, Score] = field(default_factory=dict)
+    scores: dict[str, WrittenScore] = field(default_factory=dict)
     attacks: list[Attack] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=dict)
     """The text after each heading of `traits`, `skills` and `spells`."""

@@ -44,7 +44,7 @@ _GAP = re.compile(r"[\s;,.、/]{0,40}")
 
 
 @dataclass
-class Score:
+class WrittenScore:
     key: str
     value: str
     remark: str
@@ -68,7 +68,7 @@ def runs(text: str) -> Iterator[list[re.Match[str]]]:
         yield run
 
 
-def scores_in(found: re.Match[str]) -> list[Score]:
+def scores_in(found: re.Match[str]) -> list[WrittenScore]:
     """`Parry/Block: 9` is two scores, and so is `Move/Dodge: 6/9`."""
     keys = [_KEYS[" ".join(label.casefold().split())] for label in found["labels"].split("/")]
     value = found["value"].replace(" ", "")
@@ -76,7 +76,7 @@ def scores_in(found: re.Match[str]) -> list[Score]:
     if len(keys) == 1 or len(values) != len(keys) or value.upper() == "N/A":
         values = [value] * len(keys)
     remark, text = " ".join((found["remark"] or "").split()), " ".join(found[0].split())
-    return [Score(key, each, remark, text) for key, each in zip(keys, values, strict=True)]
+    return [WrittenScore(key, each, remark, text) for key, each in zip(keys, values, strict=True)]
 
 
 def keys_of(run: list[re.Match[str]]) -> list[str]:

@@ -113,14 +113,14 @@ def take(
     *,
     explosion: bool = False,
     critical: Critical = NOTHING_MORE,
-    told: bool = False,
+    in_headline: bool = False,
 ) -> Resolution[GurpsFight]:
-    """Deal basic damage that is known already. With `told`, the log's headline gives the injury."""
+    """Deal basic damage that is known already. With `in_headline`, the log's headline gives the injury."""
     wounds = _after_critical(wounding(target, location, type, divisor, explosion=explosion), critical)
     harm, steps = wounds.harm(damage), wounds.steps(damage)
-    if told and type != FATIGUE:
+    if in_headline and type != FATIGUE:
         yield remark("injured", target.id, n=harm.injury)
-    if steps or told or explosion:
+    if steps or in_headline or explosion:
         yield remark("soaked", target.id, steps=(say("step.damage", n=damage), *steps))
     return (yield from _suffer(fight, target, location, type, harm, critical))
 

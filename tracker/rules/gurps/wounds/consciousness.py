@@ -47,7 +47,9 @@ def must_endure(fight: GurpsFight) -> bool:
 
 
 def stay_conscious(fight: GurpsFight, character: Character) -> Generator[Step, Any, tuple[GurpsFight, bool]]:
-    below_zero = Modifier("modifier.below-zero", -(-character.hp_now // character.hp))
+    """The roll is at −1 for each whole multiple of their HP that they are below 0."""
+    multiples = -character.hp_now // character.hp
+    below_zero = Modifier("modifier.below-zero", -multiples)
     health = value(character, "ht"), trait_bonus(character, "hard-to-subdue")
     rolled = replace(character, owes_endure=False)
     if (yield success_roll("check", character, *health, below_zero)):

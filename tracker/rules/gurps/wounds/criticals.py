@@ -1,6 +1,7 @@
 """The tables of critical hits, used with `criticals = true`."""
 
 from collections.abc import Generator
+from math import ceil
 from typing import Any
 
 from msgspec import Struct
@@ -27,7 +28,7 @@ class Critical(Struct, frozen=True):
     staggers: bool = False
 
     def against(self, dr: int) -> int:
-        return {"whole": dr, "half": dr // 2, "half-up": -(-dr // 2), "none": 0}[self.dr]
+        return {"whole": dr, "half": dr // 2, "half-up": ceil(dr / 2), "none": 0}[self.dr]
 
 
 NOTHING_MORE = Critical("plain")

@@ -14,12 +14,12 @@ from tracker.rules.gurps.sheet import Character, scores
 from tracker.rules.gurps.sheet.anatomy import EVERY_ROLL, PLACES, BodyPart, Location, aimable, location_table
 from tracker.rules.gurps.sheet.fight import RANDOM
 from tracker.rules.gurps.success_rolls import either, table_roll
-from tracker.rules.gurps.wounds.wounding import POINTS, wounding
+from tracker.rules.gurps.wounds.wounding import POINTED, wounding
 
 HEAD = ("skull", "face", "eye")
 NEAR_THE_TORSO = (*HEAD, "groin", "neck", "vitals")
 """A blow at one of these that misses by 1 hits the torso."""
-_ONLY_POINTS_AND_BEAMS = ("eye", "vitals")
+_ONLY_POINTED_OR_BURNING = ("eye", "vitals")
 
 
 def like(parts: tuple[BodyPart, ...], place: str) -> Location | None:
@@ -30,7 +30,7 @@ def like(parts: tuple[BodyPart, ...], place: str) -> Location | None:
 
 
 def type_bar(location: Location, type: str) -> Message | None:
-    if location.kind in _ONLY_POINTS_AND_BEAMS and type not in (*POINTS, "burn"):
+    if location.kind in _ONLY_POINTED_OR_BURNING and type not in (*POINTED, "burn"):
         return because("location-type", where=location.label)
     return None
 

@@ -9,13 +9,12 @@ from msgspec import Struct
 
 from tracker.engine.message import Message, say
 from tracker.engine.trials import Judge, Verdict
-from tracker.rules.gurps.damage import TYPES
+from tracker.rules.gurps.damage import PIERCING, TYPES
 from tracker.rules.gurps.sheet import Character
 from tracker.rules.gurps.sheet.anatomy import TORSO, Location
 
 FATIGUE = "fat"
-PIERCING = ("pi-", "pi", "pi+", "pi++")
-POINTS = ("imp", *PIERCING)
+POINTED = ("imp", *PIERCING)
 
 # The multipliers. A type that is not listed has ×1, or, for a location or a body, keeps its usual one.
 BY_TYPE = {"pi-": "1/2", "cut": "3/2", "pi+": "3/2", "imp": "2", "pi++": "2"}
@@ -25,7 +24,7 @@ BY_LOCATION = {
     "eye": _BRAIN,
     "face": {"cor": "3/2"},
     "neck": {"cr": "3/2", "cor": "3/2", "cut": "2"},
-    "vitals": dict.fromkeys(POINTS, "3") | {"burn": "2"},
+    "vitals": dict.fromkeys(POINTED, "3") | {"burn": "2"},
     **{limb: {"imp": "1", "pi+": "1", "pi++": "1"} for limb in ("arm", "leg", "limb", "hand", "foot", "extremity")},
 }
 BY_BODY = {
@@ -42,7 +41,7 @@ LACKING = {
 """For a location, the trait that takes its weakness away, and what it then wounds as."""
 CRIPPLED_OVER = {"arm": 2, "leg": 2, "limb": 2, "hand": 3, "foot": 3, "extremity": 3, "eye": 10}
 """Injury of more than HP divided by this cripples it."""
-BLUNT_TRAUMA = {"cr": 5, "cut": 10, **dict.fromkeys(POINTS, 10)}
+BLUNT_TRAUMA = {"cr": 5, "cut": 10, **dict.fromkeys(POINTED, 10)}
 """Each full this much that flexible armour stops is a point of injury."""
 
 
@@ -123,7 +122,7 @@ def wounding(
     times = multiplier(type, wounds_as(target, kind), target.body, target.vulnerable.get(type, 1))
     most = None if type == FATIGUE or kind == "eye" else least_crippling(target, kind)
     if target.body == "diffuse" and not explosion:
-        most = 1 if type in POINTS else 2
+        most = 1 if type in POINTED else 2
     return Wounding(type, divided(armour.against(type), divisor), armour.flexible, times, most)
 
 

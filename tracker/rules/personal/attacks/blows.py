@@ -56,7 +56,9 @@ class HitRoll(Judge, frozen=True):
     fumbles: bool
 
     def outcome(self, dice: Sequence[int], bonuses: Sequence[float]) -> Hit:
-        if 2 * (dice[0] + bonuses[0]) < sum(dice) + sum(bonuses):
+        hit = dice[0] + bonuses[0]
+        evade = sum(dice) + sum(bonuses) - hit
+        if hit < evade:
             return Hit.MISS
         return Hit.FUMBLED if self.fumbles and dice[1] <= 4 else Hit.HIT
 

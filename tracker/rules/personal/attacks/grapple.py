@@ -15,7 +15,7 @@ from tracker.rules.common.targets import aimed_at, incapacitated, opponent
 from tracker.rules.personal.attacks.blows import HIT_ROLLS, Hit, damage_value, deal_damage, hit_roll
 from tracker.rules.personal.checks import skill, strength_contest
 from tracker.rules.personal.sheet import Hold, Person, PersonalFight
-from tracker.rules.personal.wounds import COVER, let_go
+from tracker.rules.personal.wounds import LOST_BY_MOVING, let_go
 
 LEADS_TO = {"judo": ("throw", "choke"), "karate": ("pin",), "brawl": ("pin",)}
 """In the order that breaks a tie between skills. The first of each is its default."""
@@ -70,7 +70,7 @@ def _technique(actor: Person) -> Generator[Step, Any, tuple[str, str]]:
 
 def throw(fight: PersonalFight, target: Person) -> Resolution[PersonalFight]:
     """Bare-hand damage that ignores defence, and the target is on the ground."""
-    fight = fight.put(target.unmark("braced", *COVER).mark("prone"))
+    fight = fight.put(target.unmark(*LOST_BY_MOVING).mark("prone"))
     return (yield from deal_damage(fight, target, [damage_value(fight.actor, None)], type=None))
 
 
@@ -82,7 +82,7 @@ def choke(fight: PersonalFight, target: Person) -> Resolution[PersonalFight]:
 def _take_hold(fight: PersonalFight, hold: Hold) -> PersonalFight:
     """Ruling: both the holder and the held lose their cover and brace."""
     fight = let_go(fight, hold.holder)
-    fight = fight.put(*(fight.combatants[id].unmark("braced", *COVER) for id in (hold.holder, hold.held)))
+    fight = fight.put(*(fight.combatants[id].unmark(*LOST_BY_MOVING) for id in (hold.holder, hold.held)))
     return replace(fight, holds=(*fight.holds, hold))
 
 
