@@ -30,10 +30,10 @@ def chart(points: Sequence[Point], rounds: int, label: str) -> str:
     for hp in (0, *(hp for hp in (high, low) if abs(y(hp) - y(0)) >= LABEL_HEIGHT)):
         marks.append(f'<text x="{LEFT - 5}" y="{y(hp)}" dy="3.5" text-anchor="end">{hp}</text>')
     line = " ".join(f"{x(time)},{y(hp)}" for time, hp in points)
-    left = " ".join(f"{x(time)},{y(max(0, hp))}" for time, hp in points)
+    above_zero = " ".join(f"{x(time)},{y(max(0, hp))}" for time, hp in points)
     (start, _), (end, last) = points[0], points[-1]
     marks += [
-        f'<polygon class="area" points="{x(start)},{y(0)} {left} {x(end)},{y(0)}"/>',
+        f'<polygon class="area" points="{x(start)},{y(0)} {above_zero} {x(end)},{y(0)}"/>',
         f'<path class="zero" d="M{LEFT} {y(0)}H{RIGHT}"/>',
         f'<polyline class="line" points="{line}"/>',
         f'<circle class="end" cx="{x(end)}" cy="{y(last)}" r="3"/>'

@@ -1,6 +1,6 @@
 """The replay as plain text for a chat, in parts that each fit in one message."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tracker.export.story import Chapter, Story
 from tracker.text.terminal import inert
@@ -14,29 +14,28 @@ _ROOM = LONGEST - 24
 def chat(words: Words, story: Story) -> str:
     """Each part opens with a line such as `--- 1/3 ---`, unless there is only one."""
     parts = chat_parts(words, story)
-    return (
-        "\n".join(f"--- {n}/{len(parts)} ---\n{part}\n" for n, part in enumerate(parts, 1))
-        if parts[1:]
-        else parts[0] + "\n"
-    )
+    if len(parts) == 1:
+        return parts[0] + "\n"
+    return "\n".join(f"--- {n}/{len(parts)} ---\n{part}\n" for n, part in enumerate(parts, 1))
 
 
 def chat_parts(words: Words, story: Story) -> list[str]:
     """A part ends between two rounds or, in a round too long for one, between two lines."""
     blocks = [block for chapter in story.chapters for block in _blocks(words, chapter)] or [[]]
     blocks[0] = [story.title, story.about, *([""] if blocks[0] else []), *blocks[0]]
-    pieces = (piece for block in blocks for piece in _packed((p for line in block for p in _cut(inert(line))), "\n"))
+    pieces = []
+    for block in blocks:
+        pieces += _packed((piece for line in block for piece in _cut(inert(line))), "\n")
     return _packed(pieces, "\n\n")
 
 
 def _blocks(words: Words, chapter: Chapter) -> list[list[str]]:
-    blocks = [
-        [
-            f"■ {section.heading}",
-            *(text for line in section.lines for text in (line.text, *([f"  {line.details}"] if line.details else []))),
-        ]
-        for section in chapter.sections
-    ]
+    blocks = []
+    for section in chapter.sections:
+        block = [f"■ {section.heading}"]
+        for line in section.lines:
+            block += [line.text, f"  {line.details}"] if line.details else [line.text]
+        blocks.append(block)
     if chapter.table:
         (_, _, *headings), *rows = chapter.table
         totals = [f"■ {words('replay.totals')}"]
@@ -66,7 +65,7 @@ def _cut(line: str) -> Iterator[str]:
     yield line
 
 
-def _packed(pieces: Iterator[str], between: str) -> list[str]:
+def _packed(pieces: Iterable[str], between: str) -> list[str]:
     parts: list[str] = []
     for piece in pieces:
         if parts and _length(parts[-1] + between + piece) <= _ROOM:

@@ -50,21 +50,21 @@ def _chapter(words: Words, chapter: Chapter) -> Iterator[str]:
         yield f'<h2 class="fight">{_text(chapter.heading)}</h2>'
     for part in chapter.sections:
         yield section("round", part.heading, "<ul>", *map(_line, part.lines), "</ul>")
-    if charts := [*_charts(words, chapter.figures)]:  # After the story, whose end they would give away.
+    if charts := [*_charts(words, chapter.totals)]:  # After the story, whose end they would give away.
         note = f'<p class="note">{_text(words("replay.chart-note"))}</p>'
         yield section("hp", words("replay.chart"), '<div class="charts">', *charts, "</div>", note)
     if chapter.table:
         yield section("totals", words("replay.totals"), "<table>", *_rows(chapter.table), "</table>")
 
 
-def _charts(words: Words, figures: FightTotals) -> Iterator[str]:
-    for totals in figures.combatants:
+def _charts(words: Words, fight: FightTotals) -> Iterator[str]:
+    for totals in fight.combatants:
         if totals.hp:
             name, change = _text(totals.member.name), _text(hp_change(totals))
             yield (
                 f'<figure class="{"friend" if totals.friend else "foe"}"><figcaption><b>{name}</b>'
                 f"<span>{_text(side_name(words, totals))}</span><span>{change}</span></figcaption>"
-                f"{chart(totals.hp, figures.rounds, f'{name}: {change}')}</figure>"
+                f"{chart(totals.hp, fight.rounds, f'{name}: {change}')}</figure>"
             )
 
 

@@ -9,7 +9,7 @@ from tracker.engine.events import Remark
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.export.sources import Moment, Source
-from tracker.export.totals import CombatantTotals, FightTotals, figures
+from tracker.export.totals import CombatantTotals, FightTotals, fight_totals
 from tracker.text.entries import Phrase
 from tracker.text.log import tell
 from tracker.text.wording import Words
@@ -44,7 +44,7 @@ class Chapter(Struct, frozen=True):
     heading: str
     """Empty in a lone session of one fight."""
     sections: list[Section]
-    figures: FightTotals
+    totals: FightTotals
     table: list[list[str]]
     """The headings, then a row for each combatant. Empty before any fight."""
 
@@ -69,19 +69,20 @@ def story(words: Words, rules: AnyRuleset, source: Source, fight: int | None = N
     chapters = []
     for n in numbers:
         moments = [moment for moment in source.moments if moment.fight == n - 1]
-        counted = figures(source, moments)
+        totals = fight_totals(source, moments)
         heading = [words("replay.fight", n=n)] if len(titles) > 1 else []
         heading += filter(None, titles[n - 1 : n] if evening or len(own_titles) > 1 else [])
         sections = _sections(words, rules, moments, "replay.between" if n != numbers[-1] else "replay.after")
-        chapters.append(Chapter(words("punctuation.colon").join(heading), sections, counted, _table(words, counted)))
-    rounds = sum(chapter.figures.rounds for chapter in chapters)
+        chapters.append(Chapter(words("punctuation.colon").join(heading), sections, totals, _table(words, totals)))
+    rounds = sum(chapter.totals.rounds for chapter in chapters)
     about = [
         words("replay.for-players" if source.players else "replay.for-gm"),
         words("replay.rules", ruleset=words(f"ruleset.{rules.name}")),
         words("replay.rounds", n=rounds) if rounds else words("replay.not-started"),
     ]
-    span = " – ".join(own_titles[:1] + own_titles[1:][-1:])
-    return Story(evening or span or source.title or words("replay.untitled"), " · ".join(about), chapters)
+    first_to_last = f"{own_titles[0]} – {own_titles[-1]}" if len(own_titles) > 1 else "".join(own_titles)
+    title = evening or first_to_last or source.title or words("replay.untitled")
+    return Story(title, " · ".join(about), chapters)
 
 
 def _sections(words: Words, rules: AnyRuleset, moments: Sequence[Moment], afterwards: str) -> list[Section]:
@@ -105,7 +106,8 @@ def _lines(words: Words, rules: AnyRuleset, moment: Moment) -> Iterator[tuple[in
         yield round, StoryLine([(str(said[0].args.get("text", "")), "")], number=moment.number, narration=True)
         return
     if entry.verb != "end":
-        yield from ((round or int(entry.verb == "start"), line) for line in headline)
+        heading_round = max(round, 1) if entry.verb == "start" else round
+        yield from ((heading_round, line) for line in headline)
     for kind, text in worded.then:
         round += kind == "round"
         if kind in _TURN_CHANGES_SHOWN:
@@ -123,14 +125,11 @@ def side_name(words: Words, totals: CombatantTotals) -> str:
     return words(f"side.{totals.member.side}")
 
 
-def _table(words: Words, figures: FightTotals) -> list[list[str]]:
-    if not figures.combatants:
+def _table(words: Words, fight: FightTotals) -> list[list[str]]:
+    if not fight.combatants:
         return []
-    return [
-        [words(f"replay.{column}") for column in ("name", "side", "dealt", "taken", "hp")],
-        *([r.member.name, side_name(words, r), str(r.dealt), str(r.taken), hp_change(r)] for r in figures.combatants),
-        *(
-            [words("log.gm" if id is None else "log.someone"), "", str(n), "", ""]
-            for id, n in figures.unclaimed.items()
-        ),
-    ]
+    rows = [[words(f"replay.{column}") for column in ("name", "side", "dealt", "taken", "hp")]]
+    rows += [[c.member.name, side_name(words, c), str(c.dealt), str(c.taken), hp_change(c)] for c in fight.combatants]
+    for id, dealt in fight.unclaimed.items():
+        rows.append([words("log.gm" if id is None else "log.someone"), "", str(dealt), "", ""])
+    return rows

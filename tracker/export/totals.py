@@ -38,7 +38,7 @@ class FightTotals(Struct, frozen=True):
     """Damage that no listed combatant dealt. The GM's is under None, and hidden attackers' under `SOMEONE`."""
 
 
-def figures(source: Source, chapter: Sequence[Moment]) -> FightTotals:
+def fight_totals(source: Source, chapter: Sequence[Moment]) -> FightTotals:
     """The totals of the fight in this chapter. They are empty if it has no fight."""
     fought = [moment for moment in chapter if in_fight(moment.entry)]
     if not fought:
@@ -46,14 +46,15 @@ def figures(source: Source, chapter: Sequence[Moment]) -> FightTotals:
     rounds, builder = _rounds(fought), _TotalsBuilder(source.arrival)
     for moment, time in zip(fought, _times(fought, source.arrival), strict=True):
         builder.follow(moment, time)
-    builder.chart((fought[-1].members if fought[-1].entry.verb == "finish" else source.members).values(), rounds)
+    at_the_end = fought[-1].members if fought[-1].entry.verb == "finish" else source.members
+    builder.add_points(at_the_end.values(), rounds)
 
     combatants = list(builder.combatants.values())
     friendly = {totals.member.side for totals in combatants if totals.member.pc}
     for totals in combatants:
         totals.friend = totals.member.side in friendly
-    combatants.sort(key=lambda r: (not r.member.pc, not r.friend, r.member.side, r.member.name))
-    return FightTotals(rounds, combatants, dict(+builder.unclaimed))
+    combatants.sort(key=lambda c: (not c.member.pc, not c.friend, c.member.side, c.member.name))
+    return FightTotals(rounds, combatants, {id: n for id, n in builder.unclaimed.items() if n > 0})
 
 
 def _remarks(moment: Moment) -> Iterator[tuple[Member, Remark]]:
@@ -89,7 +90,7 @@ class _TotalsBuilder:
         totals.member = member
         return totals
 
-    def chart(self, members: Iterable[Member], time: float) -> None:
+    def add_points(self, members: Iterable[Member], time: float) -> None:
         for member in members:
             totals = self.totals_of(member)
             if member.hp_now is not None:
@@ -97,10 +98,10 @@ class _TotalsBuilder:
 
     def follow(self, moment: Moment, time: float) -> None:
         if moment.entry.verb == "start":
-            self.chart(moment.members.values(), 0)
+            self.add_points(moment.members.values(), 0)
         for member, remark in _remarks(moment):
             if remark.kind in (self.arrival, "left", "entered"):
-                self.chart([member], time)
+                self.add_points([member], time)
             elif remark.kind in ("hp", "hurt"):
                 steps = (remark.args.get("before"), remark.args.get("after"))
                 self.totals_of(member).hp += [(time, hp) for hp in steps if isinstance(hp, int)]

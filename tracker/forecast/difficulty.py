@@ -1,6 +1,7 @@
 """How hard a fight is for the party, and how that changes with the number of one foe."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
@@ -91,18 +92,21 @@ def _base_name(newcomer: NewCombatant) -> str:
     return split_letter(newcomer.combatant.name)[0]
 
 
+def _foes(encounter: Encounter) -> list[NewCombatant]:
+    return [each for each in encounter.newcomers if not each.combatant.pc]
+
+
 def foe_counts(encounter: Encounter) -> dict[str, int]:
     """How many there are of each name that can be varied."""
-    counts: dict[str, int] = {}
-    for each in encounter.newcomers:
-        if not each.combatant.pc:
-            counts[_base_name(each)] = counts.get(_base_name(each), 0) + each.count
-    return counts
+    counts = Counter[str]()
+    for each in _foes(encounter):
+        counts[_base_name(each)] += each.count
+    return dict(counts)
 
 
 def foe_named(encounter: Encounter, text: str) -> str:
     """The name, without a letter, of the sheets that a text stands for. Raises `Refusal`."""
-    sheets = [each for each in encounter.newcomers if not each.combatant.pc]
+    sheets = _foes(encounter)
     named = [((_base_name(each), each.combatant.name, *filter(None, [each.combatant.id])), each) for each in sheets]
     return _base_name(pick("target", text, named))
 
@@ -142,9 +146,8 @@ def vary(
         fight = staged(with_count(encounter, name, count))
         if not fight.party:
             raise Refusal("no-party")
-        with closing(
-            forecast(encounter.rules, fight, fights, seed, spread=spread, cores=cores, singly=singly)
-        ) as steps:
+        steps = forecast(encounter.rules, fight, fights, seed, spread=spread, cores=cores, singly=singly)
+        with closing(steps):
             for step in steps:
                 yield dataclasses.replace(step, count=count)
         if most is None and step.party_wins < HOPELESS:

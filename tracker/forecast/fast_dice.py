@@ -19,7 +19,7 @@ from tracker.engine.trials import Trial, total
 
 Rng = Callable[[], float]
 """Gives a random number from 0 up to 1."""
-_ONLY_NEWS = {Remark, Checkpoint, Foreseen}
+_NEED_NO_ANSWER = {Remark, Checkpoint, Foreseen}
 
 
 def seeded(seed: str) -> Rng:
@@ -51,7 +51,7 @@ def play_rule(rules: AnyRuleset, resolution: Resolution[AnyFight], answers: Mapp
             kind = type(step)
             if kind is Trial:
                 answer = _outcome(step, rng)
-            elif kind in _ONLY_NEWS:
+            elif kind in _NEED_NO_ANSWER:
                 answer = None
             elif step.declared and step.key not in answers and (step.default is not None or step.optional):
                 answer = step.default

@@ -96,7 +96,7 @@ def _added_up(
     rules: AnyRuleset, fight: AnyFight, branches: Iterable[Branch | None], action: Action, *, exact: bool
 ) -> Iterator[Odds | None]:
     whole: ResultWeights = defaultdict(int)
-    each: defaultdict[str, ResultWeights] = defaultdict(lambda: defaultdict(int))
+    by_target: defaultdict[str, ResultWeights] = defaultdict(lambda: defaultdict(int))
     rolled, foreseen = not exact, list[_Foreseen]()
     disabling = {name for name, condition in rules.conditions.items() if condition.stuns or condition.cripples}
 
@@ -104,7 +104,7 @@ def _added_up(
         if branch and branch.foreseen:
             id, foresee = branch.foreseen
             fates, rolled = (yield from foresee()), True
-            same = next((each for each in foreseen if each.fates is fates), None)
+            same = next((group for group in foreseen if group.fates is fates), None)
             if same is None:
                 foreseen.append(same := _Foreseen(fates, fight.combatants[id].hp_now, not branch.failures))
             same.chance += branch.weight
@@ -112,7 +112,7 @@ def _added_up(
             rolled = rolled or branch.weight != 1 or bool(branch.failures)
             results = {id: _result(fight, branch, id, disabling) for id in branch.targets}
             for id, result in results.items():
-                each[id][result] += branch.weight
+                by_target[id][result] += branch.weight
             landed, down, disabled, lost = zip(*results.values(), strict=True) if results else ((), (), (), ())
             worked = any(landed) if action.damaging and results else not branch.failures
             whole[worked, any(down), any(disabled), sum(lost)] += branch.weight
@@ -120,7 +120,7 @@ def _added_up(
 
     # From here on the weights are whole numbers, since a burst has thousands and fractions are slow to add up.
     shares = [group.chance / sum(group.fates.values()) for group in foreseen]
-    tables = whole, *each.values()
+    tables = whole, *by_target.values()
     scale = lcm(*(weight.denominator for weight in chain(shares, *(table.values() for table in tables))))
     for table in tables:
         table.update({result: int(weight * scale) for result, weight in table.items()})
@@ -135,7 +135,8 @@ def _added_up(
             weights[_UNTOUCHED] += missing
         return replace(_odds_from(weights, rolled, exact), harmful=action.may_harm and any(lost for *_, lost in whole))
 
-    yield replace(odds_from(whole), targets={id: odds_from(own) for id, own in each.items()} if len(each) > 1 else {})
+    targets = {id: odds_from(own) for id, own in by_target.items()} if len(by_target) > 1 else {}
+    yield replace(odds_from(whole), targets=targets)
 
 
 def _odds_from(weights: ResultWeights, rolled: bool, exact: bool) -> Odds:

@@ -94,12 +94,15 @@ def _harm(rules: AnyRuleset, fight: AnyFight, plan: AttackPlan) -> float:
     """The mean HP that foes lose, less twice what anyone else loses."""
     actor, attack, harm = fight.actor, plan.commands[-1], 0.0
     answers = tuple((key, text) for key, text in attack.answers.items() if key not in _OF_THE_MOMENT)
-    for target in map(fight.combatants.__getitem__, plan.caught):
+    for target in (fight.combatants[id] for id in plan.caught):
         pair = {"a": _fresh(rules, fight, actor, "a", 1), "b": _fresh(rules, fight, target, "b", 2)}
         duel = rules.fight_type(combatants=pair, rulings=fight.rulings, house=fight.house)
         mean = _mean_harm(rules, msgspec.msgpack.encode(duel), attack.verb, answers)
         is_foe = target.side not in (actor.side, NEUTRAL)
-        harm += mean if is_foe and target.fighting else 0 if is_foe and target.incapacitated else -2 * mean
+        if is_foe and target.fighting:
+            harm += mean
+        elif not (is_foe and target.incapacitated):
+            harm -= 2 * mean
     return harm
 
 

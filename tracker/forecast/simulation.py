@@ -20,6 +20,8 @@ _BATCH_SECONDS = 0.1
 """How long a batch should take: the time between two reports of progress, and the longest that cancelling waits."""
 _WORTH_PROCESSES = 1.0
 """Worker processes are started only if more than this many seconds of work are left."""
+_MOST_WORKERS = 61
+"""Windows allows a pool no more."""
 
 
 def cores_available() -> int:
@@ -48,8 +50,8 @@ def simulate(
         each = max(elapsed, 1e-6) / tally.fights
         batch = max(1, int(_BATCH_SECONDS / each))
         size = 1 if singly else min(2 * size, batch)
-        pays = elapsed > _BATCH_SECONDS / 4 and each * (fights - tally.fights) > _WORTH_PROCESSES
-        if tally.fights < fights and (cores or (cores_available() if pays else 1)) > 1:
+        worth_it = elapsed > _BATCH_SECONDS / 4 and each * (fights - tally.fights) > _WORTH_PROCESSES
+        if tally.fights < fights and (cores or (cores_available() if worth_it else 1)) > 1:
             batches = [range(n, min(fights, n + batch)) for n in range(tally.fights, fights, batch)]
             for played in _play_in_workers(rules, fight, seed, batches, cores or cores_available()):
                 tally.add(played)
@@ -67,7 +69,7 @@ def _play_in_workers(
     try:
         # The first pool starts a process that inherits standard error, which the app has replaced with no real file.
         with redirect_stderr(sys.__stderr__):
-            pool = ProcessPoolExecutor(min(cores, len(batches), 61), context, initializer=_set_up_worker)
+            pool = ProcessPoolExecutor(min(cores, len(batches), _MOST_WORKERS), context, initializer=_set_up_worker)
     except (OSError, NotImplementedError):  # A system without semaphores.
         yield from (play_out(rules, fight, seed, batch) for batch in batches)
         return

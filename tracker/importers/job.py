@@ -37,7 +37,9 @@ class ImportJob(ImportReport):
         """`ruleset` is None if the file is to decide it. `side` is for the sheets that name none."""
         super().__init__(path)
         self.ruleset, self.side, self.choices = ruleset, side, choices
-        self._sides_given = self.loose = False
+        self.needs_confirming = False
+        """Whether it is free text, which can be misread."""
+        self._sides_given = False
         self.newcomers: list[NewCombatant] = []
         self.problems: list[Message] = []
         self.label_report = LabelReport()
@@ -63,7 +65,7 @@ class ImportJob(ImportReport):
         self.newcomers.append(read_sheet(self.rules, self.with_side(table)))
 
     def with_side(self, table: Table) -> Table:
-        """The sheet with the side and `pc` that the GM chose, unless it gives its own."""
+        """The sheet with the side and `pc` that the GM chose, unless it gives its own. `questions` remembers that."""
         self._sides_given |= "pc" in table or "side" in table
         return ({"side": self.side} if self.side else {}) | ({"pc": True} if self.choices.party else {}) | table
 
@@ -71,7 +73,7 @@ class ImportJob(ImportReport):
         noted = islice(self.label_report.noted.items(), limits.LIST_LENGTH)
         near = self.label_report.labels_in_notes(self.rules)
         columns = {label: UnknownColumn(example, near[label]) for label, example in noted if label}
-        return ImportQuestions(self.rules, columns, party=not self._sides_given, confirm=self.loose)
+        return ImportQuestions(self.rules, columns, party=not self._sides_given, confirm=self.needs_confirming)
 
     def all_warnings(self) -> list[Message]:
         return [*self.label_report.messages(self.rules), *self.warnings]

@@ -15,6 +15,7 @@ CCFOLIA_PIECE = re.compile(r'"kind"\s*:\s*"character"')
 
 
 def _whole(digits: str) -> int | str:
+    """A very long number stays text, since converting it is slow, and Python refuses past a limit."""
     return int(digits) if len(digits) < DIGITS else digits[:DIGITS]
 
 

@@ -28,7 +28,23 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
     Raises `BadFile`, with the problems of every file.
     `side` is for those who have none, and `pc` makes everyone a player character.
     """
-    side = side or (PARTY if pc else "")
+    found = _open_all(paths, ruleset, side or (PARTY if pc else ""))
+    merged = ImportedEncounter(found[0][1].rules)
+    for path, encounter in found:
+        warnings = [*encounter.warnings, *_merge_all_but_sheets(merged, encounter)]
+        merged.warnings += [located(path, warning) for warning in warnings]
+        merged.newcomers += map(_as_player, encounter.newcomers) if pc else encounter.newcomers
+        if sum(newcomer.count for newcomer in merged.newcomers) > limits.COMBATANTS:
+            raise bad_file(path, limits.TOO_MANY)
+        if isinstance(encounter, ImportedEncounter):
+            merged.labels_in_notes |= encounter.labels_in_notes
+    imported = (encounter.rulings for _, encounter in found if isinstance(encounter, ImportedEncounter))
+    merged.rulings = merged.rulings or next(filter(None, imported), None)
+    return with_distinct_ids(merged)
+
+
+def _open_all(paths: Sequence[Path], ruleset: str | None, side: str) -> list[tuple[Path, Encounter]]:
+    """Raises `BadFile` unless every file is good and all have one ruleset."""
     found: list[tuple[Path, Encounter]] = []
     failures: list[BadFile] = []
     for path in paths:
@@ -47,30 +63,29 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
             problems.append(located(path, cause))
     if problems:
         raise BadFile(problems, failures[0].ruleset if failures else None)
+    return found
 
-    merged = ImportedEncounter(found[0][1].rules)
-    for path, encounter in found:
-        warnings = list(encounter.warnings)
-        if merged.title and encounter.title not in ("", merged.title):
-            warnings.append(say("import.title-dropped", title=encounter.title))
-        unchosen = isinstance(encounter, ImportedEncounter) or encounter.rulings == merged.rules.rulings_type()
-        rulings = None if unchosen else encounter.rulings
-        if merged.rulings and rulings not in (None, merged.rulings):
-            warnings.append(say("import.rulings-dropped"))
-        merged.title, merged.rulings = merged.title or encounter.title, merged.rulings or rulings
-        notes = "\n".join(filter(None, [merged.notes, encounter.notes]))
-        if len(notes) > limits.NOTES_LENGTH:
-            warnings.append(say("import.joined-notes-cut", most=limits.NOTES_LENGTH))
-        merged.notes = notes[: limits.NOTES_LENGTH]
-        house, before = merged.house.over(encounter.house), merged.house
-        if differing := differences(before, encounter.house):
-            warnings.append(say("warning.rules-kept", names=differing))
-        merged.house = within_limits(replace(house, reminders=(*before.reminders, *encounter.house.reminders)))
-        merged.newcomers += map(_as_player, encounter.newcomers) if pc else encounter.newcomers
-        merged.labels_in_notes |= encounter.labels_in_notes if isinstance(encounter, ImportedEncounter) else {}
-        merged.warnings += [located(path, warning) for warning in warnings]
-        if sum(newcomer.count for newcomer in merged.newcomers) > limits.COMBATANTS:
-            raise bad_file(path, limits.TOO_MANY)
-    imported = (encounter.rulings for _, encounter in found if isinstance(encounter, ImportedEncounter))
-    merged.rulings = merged.rulings or next(filter(None, imported), None)
-    return with_distinct_ids(merged)
+
+def _merge_all_but_sheets(merged: Encounter, encounter: Encounter) -> list[Message]:
+    """Take in the title, the rulings, the notes and the house rules. Returns a warning for each that is lost."""
+    warnings = []
+    if merged.title and encounter.title not in ("", merged.title):
+        warnings.append(say("import.title-dropped", title=encounter.title))
+    merged.title = merged.title or encounter.title
+
+    unchosen = isinstance(encounter, ImportedEncounter) or encounter.rulings == merged.rules.rulings_type()
+    rulings = None if unchosen else encounter.rulings
+    if merged.rulings and rulings not in (None, merged.rulings):
+        warnings.append(say("import.rulings-dropped"))
+    merged.rulings = merged.rulings or rulings
+
+    notes = "\n".join(filter(None, [merged.notes, encounter.notes]))
+    if len(notes) > limits.NOTES_LENGTH:
+        warnings.append(say("import.joined-notes-cut", most=limits.NOTES_LENGTH))
+    merged.notes = notes[: limits.NOTES_LENGTH]
+
+    if differing := differences(merged.house, encounter.house):
+        warnings.append(say("warning.rules-kept", names=differing))
+    reminders = (*merged.house.reminders, *encounter.house.reminders)
+    merged.house = within_limits(replace(merged.house.over(encounter.house), reminders=reminders))
+    return warnings

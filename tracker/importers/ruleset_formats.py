@@ -60,7 +60,7 @@ def _read(job: ImportJob, importer: Importer, content: Content) -> Encounter:
     except Refusal as refusal:
         raise bad_file(job.path, worded_by(job.ruleset, refusal.message)) from None
     job.warnings = [worded_by(job.ruleset, warning) for warning in job.warnings]
-    job.loose = importer.loose
+    job.needs_confirming = importer.loose
     encounter = job.encounter()
     encounter.rulings = job.rules.new_rulings()
     return encounter

@@ -5,7 +5,7 @@ import pytest
 from tests.play.players.shown import log, outputs
 from tests.support import session_from
 from tracker.export.sources import players_source, whole_source
-from tracker.export.totals import figures
+from tracker.export.totals import fight_totals
 from tracker.play.players.public import public
 
 ENCOUNTER = """
@@ -87,7 +87,7 @@ def test_someone_who_has_left_is_out_of_the_order_but_still_in_the_log():
 @pytest.mark.parametrize("source", [whole_source, players_source])
 def test_the_replay_credits_each_member_of_a_volley_and_counts_an_effects_damage(source):
     made = source(after(f"mark rat-a bleeding; use flame rat-b; end; volley aya {HITS} damage@rat-b=1"))
-    totals = figures(made, made.moments)
+    totals = fight_totals(made, made.moments)
     found = {each.member.name: (each.dealt, each.taken) for each in totals.combatants if each.dealt or each.taken}
     assert (found, totals.unclaimed) == ({"Aya": (3, 5), "Rat A": (4, 2), "Rat B": (1, 3)}, {None: 2})
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct
@@ -51,7 +52,8 @@ class _Labels:
         self.weapon_lists = {key: field for key, field in self.fields.items() if key == "weapon"}
         weapons = self.fields["weapon"].kind if self.weapon_lists else None
         self.weapon_fields = importable(fields_of(weapons.struct)) if isinstance(weapons, Groups) else {}
-        self.weapon = -1
+        self.last_weapon = -1
+        """The index of the last weapon that a label named, or -1 before the first."""
 
     def place_of(self, label: str) -> SheetPlace | None:
         if len(label) > 2 * limits.NAME_LENGTH:
@@ -70,7 +72,7 @@ class _Labels:
             return SheetPlace(("skills", skill), Whole())
         own = {key: field for key, field in self.weapon_fields.items() if key not in self.fields}
         field = find_field(self.weapon_fields, label) or self.numbered(label, own)
-        return self.of_weapon(field) if self.weapon >= 0 and field and field.key != "name" else None
+        return self.of_weapon(field) if self.last_weapon >= 0 and field and field.key != "name" else None
 
     @staticmethod
     def numbered(label: str, fields: dict[str, Field]) -> Field | None:
@@ -81,8 +83,8 @@ class _Labels:
     def of_weapon(self, field: Field | None) -> SheetPlace | None:
         if field is None:
             return None
-        self.weapon += field.key == "name"
-        return SheetPlace(("weapon", max(self.weapon, 0), field.key), field.kind)
+        self.last_weapon += field.key == "name"
+        return SheetPlace(("weapon", max(self.last_weapon, 0), field.key), field.kind)
 
     @staticmethod
     def inside(field: Field, rest: str) -> SheetPlace | None:
@@ -93,7 +95,7 @@ class _Labels:
         return None
 
     def inferred(self, found: Meaning | None) -> SheetPlace | None:
-        if found is None or (found.label.startswith("weapon.") and self.weapon < 0):
+        if found is None or (found.label.startswith("weapon.") and self.last_weapon < 0):
             return None
         place = self.place_of(found.label)
         return place and replace(place, inferred=True, initiative=found.initiative)
@@ -109,20 +111,22 @@ def match_labels(rules: AnyRuleset, labels: Sequence[str], unsure: Collection[in
     meanings = [None if i in unsure else _meaning(rules, label) for i, label in enumerate(labels)]
     found = [reader.place_of(label) or reader.inferred(meant) for label, meant in zip(labels, meanings, strict=True)]
     _tell_hp_apart(found, meanings, reader.fields["hp_now"].kind)
+    _settle_rivals(found, meanings)
+    return found
 
-    claims_by_path: dict[KeyPath, list[tuple[float, int]]] = {}
+
+def _settle_rivals(found: list[SheetPlace | None], meanings: list[Meaning | None]) -> None:
+    """Of the labels for one place, a field's own keys win. Else the surest informal heading does, unless two tie."""
+    claims_by_path = defaultdict[KeyPath, list[tuple[float, int]]](list)
     for i, (place, meant) in enumerate(zip(found, meanings, strict=True)):
         if place:
-            claims_by_path.setdefault(place.path, []).append(
-                (meant.confidence if meant and place.inferred else math.inf, i)
-            )
+            claims_by_path[place.path].append((meant.confidence if meant and place.inferred else math.inf, i))
     for claims in claims_by_path.values():
         best = max(claims)[0]
         tied = sum(confidence == best for confidence, _ in claims) > 1
         for confidence, i in claims:
             if confidence < best or (tied and best < math.inf):
                 found[i] = None
-    return found
 
 
 def _tell_hp_apart(found: list[SheetPlace | None], meanings: list[Meaning | None], kind: Kind) -> None:

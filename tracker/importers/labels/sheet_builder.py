@@ -193,8 +193,9 @@ class SheetBuilder:
         if isinstance(held, dict):
             return held
         place = self.placed[(key,)][0].place
-        spread = place and isinstance(place.kind, Group) and place.kind.spread and place.kind.struct
-        return dict.fromkeys(fields_of(spread), held) if spread else {}
+        if place and isinstance(place.kind, Group) and place.kind.spread:
+            return dict.fromkeys(fields_of(place.kind.struct), held)
+        return {}
 
 
 def build_sheet(

@@ -73,7 +73,7 @@ class _Roster:
             if self.column_of((key,)) is None:
                 cause = because("no-column", key=key, ruleset=self.job.rules.name)
                 bad = bad_file(self.job.path, cause, self.header.line)
-                for _, sheet in self.sheets():
+                for _, sheet in self.sheets():  # Only to learn what to ask the GM.
                     self.job.with_side(sheet.table(self.job.rules, self.job))
                     sheet.report_labels(self.job.label_report)
                 questions = self.job.questions()

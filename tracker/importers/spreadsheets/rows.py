@@ -12,7 +12,8 @@ from tracker.engine import limits
 from tracker.engine.message import Message, Refusal, because
 from tracker.importers.labels.matching import is_informal_header, is_name
 
-DELIMITERS = "\t,;，；、"
+_COMMAS_AND_SEMICOLONS = ",;，；"
+_DELIMITERS = f"\t{_COMMAS_AND_SEMICOLONS}、"
 
 _LONGEST_LINE = 20 * limits.LINE_LENGTH
 _ROWS_ABOVE_HEADER = 200
@@ -58,10 +59,9 @@ class _Splitter:
             yield line
 
     def rows(self) -> Iterator[Row]:
+        reader = csv.reader(self.lines(), delimiter=self.delimiter, skipinitialspace=True)
         try:
-            for number, cells in enumerate(
-                csv.reader(self.lines(), delimiter=self.delimiter, skipinitialspace=True), 1
-            ):
+            for number, cells in enumerate(reader, 1):
                 line = self.line - len(self.record) + 1
                 if any("\n" in cell for cell in cells) and not self.is_closed():
                     raise BadRow(because("cell-unclosed"), line)
@@ -96,7 +96,7 @@ def find_header(text: str) -> tuple[str, Row] | None:
 
 def _first_row(text: str, wanted: Callable[[list[str]], bool]) -> tuple[str, Row] | None:
     found = []
-    for delimiter in DELIMITERS:
+    for delimiter in _DELIMITERS:
         with suppress(BadRow):
             rows = islice(read_rows(text, delimiter), _ROWS_ABOVE_HEADER)
             if header := next((row for row in rows if wanted(row.cells[: limits.LIST_LENGTH])), None):
@@ -107,7 +107,7 @@ def _first_row(text: str, wanted: Callable[[list[str]], bool]) -> tuple[str, Row
 def split(text: str) -> list[list[str]]:
     """Rows with no header. Tabs split them if there are any, or else whichever mark the first row has most of."""
     first = re.sub('"[^"]*"', "", text.lstrip()[: limits.LINE_LENGTH]).partition("\n")[0]
-    delimiter = "\t" if "\t" in text else max(DELIMITERS[1:-1], key=first.count)
+    delimiter = "\t" if "\t" in text else max(_COMMAS_AND_SEMICOLONS, key=first.count)
     rows = list(islice(read_rows(text, delimiter), limits.COMBATANTS + 1))
     if len(rows) > limits.COMBATANTS:
         raise BadRow(limits.TOO_MANY, rows[-1].line)
