@@ -1,20 +1,31 @@
 """The manual's examples are run, and its links followed."""
 
 import re
+import shlex
+from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, session_from
+from tests.support import ROOT
 from tests.ui.gm import GM
+from tracker import rules as rulesets
+from tracker.cli.arguments import parse as parse_arguments
+from tracker.commands import grammar
+from tracker.engine.message import Refusal
+from tracker.engine.state.combatant import LEAVING
 from tracker.importers.any_file import open_file, open_text
 from tracker.play.dispatch import play_line
 from tracker.play.sheet_sources import SheetSources
-from tracker.ui.keys import DEFAULTS
+from tracker.play.state_json import rolls_json
+from tracker.storage.errors import BadFile
+from tracker.text.wording import Words, catalogue
+from tracker.ui.keys import DEFAULTS, key_label
 from tracker.ui.state import AppState
 
 READMES = [ROOT / "README.md", ROOT / "README.ja.md"]
 DOCS = ROOT / "docs"
 PAGES = [*READMES, *sorted(DOCS.rglob("*.md"))]
+JAPANESE = [page.name for page in PAGES if page.parent.name == "ja"]
 
 
 def name_of(page):
@@ -28,26 +39,112 @@ def links(page):
 
 
 def blocks(page):
-    return re.findall(r"^```(\S+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(r"^```(\S*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "toml" in dict(blocks(p))], ids=name_of)
-def test_each_encounter_is_valid_and_each_script_is_accepted(page):
-    for language, text in blocks(page):
-        if language == "toml":
-            encounter = text
-            assert session_from(encounter).fight.combatants
-        elif language == "tracker":
-            session = session_from(encounter)
-            session.library = SheetSources()
-            assert [play_line(session, line) for line in text.splitlines()]
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_each_block_is_of_a_kind_that_a_test_reads(page):
+    """A block whose kind is mistyped would never be run. Other test files read the last three pages' own kinds."""
+    own = {
+        "playing.md": "saves/jinja.toml",
+        "importing.md": "roster|ccfolia|stat-block",
+        "settings.md": "settings|theme",
+        "campaigns.md": r"evening|calls|.+\.toml",
+        "session-format.md": "session|python",
+        "new-ruleset.md": "python",
+    }.get(page.name, "text")
+    assert not [kind for kind, _ in blocks(page) if not re.fullmatch(f"toml|tracker|sh|text|{own}", kind)]
+
+
+def play_script(session, script):
+    """The program ignores a roll that is not needed and takes any word as a label. In an example, both are slips."""
+    session.library = SheetSources()
+    for line in script.splitlines():
+        command = grammar.checked(session.rules, session.fight, grammar.parse(session.rules, line, session.fight))
+        action = session.rules.actions[command.verb]
+        typed = {key for key in command.answers if action.is_roll(key)}
+        assert typed <= {roll["key"] for roll in rolls_json(play_line(session, line))}, f"an unused roll: {line}"
+        known = {*session.rules.conditions, *session.fight.house.effects, *LEAVING}
+        marks = {mark for each in session.fight.combatants.values() for mark in each.marks}
+        assert marks <= known, f"an unknown label: {line}"
+
+
+def play_examples(examples):
+    """Each script is played on the last encounter above it."""
+    for kind, text in examples:
+        if kind == "toml":
+            encounter = open_text(Path("example.toml"), text)
+            assert (bool(encounter.newcomers), encounter.warnings) == (True, [])
+        elif kind == "tracker":
+            play_script(encounter.session(seed=1), text)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if {"toml", "tracker"} & set(dict(blocks(p)))], ids=name_of)
+def test_each_encounter_is_valid_and_each_script_is_played(page):
+    play_examples(blocks(page))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "failure", "cause"),
+    [
+        ("反応値 = 12", "反能値 = 12", BadFile, None),
+        ('追加効果 = "深手"', '追加効果 = "深傷"', BadFile, None),
+        ("攻撃 千早 命中=15", "攻撃 千草 命中=15", Refusal, None),
+        ("攻撃 千早 命中=15", "攻撃 千早 命中=5", AssertionError, "an unused roll"),
+        ("手番終了 解除判定=13", "手番終了 継続効果=3", AssertionError, "an unused roll"),
+        ("補充 千早", "状態付与 千早 転到", AssertionError, "an unknown label"),
+    ],
+    ids=["key", "effect", "name", "miss", "roll", "label"],
+)
+def test_a_wrong_japanese_example_fails(right, wrong, failure, cause):
+    with pytest.raises(failure, match=cause):
+        play_examples((kind, text.replace(right, wrong)) for kind, text in blocks(DOCS / "ja" / "own-rules.md"))
 
 
 def test_the_japanese_commands_play_on_the_example_that_they_name():
     session = open_file(ROOT / "saves" / "jinja.toml").session(seed=1)
-    for line in dict(blocks(DOCS / "ja" / "playing.md"))["saves/jinja.toml"].splitlines():
-        play_line(session, line)
+    play_script(session, dict(blocks(DOCS / "ja" / "playing.md"))["saves/jinja.toml"])
     assert [c.name for c in session.fight.combatants.values() if c.hp_now < c.hp] == ["手下 A", "手下 B"]
+
+
+def test_each_call_of_the_program_has_real_options():
+    lines = [line for page in PAGES for _, text in blocks(page) for line in text.splitlines()]
+    calls = [shlex.split(line, comments=True) for line in lines if line.startswith("tracker ")]
+    assert calls
+    for _, *arguments in calls:
+        parse_arguments(arguments)
+
+
+def japanese_tables(page, header):
+    """The rows of each table whose header begins so, as lists of cells."""
+    text = (DOCS / "ja" / page).read_text(encoding="utf-8")
+    tables = re.findall(rf"^{re.escape(header)}.*\n.*\n((?:\|.*\n)+)", text, re.MULTILINE)
+    return [row.strip("| ").split(" | ") for table in tables for row in table.splitlines()]
+
+
+def test_the_japanese_pages_give_each_key_the_name_that_the_menu_does():
+    menu = set()
+    for rules in rulesets.usable():
+        words = Words("ja", rules.name)
+        keys = {f"verb.{action.verb}": action.key for action in rules.actions.values()}
+        keys |= {f"command.{name}": key for name, key in DEFAULTS.items()}
+        menu |= {(key_label(key), words(name)) for name in keys if words.has(name) for key in keys[name].split()}
+    pages = {page: (DOCS / "ja" / page).read_text(encoding="utf-8") for page in JAPANESE}
+    said = [pair for text in pages.values() for pair in re.findall(r"`([^`]+)` の「(.+?)」", text)]
+    for keys, names, *_ in (row for page in pages for row in japanese_tables(page, "| キー | メニューの名前")):
+        said += zip(re.findall("`(.+?)`", keys), names.split("、"), strict=True)
+    assert said
+    assert set(said) - menu == set()
+
+
+def test_the_japanese_rulings_have_their_names_on_the_screen_and_in_a_file():
+    rows = japanese_tables("personal.md", "| 画面での名前 | ファイルでの名前")
+    assert len(rows) == sum(key.startswith("ruling.") for key in catalogue("personal"))
+    for shown, typed, usual, _ in rows:
+        ruling = f'{typed.strip("`")} = "{usual.partition("：")[0]}"'
+        encounter = open_text(Path("example.toml"), f"[裁定]\n{ruling}\n[[combatant]]\nname = 'Aya'\nhp = 9")
+        (key,) = encounter.named_rulings
+        assert (Words("ja", "personal")(f"ruling.{key}"), encounter.rulings) == (shown, type(encounter.rulings)())
 
 
 def imported(page, kind):
@@ -79,7 +176,7 @@ def test_the_settings_and_the_theme_are_taken_without_a_warning(home):
 
 
 def test_every_key_that_can_be_remapped_is_listed():
-    page = (DOCS / "guide" / "settings.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference" / "settings.md").read_text(encoding="utf-8")
     assert not [name for name in DEFAULTS if f"`{name}`" not in page]
 
 
