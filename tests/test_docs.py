@@ -25,7 +25,6 @@ from tracker.ui.state import AppState
 READMES = [ROOT / "README.md", ROOT / "README.ja.md"]
 DOCS = ROOT / "docs"
 PAGES = [*READMES, *sorted(DOCS.rglob("*.md"))]
-JAPANESE = [page.name for page in PAGES if page.parent.name == "ja"]
 
 
 def name_of(page):
@@ -122,16 +121,20 @@ def japanese_tables(page, header):
     return [row.strip("| ").split(" | ") for table in tables for row in table.splitlines()]
 
 
-def test_the_japanese_pages_give_each_key_the_name_that_the_menu_does():
+@pytest.mark.parametrize(
+    ("page", "place"), [("playing", "log"), ("own-rules", ""), ("campaigns", ""), ("preparing", "home|campaign")]
+)
+def test_the_japanese_pages_give_each_key_the_name_that_the_menu_does(page, place):
+    """A page may name a fight's commands, and those of its own places."""
+    commands = [name for name in DEFAULTS if re.match(f"({place})-|(?!(home|campaign|form|log)-)", name)]
     menu = set()
     for rules in rulesets.usable():
         words = Words("ja", rules.name)
         keys = {f"verb.{action.verb}": action.key for action in rules.actions.values()}
-        keys |= {f"command.{name}": key for name, key in DEFAULTS.items()}
+        keys |= {f"command.{name}": DEFAULTS[name] for name in commands}
         menu |= {(key_label(key), words(name)) for name in keys if words.has(name) for key in keys[name].split()}
-    pages = {page: (DOCS / "ja" / page).read_text(encoding="utf-8") for page in JAPANESE}
-    said = [pair for text in pages.values() for pair in re.findall(r"`([^`]+)` の「(.+?)」", text)]
-    for keys, names, *_ in (row for page in pages for row in japanese_tables(page, "| キー | メニューの名前")):
+    said = re.findall(r"`([^`]+)` の「(.+?)」", (DOCS / "ja" / f"{page}.md").read_text(encoding="utf-8"))
+    for keys, names, *_ in japanese_tables(f"{page}.md", "| キー | メニューの名前"):
         said += zip(re.findall("`(.+?)`", keys), names.split("、"), strict=True)
     assert said
     assert set(said) - menu == set()
