@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -10,7 +9,7 @@ from textual.content import Content
 
 from tracker.engine.fields import Group, Groups, Levels, fields_of
 from tracker.engine.message import Refusal, excerpt, say
-from tracker.engine.sheets.tables import importable, sheet_fields
+from tracker.engine.sheets.tables import NewCombatant, importable, sheet_fields
 from tracker.importers.choices import ImportChoices, ImportQuestions, MissingColumn
 from tracker.importers.job import ImportedEncounter
 from tracker.storage.encounters import Encounter
@@ -175,17 +174,18 @@ class ImportReview(ListScreen[str | None]):
         else:
             field = self.choices.fields.get(item, "")
             answer, changed = next(each.label for each in self._fields(item) if each.value == field), bool(field)
-        return join(
-            fit(self._question(item), min(44, width * 3 // 5)), " ", text(answer, "$good" if changed else "$accent")
-        )
+        question = fit(self._question(item), min(44, width * 3 // 5))
+        return join(question, " ", text(answer, "$good" if changed else "$accent"))
+
+    @property
+    def _previewed(self) -> list[NewCombatant]:
+        return self.result.newcomers[:_MOST_PREVIEWED] if isinstance(self.result, Encounter) else []
 
     def _sheets(self, width: int) -> list[Content]:
         lines = []
-        for each in self.result.newcomers[:_MOST_PREVIEWED] if isinstance(self.result, Encounter) else ():
-            who = each.combatant
-            name = text(
-                who.name + (f" ×{each.count}" if each.count > 1 else ""), f"bold {figures.side_style(who.side)}"
-            )
+        for each in self._previewed:
+            who, times = each.combatant, f" ×{each.count}" if each.count > 1 else ""
+            name = text(who.name + times, f"bold {figures.side_style(who.side)}")
             lines += [name, *sheet_lines(self.words, self.rules, self.rules.fight_type(), who, width), BLANK]
         return lines
 
@@ -199,14 +199,11 @@ class ImportReview(ListScreen[str | None]):
             report.show(lambda width: [*report_lines(words, messages, width), *gap, *self._sheets(width)])
             return
         report.set_titles(text(words("review.problems" if isinstance(result, BadFile) else "review.report")))
-        report.show(
-            partial(report_lines, words, messages) if messages else lambda _: [text(words("review.whole"), DIM)]
-        )
+        report.show(lambda width: report_lines(words, messages, width) or [text(words("review.whole"), DIM)])
         self.query_one(Preview).show_titled(words("review.sheets"), self._sheets)
 
     def heading(self) -> Content:
-        found = self.result.newcomers[:_MOST_PREVIEWED] if isinstance(self.result, Encounter) else []
-        names = self.words.join(each.combatant.name for each in found)
+        names = self.words.join(each.combatant.name for each in self._previewed)
         return join(super().heading(), names, gap=" · ")
 
     def hints(self) -> list[Content]:

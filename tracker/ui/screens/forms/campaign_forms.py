@@ -19,9 +19,9 @@ from tracker.storage.disk.paths import real
 from tracker.storage.encounters import Encounter
 from tracker.storage.unfinished import Unfinished
 from tracker.ui.screens.forms.editor import rulings_editor
-from tracker.ui.screens.forms.grid import TITLE_ROW, GridScreen
-from tracker.ui.screens.forms.grid_paste import rows_of
-from tracker.ui.screens.forms.grid_rows import GridRows, is_empty
+from tracker.ui.screens.forms.grid.pasting import rows_of
+from tracker.ui.screens.forms.grid.rows import GridRows, is_empty
+from tracker.ui.screens.forms.grid.screen import TITLE_ROW, GridScreen
 from tracker.ui.screens.forms.house.books import RuleBook
 from tracker.ui.screens.forms.house.rule_list import RuleList
 from tracker.ui.state import AppState
@@ -46,7 +46,7 @@ class _PartyRows(GridRows):
         return super().sheet(row) | ({"pc": True} if is_blank(row.get("pc")) and not is_empty(row) else {})
 
     def implied(self, row: Table) -> dict[KeyPath, str]:
-        return super().implied(row) | ({} if is_empty(row) else {("pc",): self._words()("choice.yes")})
+        return super().implied(row) | ({} if is_empty(row) else {("pc",): self.words()("choice.yes")})
 
 
 class PartyGrid(_SavingGrid):

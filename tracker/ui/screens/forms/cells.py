@@ -43,9 +43,9 @@ class Cell(NamedTuple):
         raw, kind = self.raw(table), self.kind
         if isinstance(raw, dict) and isinstance(self.field.kind, Group):
             parts = [str(raw.get(key, field.default)) for key, field in fields_of(self.field.kind.struct).items()]
-            return (
-                words("choice.yes") if isinstance(kind, Flag) else parts[0] if len(set(parts)) == 1 else "/".join(parts)
-            )
+            if isinstance(kind, Flag):
+                return words("choice.yes")
+            return parts[0] if len(set(parts)) == 1 else "/".join(parts)
         if isinstance(kind, Name) and words.language != "en":
             raw = _in_other_words(raw, UNARMED_WORDS if self.path == ("holding",) else kind.known)
             if isinstance(raw, dict | list):
@@ -59,18 +59,24 @@ class Cell(NamedTuple):
         return choice_label(words, text) if kind.choices else text
 
     def put(self, table: Table, text: str, words: Words) -> None:
+        value: Any = self._choice_meant(text, words) or text
+        if isinstance(group := self.field.kind, Group):
+            keys, parts = fields_of(group.struct), text.split("/")
+            if value == "yes":
+                value = self.raw(table) if isinstance(self.raw(table), dict) else {}
+            elif group.spread and len(parts) == len(keys):
+                value = dict(zip(keys, parts, strict=True))
+        self._holder_in(table)[self.path[-1]] = value
+
+    def _choice_meant(self, text: str, words: Words) -> str | None:
         """The start of exactly one of a field's few words is enough."""
         labels = {word: (word, choice_label(words, word)) for word in self.kind.choices}
         exact = [word for word, names in labels.items() if fold(text) in map(fold, names)]
         starts = exact or [word for word, names in labels.items() if any(fold(n).startswith(fold(text)) for n in names)]
-        value: Any = starts[0] if len(starts) == 1 and text.strip() else text
-        if isinstance(self.field.kind, Group):
-            if value == "yes":
-                value = self.raw(table) if isinstance(self.raw(table), dict) else {}
-            elif self.field.kind.spread and len(parts := text.split("/")) == len(
-                keys := fields_of(self.field.kind.struct)
-            ):
-                value = dict(zip(keys, parts, strict=True))
+        return starts[0] if len(starts) == 1 and text.strip() else None
+
+    def _holder_in(self, table: Table) -> Any:
+        """The inner table that holds the value. Whatever is missing on the way to it is made."""
         holder: Any = table
         for step, following in zip(self.path, self.path[1:], strict=False):
             if isinstance(holder, list):
@@ -78,7 +84,7 @@ class Cell(NamedTuple):
             elif not isinstance(holder.get(step), dict | list):
                 holder[step] = [] if isinstance(following, int) else {}
             holder = holder[step]
-        holder[self.path[-1]] = value
+        return holder
 
     def next_choice(self, table: Table, words: Words) -> None:
         choices = list(self.kind.choices)
@@ -119,9 +125,8 @@ def every_cell(fields: Mapping[str, Field], table: Table, path: KeyPath = ()) ->
         if isinstance(kind, Groups):
             # After the name come the ruleset's own fields, such as the damage: they are the ones most often typed.
             common = fields_of(Weapon).keys() - {"name"}
-            inner = dict(
-                sorted(fields_of(kind.struct).items(), key=lambda item: (is_of_house_rules(item[1]), item[0] in common))
-            )
+            declared = fields_of(kind.struct).items()
+            inner = dict(sorted(declared, key=lambda item: (is_of_house_rules(item[1]), item[0] in common)))
             for index, item in enumerate(value or ()):
                 yield from every_cell(inner, item, (*path, key, index))
         elif isinstance(kind, Group):

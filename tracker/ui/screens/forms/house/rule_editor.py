@@ -45,7 +45,7 @@ def open_rule_editor(
         table[TO] = ", ".join(fight.names(to))
     editor = RuleEditor(book, kind, table, model)
     if model and kind != "reminder" and TO in editor.fields and not named(book.house, kind, table["name"]):
-        editor.index = list(editor.fields).index(TO)  # One from the library is as a rule wanted as it is.
+        editor.index = list(editor.fields).index(TO)  # One from the library seldom needs changing.
     elif name or model:
         editor.index = 1
     book.open_form(editor)
@@ -152,12 +152,8 @@ class RuleEditor(Editor):
 
     def label(self, each: Cell) -> str:
         key = each.field.key
-        return self.words(
-            next(
-                filter(self.words.has, (f"rule-field.{self.kind}-{key}", f"rule-field.{key}")),
-                f"field.{each.field.attribute}",
-            )
-        )
+        own = filter(self.words.has, (f"rule-field.{self.kind}-{key}", f"rule-field.{key}"))
+        return self.words(next(own, f"field.{each.field.attribute}"))
 
     def about_cell(self, *groups: str) -> str:
         return super().about_cell(f"about-{self.kind}", "about-rule")

@@ -39,6 +39,7 @@ class RuleList(ListScreen[Listed]):
         self.book, self.ruleset, self.selected = book, book.rules.name, selected
         self._stock = book.library.house(book.rules, every_language=False)
         self._listed: HouseRules | None = None
+        self._searched: str | None = None
 
     def compose_body(self) -> ComposeResult:
         yield Field(classes="search")
@@ -57,8 +58,8 @@ class RuleList(ListScreen[Listed]):
         found = [item for items in (own, library) for item in best_matches(typed, ((self._names(i), i) for i in items))]
         new = [Listed(kind) for kind in self.book.kinds]
         # After a change the selection stays where it was, and after typing it is on the best match.
-        index = self.index if self._listed and self._listed_for[0] == self.typed else 0
-        self._listed = house
+        index = self.index if self._listed and self._searched == self.typed else 0
+        self._listed, self._searched = house, self.typed
         self.list_items([*found, *new] if typed else [*new, *found], index)
 
     def _names(self, item: Listed) -> list[str]:
@@ -71,7 +72,7 @@ class RuleList(ListScreen[Listed]):
     def take(self, item: Listed) -> None:
         to = () if item.own else self.selected
         editor = open_rule_editor(self.book, item.kind, item.rule, name=self.typed.strip(), to=to)
-        if self.book.fight:  # The table is waiting.
+        if self.book.fight:  # In a session the players are waiting, so go straight back to it.
             editor.done = self.close
 
     def press(self, key: Key) -> bool:

@@ -64,4 +64,6 @@ def vocabulary(words: Words, known: HouseWords, key: str, checks: Iterable[str] 
         return _spelt(words, rules.damage_types, known.damage_type, lambda code: [words(f"type.{code}")])
     if key == "spend":
         return _spelt(words, known.counters, known.counter, lambda code: [words(f"counter.{code}")])
-    return _stats(words, known) if key == "stats" else marks(words, known) if key == "effect" else {}
+    if key == "stats":
+        return _stats(words, known)
+    return marks(words, known) if key == "effect" else {}

@@ -1,4 +1,4 @@
-"""The quick-entry grid: a row for each combatant."""
+"""The grid's screen: moving the cursor, its commands, and what it shows."""
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -30,9 +30,9 @@ from tracker.ui.screens.dialogs.basic import ask_where_to_save
 from tracker.ui.screens.forms.cells import Cell, problem_at
 from tracker.ui.screens.forms.editor import Editor, rulings_editor
 from tracker.ui.screens.forms.form import Form
-from tracker.ui.screens.forms.grid_names import Suggestions
-from tracker.ui.screens.forms.grid_paste import bare_cells, fill_in, read_pasted, rows_of
-from tracker.ui.screens.forms.grid_rows import GridRows, is_empty
+from tracker.ui.screens.forms.grid.pasting import bare_cells, fill_in, read_pasted, rows_of
+from tracker.ui.screens.forms.grid.rows import FIRST_COLUMNS, GridRows, is_empty
+from tracker.ui.screens.forms.grid.suggestions import Suggestions
 from tracker.ui.screens.forms.house.of_grid import GridBook
 from tracker.ui.screens.forms.house.rule_list import RuleList
 from tracker.ui.screens.forms.sheet_editor import SheetEditor
@@ -57,7 +57,7 @@ def newcomers_grid(state: AppState, rules: AnyRuleset, first: Table, add_combata
     grid = GridScreen(state, rules, [first], lambda made: add_combatants(made.newcomers, made.house), whole=False)
     if game := game_in_play(state):
         grid.book.of_session = game.fight.house
-    grid.column = 3 if first.get("name") else 0
+    grid.column = len(FIRST_COLUMNS) if first.get("name") else 0
     return grid
 
 
@@ -75,7 +75,7 @@ class GridScreen(Form):
         self.rows, self.done, self.whole = rows, done, whole
         self.reader = GridRows(rules, lambda: self.words)
         self.columns = self.reader.columns
-        self._tab_stops = len(dict.fromkeys(["name", "count", "pc", *rules.quick_fields]))
+        self._top_row = TITLE_ROW if whole else 0
         self.head: Table = {}
         self.rulings = write_table(rules.new_rulings(), whole=True)
         self.suggestions = Suggestions(state, rules)
@@ -112,7 +112,7 @@ class GridScreen(Form):
     def restore(self, contents: Unfinished) -> None:
         self.rows, self.head, self.rulings = contents.tables, contents.head, contents.rulings
         self.book.restore(contents.house)
-        self.row = max(TITLE_ROW if self.whole else 0, min(contents.cursor[0], len(self.rows) - 1))
+        self.row = max(self._top_row, min(contents.cursor[0], len(self.rows) - 1))
         self.column = contents.cursor[1] % len(self.columns)
 
     def _suggest(self) -> Table | None:
@@ -123,7 +123,7 @@ class GridScreen(Form):
     # Keys
 
     def go(self, row: int, column: int) -> None:
-        self.row = max(TITLE_ROW if self.whole else 0, min(row, len(self.rows), limits.COMBATANTS - 1))
+        self.row = max(self._top_row, min(row, len(self.rows), limits.COMBATANTS - 1))
         if self.row == len(self.rows):
             if is_empty(self.rows[-1]):
                 self.row -= 1
@@ -136,9 +136,9 @@ class GridScreen(Form):
         suggested, at_end = self._suggest(), self.input.cursor_position == len(self.input.value)
         if key.name in ("tab", "shift+tab") or (key.name == "right" and at_end and not suggested):
             # Tab passes the weapon's name by, or the next combatant's name would be typed into it out of habit.
-            across = len(self.columns) if key.name == "right" else max(self._tab_stops, self.column + 1)
+            across = len(self.columns) if key.name == "right" else max(self.reader.tab_stops, self.column + 1)
             place = self.row * across + self.column + (-1 if key.name == "shift+tab" else 1)
-            self.go(*((0, 0) if self.row == TITLE_ROW else divmod(max(place, -self.whole), across)))
+            self.go(*((0, 0) if self.row == TITLE_ROW else divmod(max(place, self._top_row), across)))
         elif key.name == "left" and (self.input.all_selected or not self.input.value):
             self.go(self.row, max(0, self.column - 1))
         elif key.name == "right" and at_end and suggested:
@@ -317,6 +317,6 @@ class GridScreen(Form):
 
     def hints(self) -> list[Content]:
         moves = [self.hint("tab", "next"), self.hint("enter", "next-row")]
-        if self.row != TITLE_ROW and self.column + 1 == self._tab_stops < len(self.columns):
+        if self.row != TITLE_ROW and self.column + 1 == self.reader.tab_stops < len(self.columns):
             moves[0] = link(join(text("→ ", KEY), self.words("grid-column.weapon-name")), "key", "right")
         return [*moves, *self.command_hints("form-done", "form-sheet", "menu")]

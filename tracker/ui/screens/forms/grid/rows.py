@@ -19,6 +19,7 @@ from tracker.ui.content import KEY, cell, join, text
 from tracker.ui.screens.forms.cells import Cell, cell_at, choice_label, problem_at, problems_of
 from tracker.ui.screens.forms.form import value_cell
 
+FIRST_COLUMNS = ("name", "count", "pc")
 WEAPON_NAME = ("weapon", 0, "name")
 
 
@@ -34,8 +35,10 @@ class _Reading(NamedTuple):
 
 class GridRows:
     def __init__(self, rules: AnyRuleset, words: Callable[[], Words]) -> None:
-        self.rules, self._words = rules, words
-        keys = ["name", "count", "pc", *rules.quick_fields]
+        self.rules, self.words = rules, words
+        keys = list(dict.fromkeys((*FIRST_COLUMNS, *rules.quick_fields)))
+        self.tab_stops = len(keys)
+        """How many of the columns Tab goes through."""
         keys += ["weapon.name"] if any(key.startswith("weapon.") for key in keys) else []
         self.columns = [cell_at(sheet_fields(rules), key) for key in dict.fromkeys(keys)]
         # Reading and drawing hundreds of rows for every key would be slow, so both are kept by the row's text.
@@ -49,7 +52,7 @@ class GridRows:
         return row | {"weapon": named} if "weapon" in row else row
 
     def _weapon_name(self, row: Table) -> str:
-        words = self._words()
+        words = self.words()
         kinds = (each.text(row, words) for each in self.columns if each.path[0] == "weapon" and each.kind.choices)
         return next(filter(None, kinds), words("field.weapon"))[: limits.NAME_LENGTH].capitalize()
 
@@ -80,7 +83,7 @@ class GridRows:
     def nearest_problem(self, rows: list[Table], row: Table, here: Cell) -> Message | None:
         """One in this cell comes first, then one in this row that has no column, then one in another row."""
         problems = self.problems(row) if here in self.columns else {}
-        own = [problem_at(problems, here) if here.text(row, self._words()) else None, *self.unseen(problems)]
+        own = [problem_at(problems, here) if here.text(row, self.words()) else None, *self.unseen(problems)]
         others = (
             because("at", place=str(other.get("name") or "?"), cause=problem)
             for other in rows
@@ -98,7 +101,7 @@ class GridRows:
         return implied | ({WEAPON_NAME: combatant.weapons[0].name} if combatant.weapons else {})
 
     def _label(self, each: Cell) -> str:
-        words, short = self._words(), "grid-column." + "-".join(each.keys)
+        words, short = self.words(), "grid-column." + "-".join(each.keys)
         return words(short if words.has(short) else f"field.{each.field.key}")
 
     def _widths(self, width: int) -> list[int]:
@@ -108,7 +111,7 @@ class GridRows:
             return not (each.kind.choices or isinstance(each.kind, Whole | Group))
 
         def needs(each: Cell) -> int:
-            labels = [cell_len(choice_label(self._words(), word)) for word in each.kind.choices]
+            labels = [cell_len(choice_label(self.words(), word)) for word in each.kind.choices]
             has_slashes = each.path == ("hp",) or isinstance(each.kind, Group)
             least = 10 if each.path == ("name",) else 6 if is_text(each) else 5 if has_slashes else 2
             return max(cell_len(self._label(each)), *labels, least)
@@ -127,7 +130,7 @@ class GridRows:
         widths, known, self._drawn, drawn = self._widths(width), self._drawn, {}, []
         for n, each in enumerate(rows):
             cursor = column if n == row else None
-            key = repr((each, cursor, widths, self._words().language))
+            key = repr((each, cursor, widths, self.words().language))
             self._drawn[key] = known.get(key) or self._cells(each, cursor, widths)
             drawn.append(self._drawn[key])
         labels = zip(map(self._label, self.columns), widths, strict=True)
@@ -137,13 +140,13 @@ class GridRows:
         problems, implied, cells = self.problems(row), self.implied(row), []
         mark = text("▸", KEY) if cursor is not None else text("!" if self.unseen(problems) else " ", "bold $danger")
         for column, (each, width) in enumerate(zip(self.columns, widths, strict=True)):
-            typed = each.text(row, self._words())
+            typed = each.text(row, self.words())
             # What is still to be typed in the row in hand is no mistake yet.
             to_come = cursor is not None and column >= cursor and not typed
             bad = bool(problem_at(problems, each)) and not to_come
-            if column == cursor:  # The field covers it.
-                value, mark_here = text(""), text("!", "bold $danger") if bad else None
+            edge = text("│", "$frame") if column else mark
+            if column == cursor:  # The field covers the value.
+                cells.append(text("!", "bold $danger") if bad else edge)
             else:
-                value, mark_here = value_cell(typed, implied.get(each.path, ""), width, bad=bad), None
-            cells.append(join(mark_here or (text("│", "$frame") if column else mark), value))
+                cells.append(join(edge, value_cell(typed, implied.get(each.path, ""), width, bad=bad)))
         return cells
