@@ -20,6 +20,7 @@ def run_on_terminal(state: "AppState", console: Console) -> int:
     app = TrackerApp(state)
     gc.freeze()  # Keep the garbage collector from scanning a long history, which would delay a key now and then.
     gc.set_threshold(50_000)  # One frame makes thousands of objects, nearly all of which free themselves.
+    gc.enable()
     try:
         with when_console_closes(app.save_and_exit):
             app.run()
@@ -48,6 +49,7 @@ def need_terminal() -> None:
 def app(arguments: Namespace, console: Console) -> int:
     if arguments.save and not arguments.file:
         arguments.parser.error(console.words("option.save-needs-file"))
+    gc.disable()  # Loading the app makes no garbage to speak of. `run_on_terminal` turns this on again.
     from tracker.ui.screens.opening import Opener
     from tracker.ui.state import AppState
 

@@ -42,11 +42,12 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.router = KeyRouter(self, state)
         self.faulted = False
         self.animation_level = "none"
+        self._disable_tooltips = self._disable_notifications = True  # Or every screen mounts a widget for each.
         self._waking = False
         self._next_work: asyncio.TimerHandle | None = None
         self._ascii = state.settings.ascii
         state.wake = self._wake
-        self._follow_settings()
+        self._start_in_theme()
         keep_escape_apart()
         outlive_the_terminal()
 
@@ -139,11 +140,21 @@ class TrackerApp(App[None], inherit_bindings=False):
         elif self.state.more_work:
             self._work_in(_FRAME_LEAVES)
 
+    @property
+    def _theme_name(self) -> str:
+        return f"tracker-{self.state.theme}"
+
+    def _start_in_theme(self) -> None:
+        """Assigning to `theme` would have the stylesheet parsed twice before the first frame."""
+        self.register_theme(theme := textual_theme(self._theme_name, self.state.palette))
+        self.set_reactive(App.theme, theme.name)
+        self.update_classes({"-dark-mode": theme.dark, "-light-mode": not theme.dark}, update=False)
+        self.stylesheet.set_variables(self.get_css_variables())
+
     def _follow_settings(self) -> None:
-        name = f"tracker-{self.state.theme}"
-        if self.theme != name:
-            self.register_theme(textual_theme(name, self.state.palette))
-            self.theme = name
+        if self.theme != self._theme_name:
+            self.register_theme(textual_theme(self._theme_name, self.state.palette))
+            self.theme = self._theme_name
         if self._ascii != self.state.settings.ascii:
             self._ascii = self.state.settings.ascii
             self.refresh_css(animate=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from textual import events
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.message import Message
@@ -60,6 +61,14 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         yield from self.compose_body()
         yield HintBar()
 
+    async def on_event(self, event: events.Event) -> None:
+        """Textual would style every widget three times: as it mounts, as the screen shows, and for its width."""
+        if isinstance(event, events.Compose):
+            self.add_class(*self._get_breakpoint_classes(self.app.size.width, self.HORIZONTAL_BREAKPOINTS or []))
+        elif isinstance(event, events.ScreenResume) and not self.stack_updates:
+            event.refresh_styles = False
+        await super().on_event(event)
+
     def compose_body(self) -> ComposeResult:
         yield from ()
 
@@ -77,6 +86,9 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     def _compositor_refresh(self) -> None:
         """Where a repainted region ends within a widget, Textual blanks any wide character that straddles its edge."""
+        if self.app._batch_count:  # The screen is still being mounted, and Textual would throw this frame away.
+            self.refresh()
+            return
         dirty, cuts, (width, height) = self._compositor._dirty_regions, self._compositor.cuts, self._compositor.size
         for region in list(dirty):
             if any(region.right not in cuts[y] for y in region.line_range if 0 <= y < height):
