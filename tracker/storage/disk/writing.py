@@ -15,7 +15,7 @@ from tracker.storage.errors import bad_file, os_cause, with_retries
 
 
 def write_atomically(
-    path: Path, data: bytes, *, backup: bool = False, check: Callable[[], object] | None = None
+    path: Path, data: bytes | bytearray, *, backup: bool = False, check: Callable[[], object] | None = None
 ) -> None:
     """Raises `BadFile`, and then the old file is as it was.
 

@@ -3,6 +3,7 @@
 While the checksum holds the lines are as we wrote them, so each can be left unread until it is wanted.
 """
 
+import io
 import re
 import zlib
 from pathlib import Path
@@ -56,16 +57,19 @@ class _Parsed(Slot):
 
 
 class Parts(NamedTuple):
-    """A file whose checksum holds."""
+    """A file whose checksum holds. Its entries are given by their places, so that they are copied only if wanted."""
 
-    head: bytes
-    done: list[bytes]
-    undone: list[bytes]
-    end: bytes
+    data: bytes
+    done: slice
+    undone: slice
 
     @property
     def without_entries(self) -> bytes:
-        return self.head + _START + _MIDDLE + _STOP + self.end
+        return self.data[: self.done.start] + _MIDDLE + self.data[self.undone.stop :]
+
+    def lines(self, place: slice) -> list[bytes]:
+        (file := io.BytesIO(self.data)).seek(place.start)  # Unlike a slice, this shares the bytes.
+        return file.readlines(place.stop - place.start) if place.stop > place.start else []
 
 
 def damaged_entry(path: Path, number: int, line: int | None) -> BadFile:
@@ -78,10 +82,15 @@ def numbers(log: Any) -> dict[str, range]:
     return {"done": range(1, done + 1), "undone": range(done + undone, done, -1)}
 
 
-def log_bytes(done: Entries, undone: Entries) -> bytes:
-    """`[log]` and `[end]`. Raises `Refusal` for a value that TOML cannot hold."""
-    log = b"".join([_START, *_lines(done), _MIDDLE, *_lines(undone), _STOP])
-    return log + f'\n[end]\nentries = {len(done)}\nchecksum = "{zlib.crc32(log):08x}"\n'.encode()
+def with_log(head: bytes, done: Entries, undone: Entries) -> bytearray:
+    """The whole file. Raises `Refusal` for a value that TOML cannot hold.
+
+    The checksum is filled in afterwards, so that a long history is copied only once.
+    """
+    end = f'\n[end]\nentries = {len(done)}\nchecksum = "00000000"\n'.encode()
+    data = bytearray().join([head, _START, *_lines(done), _MIDDLE, *_lines(undone), _STOP, end])
+    data[-len('00000000"\n') :] = b'%08x"\n' % zlib.crc32(memoryview(data)[len(head) : -len(end)])
+    return data
 
 
 def _lines(entries: Entries) -> list[bytes]:
@@ -104,22 +113,24 @@ def split(data: bytes) -> Parts | None:
     start, end = data.rfind(_START), _END.search(data, max(0, len(data) - 100))
     if start < 0 or end is None or zlib.crc32(memoryview(data)[start : end.start()]) != int(end[1], 16):
         return None
-    lines = data[start + len(_START) : end.start()].splitlines(keepends=True)
-    middle = next((index for index, line in enumerate(lines) if not line.startswith(b"{")), 0)
-    if b"".join(lines[middle : middle + 2]) != _MIDDLE or lines[middle + 2 :][-1:] != [_STOP]:
+    middle = data.rfind(b"\n" + _MIDDLE, start) + 1
+    if not middle or not data.endswith(b"\n" + _STOP, middle + len(_MIDDLE) - 1, end.start()):
         return None
-    return Parts(data[:start], lines[:middle], lines[middle + 2 : -1], end[0])
+    return Parts(data, slice(start + len(_START), middle), slice(middle + len(_MIDDLE), end.start() - len(_STOP)))
 
 
-def unread_entries(path: Path, parts: Parts) -> tuple[Entries, Entries]:
-    """The history, and what is undone."""
-    of = numbers(parts._asdict())
+def unread_entries(path: Path, parts: Parts) -> tuple[Entries, Entries] | None:
+    """The history, and what is undone. None unless there is an entry to a line."""
+    done, undone = parts.lines(parts.done), parts.lines(parts.undone)
+    if not all(line.startswith(b"{") for line in done):
+        return None
+    of = numbers({"done": done, "undone": undone})
 
     def entries(lines: list[bytes], numbers: range, before: int) -> Entries:
         return Entries(_Unread(line, path, numbers[index], before + index + 1) for index, line in enumerate(lines))
 
-    head = parts.head.count(b"\n") + _START.count(b"\n")
-    return entries(parts.done, of["done"], head), entries(parts.undone, of["undone"], head + len(parts.done) + 2)
+    head = parts.data.count(b"\n", 0, parts.done.start)
+    return entries(done, of["done"], head), entries(undone, of["undone"], head + len(done) + 2)
 
 
 def parsed_entries(document: Document) -> tuple[Entries, Entries]:

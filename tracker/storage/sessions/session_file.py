@@ -82,7 +82,7 @@ class Encoder:
     def __init__(self) -> None:
         self._combatants: dict[str, tuple[AnyCombatant, bytes]] = {}
 
-    def encode(self, session: Session) -> bytes:
+    def encode(self, session: Session) -> bytearray:
         """Raises `Refusal` for a value that TOML cannot hold."""
         top = {
             "format": FORMAT,
@@ -106,7 +106,7 @@ class Encoder:
             head += "".join(table_text(msgspec.to_builtins(rule), kind, listed=True) for rule in rules)
         self._combatants = {id: self._combatant(c) for id, c in session.fight.combatants.items()}
         sheets = (encoded for _, encoded in self._combatants.values())
-        return b"".join([head.encode(), *sheets, log_lines.log_bytes(session.history, session.undone)])
+        return log_lines.with_log(b"".join([head.encode(), *sheets]), session.history, session.undone)
 
     def _combatant(self, combatant: AnyCombatant) -> tuple[AnyCombatant, bytes]:
         known = self._combatants.get(combatant.id)
@@ -148,11 +148,11 @@ def read_untouched(path: Path, data: bytes) -> Session | None:
         return None
     document, parts = found
     layout, rules = _layout(document)
-    if layout.ruleset_version < rules.version:
+    if layout.ruleset_version < rules.version or (entries := log_lines.unread_entries(path, parts)) is None:
         return None
-    _check_count(document, layout, len(parts.done))
+    _check_count(document, layout, len(entries[0]))
     session = _session(document, layout, rules)
-    session.history, session.undone = log_lines.unread_entries(path, parts)
+    session.history, session.undone = entries
     return session
 
 

@@ -1,8 +1,9 @@
 """The one writer of a session file. It holds the lock, and never writes over a version that it has not seen."""
 
 import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from tracker.engine import limits
 from tracker.engine.message import Refusal, because
@@ -14,7 +15,10 @@ from tracker.storage.errors import BadFile, bad_file, located, os_cause, with_re
 from tracker.storage.sessions.originals import keep_original
 from tracker.storage.sessions.session_file import Encoder
 
+T = TypeVar("T")
 Checksum = tuple[int, int]
+
+_CHUNK = 2**18
 
 
 class Displaced(BadFile):
@@ -48,29 +52,33 @@ class Store:
 
     def save(self, session: Session) -> None:
         """Raises `BadFile`, and then the file is as it was."""
-        try:
-            data = self._encoder.encode(session)
-        except Refusal as refusal:
-            raise bad_file(self.path, refusal.message) from None
-        if len(data) > limits.FILE_BYTES:
-            raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
         self.check()
         if not self._lock.held:
             self._lock.take()
             self._folder = identity(self._file.parent)
         try:
             self._keep_original()
+            data = self._encoded(session)
             # Syncing can take long, so the file is checked once more just before it is replaced.
             write_atomically(self._file, data, backup=True, check=self._check_content)
         except BadFile as bad:
             self._check_content()  # A file that went away during the save is the better explanation.
             raise bad_file(self.path, bad.cause) from None
-        self._stamp, self._expected = stamp(self._file), _checksum(data) if self._file.is_file() else None
+        self._stamp, self._expected = stamp(self._file), (len(data), zlib.crc32(data)) if self._file.is_file() else None
         self._written = True
+
+    def _encoded(self, session: Session) -> bytearray:
+        try:
+            data = self._encoder.encode(session)
+        except Refusal as refusal:
+            raise bad_file(self.path, refusal.message) from None
+        if len(data) > limits.FILE_BYTES:
+            raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
+        return data
 
     def _keep_original(self) -> None:
         """Copy an outdated session before its first save replaces it, so that a crash cannot lose the original."""
-        if not self._written and not is_read_only(self._file) and (data := self._content()):
+        if not self._written and not is_read_only(self._file) and (data := self._read(Path.read_bytes)):
             keep_original(self._file, data, self._check_content)
 
     def check(self) -> None:
@@ -88,12 +96,11 @@ class Store:
             raise Displaced(self.path, "file-replaced" if found else "file-gone")
 
     def _on_disk(self) -> Checksum | None:
-        data = self._content()
-        return None if data is None else _checksum(data)
+        return self._read(_checksum)
 
-    def _content(self) -> bytes | None:
+    def _read(self, read: Callable[[Path], T]) -> T | None:
         try:
-            return with_retries(self._file.read_bytes) if self._file.is_file() else None
+            return with_retries(lambda: read(self._file)) if self._file.is_file() else None
         except (FileNotFoundError, ValueError):
             return None
         except OSError as error:
@@ -109,5 +116,10 @@ class Store:
         self.close()
 
 
-def _checksum(data: bytes) -> Checksum:
-    return len(data), zlib.crc32(data)
+def _checksum(path: Path) -> Checksum:
+    """A piece at a time, so that a long session is not in memory twice."""
+    length = checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK):
+            length, checksum = length + len(chunk), zlib.crc32(chunk, checksum)
+    return length, checksum
