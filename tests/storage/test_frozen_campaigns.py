@@ -21,7 +21,8 @@ EXPECTED = {
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_it_opens_whole_undoes_to_each_start_and_goes_on(name, tmp_path):
-    folder, (title, fights, hp) = shutil.copytree(FROZEN / name, tmp_path / name), EXPECTED[name]
+    folder = shutil.copytree(FROZEN / name, tmp_path / name, copy_function=shutil.copy)
+    title, fights, hp = EXPECTED[name]
     assert [(each.fights, each.problems) for each in past_evenings(folder)] == [([fight], []) for fight in fights]
     assert (prepared := prepared_fights(folder)) and not any(each.problems for each in prepared)
     for number in (1, 2):

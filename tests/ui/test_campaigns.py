@@ -26,7 +26,7 @@ def few_fights(monkeypatch):
 
 @pytest.fixture
 def folder(home):
-    return Path(shutil.copytree(EXAMPLES / "salt-road", home / "campaigns" / "salt-road"))
+    return Path(shutil.copytree(EXAMPLES / "salt-road", home / "campaigns" / "salt-road", copy_function=shutil.copy))
 
 
 @pytest.fixture
