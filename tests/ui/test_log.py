@@ -3,6 +3,8 @@
 import pytest
 
 from tests.bench.sessions import save_session
+from tracker.ui.app import TrackerApp
+from tracker.ui.session import log_search
 
 
 @pytest.fixture
@@ -53,3 +55,42 @@ def test_with_nothing_found_nothing_is_reversed(gm):
 def test_a_half_typed_roll_is_still_there_after_a_search(gm):
     user = gm("warehouse", dice="table").press("<enter>a51<pageup>/sta<enter><escape>2<enter>")
     assert user.session.draft.whole.answers["hit"] == "12"
+
+
+def worded_so_far(user):
+    return len(user.top.context.gists)
+
+
+def test_the_history_is_made_ready_for_a_search_between_keys(long_fight, monkeypatch):
+    long_fight.screen()
+    assert worded_so_far(long_fight) == len(long_fight.session.history)
+    monkeypatch.setattr(log_search, "tell", None)
+    assert "#1 " in long_fight.press("/start").lines()[-4]
+
+
+@pytest.fixture
+def never_idle(monkeypatch):
+    """As when every key is typed ahead."""
+    monkeypatch.setattr(TrackerApp, "_work", lambda app: None)
+
+
+@pytest.mark.parametrize("keys", ["/zzz<up><pageup><enter><down>", "L<home><down>"])
+def test_moving_about_does_not_wait_for_a_search(never_idle, long_fight, keys):
+    long_fight.press(keys)
+    assert worded_so_far(long_fight) < 300
+
+
+def test_moves_that_outran_the_search_end_where_they_would_have(never_idle, long_fight):
+    assert long_fight.press("L<home><up><up><down><down><up>").sees("▸  2 ")
+
+
+def test_a_search_is_in_the_language_now_in_force(gm):
+    user = gm("warehouse").press("<enter>").command("attack 5 hit=3 evade=9")
+    assert user.press("/miss<enter>").sees("#2")
+    assert user.do(user.app_state.next_language).sees("該当するログはありません")
+
+
+def test_a_search_does_not_find_what_was_undone(gm):
+    user = gm("warehouse").command("say thunder")
+    assert user.press("/thunder").sees("#1")
+    assert user.press("<escape><escape>u").command("say rain").press("/thunder").sees("No entry matches")

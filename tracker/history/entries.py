@@ -20,6 +20,10 @@ class Slot:
             self._entry = self.read()
         return self._entry
 
+    def peek(self) -> Entry:
+        """The entry, which is not kept if it has to be read. It takes several times the memory of its line."""
+        return self.read() if self._entry is None else self._entry
+
     def read(self) -> Entry:
         """A subclass that is created without its entry must override this to load it."""
         raise NotImplementedError

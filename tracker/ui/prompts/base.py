@@ -16,6 +16,7 @@ from tracker.text.wording import Words
 from tracker.ui.hints import command_hint, key_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.session.game import Game
+from tracker.ui.session.log_search import Gists
 from tracker.ui.session.odds_board import OddsBoard
 from tracker.ui.widgets.field import Field
 from tracker.ui.widgets.fight.action_bar import BarView
@@ -44,6 +45,8 @@ class FightContext:
 
     field: Field
     """The bar's text field, once the screen is mounted."""
+    gists: Gists
+    """For searching the log in the language now in force, from the same moment."""
     make_effect: Callable[[str, Sequence[str]], object]
     """Opens the form for a new effect, given its name and the ids of its bearers."""
 

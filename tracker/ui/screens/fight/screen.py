@@ -38,6 +38,7 @@ from tracker.ui.screens.fight.header import failure_text, header
 from tracker.ui.screens.fight.help import sections
 from tracker.ui.screens.fight.panels import NARROW, WIDE, FightPanels
 from tracker.ui.session.game import Game
+from tracker.ui.session.log_search import Gists
 from tracker.ui.state import AppState
 from tracker.ui.widgets.bars import TitleBar
 from tracker.ui.widgets.fight.action_bar import ROWS, ActionBar
@@ -110,7 +111,9 @@ class FightScreen(BaseScreen):
         context, field = self.context, self.bar.field
         if self._language != self.state.words.language:
             self._language = self.state.words.language
-            context.offers = offers(context)
+            context.offers, context.gists = offers(context), Gists(self.game)
+            if isinstance(context.overlay, LogBrowser):
+                context.overlay.search()
             context.commands = own_commands(context, self._open_log, self.go_home)
         prompt = self.prompt
         if prompt is self._aftermath:
@@ -234,11 +237,13 @@ class FightScreen(BaseScreen):
 
     def work(self) -> bool:
         self.game.send()
-        overlay = self.context.overlay
+        overlay, odds, gists = self.context.overlay, self.context.odds, self.context.gists
         try:
-            read = (overlay.index if isinstance(overlay, LogBrowser) else self.panels.entries).work()
-            news = self.context.odds.work() or read
-            self.state.more_work |= self.context.odds.busy
+            index = overlay.index if isinstance(overlay, LogBrowser) else self.panels.entries
+            news = index.work() | odds.work()
+            if not (news or index.busy or odds.busy):
+                gists.read_ahead()
+            self.state.more_work |= index.busy or odds.busy or bool(gists.waiting)
             return news
         except Exception as fault:
             self.context.overlay = None
