@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import ROOT, installed, tracker
 from tracker.engine.message import Refusal
-from tracker.play.campaigns import evenings
+from tracker.play.campaigns import checking, evenings
 from tracker.play.dispatch import play_line
 from tracker.storage.campaigns.making import campaign_from
 from tracker.storage.disk.paths import stamp
@@ -157,7 +157,7 @@ def test_damage_inside_an_earlier_evening_is_found_by_the_background_check(harbo
     play("adjourn")
     play()
     (first := harbour / "evenings" / "01.toml").write_bytes(first.read_bytes().replace(b"hp = 20", b"hp = ??"))
-    assert [(number, bool(problems)) for number, problems in evenings.check_evenings(harbour)] == [
+    assert [(number, bool(problems)) for number, problems in checking.check_evenings(harbour)] == [
         (2, False),
         (1, True),
     ]
@@ -166,8 +166,8 @@ def test_damage_inside_an_earlier_evening_is_found_by_the_background_check(harbo
 def test_opening_reads_only_the_latest_evening(harbour, play, monkeypatch):
     for _ in range(5):
         play("adjourn")
-    read, opened = [], evenings.opened
-    monkeypatch.setattr(evenings, "opened", lambda path, **how: read.append(path.name) or opened(path, **how))
+    read, opened = [], checking.opened
+    monkeypatch.setattr(checking, "opened", lambda path, **how: read.append(path.name) or opened(path, **how))
     assert (play().number, read) == (6, ["05.toml"])
 
 
@@ -197,11 +197,11 @@ def test_a_ruleset_written_for_the_first_release_has_campaigns_too(harbour, play
 def test_the_latest_evening_deleted_with_its_backup_is_warned_of_once(harbour):
     for script in ("note one\nadjourn", "note two"):
         tracker("run", harbour, "--save", harbour, stdin=script)
-    assert not evenings.problems_at(harbour)
+    assert not checking.problems_at(harbour)
     for file in (harbour / "evenings").glob("*02.toml*"):
         file.unlink()
     assert "02.toml: Evening 2 was played here" in tracker("run", harbour, "--save", harbour).stderr
-    assert not evenings.problems_at(harbour)
+    assert not checking.problems_at(harbour)
 
 
 def test_a_new_campaign_in_a_deleted_ones_folder_misses_no_evening(harbour, play):
@@ -209,7 +209,7 @@ def test_a_new_campaign_in_a_deleted_ones_folder_misses_no_evening(harbour, play
     session = play("note two").session
     elsewhere.remember(harbour / "evenings" / "02.toml")
     shutil.rmtree(harbour)
-    assert not evenings.problems_at(campaign_from(session, "Harbour", harbour))
+    assert not checking.problems_at(campaign_from(session, "Harbour", harbour))
 
 
 def test_opening_the_last_played_evening_again_does_not_rewrite_the_list(harbour, play, home):

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from tests.support import ROOT
-from tracker.play.campaigns.evenings import check_evenings, load_evening
+from tracker.play.campaigns.checking import check_evenings
+from tracker.play.campaigns.evenings import load_evening
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from tracker.history import changes
 from tracker.storage.disk.paths import backup_of
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
+from tracker.ui.keys import key_from
 from tracker.ui.screens.watch import WatchScreen
 
 
@@ -161,3 +162,18 @@ def test_the_players_view_takes_no_title_from_a_secret_and_stays_with_the_fight_
     settled(next_fight.press("<enter>"))
     watch.look()
     assert view.sees("Rooftop")
+
+
+def test_a_frame_that_falls_between_a_key_and_its_repaint_does_no_harm(gm):
+    user = gm("warehouse").press("<enter>")
+    app = user.app
+
+    async def type_ahead():
+        await app.router.press(key_from("a"))
+        app.on_wake()
+        await app.router.press(key_from("5"))
+        app.screen._layout_required = True
+        app.screen._on_timer_update()
+
+    user._runner.run(type_ahead())
+    assert user.sees("Aya → Docker A")

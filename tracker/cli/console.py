@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import sys
 from collections.abc import Iterable
 
@@ -12,7 +11,7 @@ from tracker.storage.errors import BadFile
 from tracker.text.terminal import inert
 from tracker.text.wording import Words
 
-_UNESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNESCAPED = "[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 
 
 def write_utf8() -> None:

@@ -8,7 +8,8 @@ from tracker.cli.console import Console
 from tracker.engine.message import because
 from tracker.export.replay import FORMATS, replay_text
 from tracker.history.session import Session
-from tracker.play.campaigns.evenings import last_played_evening, problems_at
+from tracker.play.campaigns.checking import problems_at
+from tracker.play.campaigns.evenings import last_played_evening
 from tracker.play.opening import opened
 from tracker.play.players.started import last_started
 from tracker.storage.campaign_folder import campaign_at, evening_of, evenings, is_campaign

@@ -1,28 +1,16 @@
-"""`tracker show`, `check` and `recover`."""
+"""`tracker check` and `recover`."""
 
 from argparse import Namespace
 from pathlib import Path
 
 from tracker.cli.console import Console
-from tracker.cli.loading import session_of
 from tracker.engine.message import Refusal, because
 from tracker.history.session import Session
 from tracker.play.opening import opened
 from tracker.play.players.public import giveaways
-from tracker.play.state_json import state_json
 from tracker.storage.campaign_folder import evenings, is_campaign
 from tracker.storage.campaigns.carrying import read_campaign
 from tracker.storage.errors import BadFile, bad_file, located
-from tracker.text.state import state_lines
-
-
-def show(arguments: Namespace, console: Console) -> int:
-    session = session_of(arguments.file, arguments, console)
-    if arguments.json:
-        console.json(state_json(session.rules, session.fight))
-    else:
-        console.lines(state_lines(console.words, session))
-    return 0
 
 
 def check(arguments: Namespace, console: Console) -> int:
@@ -54,7 +42,7 @@ def _check_file(file: Path, as_json: bool, console: Console) -> None:
 
 def _check_campaign(folder: Path, as_json: bool, console: Console) -> None:
     """Every evening, `campaign.toml` and every prepared fight. One that is broken does not stop the rest."""
-    from tracker.play.campaigns.evenings import check_evenings
+    from tracker.play.campaigns.checking import check_evenings
     from tracker.play.campaigns.overview import prepared_fights
 
     found, ruleset = evenings(folder), None

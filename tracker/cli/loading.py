@@ -2,17 +2,20 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker.cli.console import Console
 from tracker.history.session import Session
 from tracker.play import opening
-from tracker.play.campaigns.evenings import problems_at
-from tracker.storage.encounters import Encounter
+from tracker.play.campaigns.checking import problems_at
+
+if TYPE_CHECKING:
+    from tracker.storage.encounters import Encounter
 
 
-def as_session(found: Session | Encounter, arguments: Namespace, console: Console) -> Session:
+def as_session(found: "Session | Encounter", arguments: Namespace, console: Console) -> Session:
     console.words = console.words.of(found.rules.name)
-    if isinstance(found, Encounter):
+    if not isinstance(found, Session):
         console.warn(*found.warnings)
     return opening.as_session(found, arguments.seed, arguments.dice)
 

@@ -10,7 +10,7 @@ from tracker.engine.message import Refusal
 from tracker.engine.state import Phase
 from tracker.forecast.odds import odds as odds_of
 from tracker.history.session import Session
-from tracker.play.campaigns.evenings import problems_at
+from tracker.play.campaigns.checking import problems_at
 from tracker.play.dispatch import play
 from tracker.play.opening import opened
 from tracker.storage.errors import blaming

@@ -10,7 +10,7 @@ from tracker.cli.console import Console
 from tracker.cli.loading import as_session
 from tracker.engine.message import Refusal, say
 from tracker.history.session import Session
-from tracker.play.campaigns import evenings
+from tracker.play.campaigns import checking, evenings
 from tracker.play.controller import Controller
 from tracker.play.opening import is_on_disk, new_store, open_to_save, opened
 from tracker.play.sheet_sources import SheetSources
@@ -52,7 +52,7 @@ def _open(arguments: Namespace, console: Console) -> tuple[Session | Encounter, 
         evening = evenings.evening_to_play(file)
         console.warn(*evening.notes)
         return evening.session, new_store(out, force=arguments.force) if out else None, False
-    console.warn(*evenings.problems_at(file), *(evenings.not_the_latest(file) if out else ()))
+    console.warn(*checking.problems_at(file), *(checking.not_the_latest(file) if out else ()))
     if not out:
         return opened(file), None, False
     found, store = open_to_save(file, lambda _: out, force=arguments.force)

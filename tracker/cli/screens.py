@@ -13,14 +13,19 @@ if TYPE_CHECKING:
     from tracker.ui.state import AppState
 
 
+def _collect_garbage_often() -> None:
+    """Each layout leaves cycles behind. Collecting them in small amounts keeps both the memory and the pauses small."""
+    gc.freeze()  # Keep the collector from scanning the program and the history, which would delay a key now and then.
+    gc.set_threshold(5_000)
+    gc.enable()
+
+
 def run_on_terminal(state: "AppState", console: Console) -> int:
     from tracker.ui.app import TrackerApp
     from tracker.ui.terminal.windows import when_console_closes
 
     app = TrackerApp(state)
-    gc.freeze()  # Keep the garbage collector from scanning a long history, which would delay a key now and then.
-    gc.set_threshold(50_000)  # One frame makes thousands of objects, nearly all of which free themselves.
-    gc.enable()
+    app.after_first_frame = _collect_garbage_often
     try:
         with when_console_closes(app.save_and_exit):
             app.run()
@@ -49,7 +54,7 @@ def need_terminal() -> None:
 def app(arguments: Namespace, console: Console) -> int:
     if arguments.save and not arguments.file:
         arguments.parser.error(console.words("option.save-needs-file"))
-    gc.disable()  # Loading the app makes no garbage to speak of. `run_on_terminal` turns this on again.
+    gc.disable()  # Loading the app makes no garbage to speak of. It is enabled again after the first frame.
     from tracker.ui.screens.opening import Opener
     from tracker.ui.state import AppState
 

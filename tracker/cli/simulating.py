@@ -12,7 +12,7 @@ from tracker.engine.state import AnyFight
 from tracker.forecast.difficulty import HOPELESS, Forecast, differ_much, foe_named, forecast, vary
 from tracker.forecast.fights import is_over
 from tracker.importers.any_file import as_encounter
-from tracker.play.campaigns.evenings import problems_at
+from tracker.play.campaigns.checking import problems_at
 from tracker.play.campaigns.overview import Party
 from tracker.play.opening import opened
 from tracker.storage.encounters import Encounter

@@ -27,7 +27,7 @@ APP = "app"
 SUBCOMMANDS = {
     APP: Subcommand("screens", "app", ("[FILE]", "--save", "--force", "--seed", "--dice", "--theme")),
     "run": Subcommand("run", "run", ("FILE", "--save", "--json", "--force", "--seed", "--dice")),
-    "show": Subcommand("inspection", "show", ("FILE", "--json")),
+    "show": Subcommand("showing", "show", ("FILE", "--json")),
     "check": Subcommand("inspection", "check", ("FILE...", "--json")),
     "odds": Subcommand("odds", "odds", ("FILE", "COMMAND...", "--json", "--seed")),
     "sim": Subcommand(

@@ -5,7 +5,7 @@ from argparse import Namespace
 from tracker.cli.console import Console
 from tracker.cli.loading import session_of
 from tracker.cli.screens import need_terminal, run_on_terminal
-from tracker.play.campaigns.evenings import problems_at
+from tracker.play.campaigns.checking import problems_at
 from tracker.play.players.started import last_started
 from tracker.storage.campaign_folder import CAMPAIGN_FILE, latest_file
 from tracker.storage.sessions import saved

@@ -17,8 +17,8 @@ from tracker.engine.words import match, narrow, unknown
 _DOUBLE, _SINGLE = '"＂“”„', "'＇‘’"
 COMMAS, _EQUALS, _COMMENT = ",，、､", "=＝", "#＃"
 _REPEAT = re.compile(r"\.([2-9]|[1-9][0-9]{1,2})$")
-_PIECE = re.compile(
-    rf"""[{_DOUBLE}](?P<double>(?:\\"|[^"＂“”])*)["＂“”]
+_PIECE = rf"""(?sx)
+      [{_DOUBLE}](?P<double>(?:\\"|[^"＂“”])*)["＂“”]
       # An apostrophe can be part of a word, so single quotes count only around a whole value.
       | (?<![^\s{COMMAS}{_EQUALS}])[{_SINGLE}](?P<single>.*?)[{_SINGLE}](?=$|[\s{COMMAS}])
       | (?P<unclosed>[{_DOUBLE}])
@@ -27,9 +27,8 @@ _PIECE = re.compile(
       | (?P<equals>[{_EQUALS}])
       | (?P<comma>[{COMMAS}]\s*)
       | (?P<space>\s+)
-      | (?P<plain>.)""",
-    re.VERBOSE | re.DOTALL,
-)
+      | (?P<plain>.)"""
+"""It is slow to compile, so that is left until a line is read."""
 
 
 def tokens(line: str) -> list[Token]:
@@ -39,7 +38,7 @@ def tokens(line: str) -> list[Token]:
     key: str | None = None
     value: str | None = None
     opens = closes = False
-    for piece in _PIECE.finditer(line.strip().lstrip("\ufeff") + " "):
+    for piece in re.finditer(_PIECE, line.strip().lstrip("\ufeff") + " "):
         kind = piece.lastgroup or ""
         if kind == "unclosed":
             raise Refusal("unclosed-quote")

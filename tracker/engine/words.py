@@ -21,7 +21,7 @@ _TO_HYPHEN = str.maketrans(dict.fromkeys(_DASHES + "_", "-"))
 _TO_ARITHMETIC = str.maketrans(dict.fromkeys(_DASHES + "ー", "-") | {"、": ",", "。": ".", "±": "+"})
 _SPACE_AT_SIGN = re.compile(r" ?([-+,/]) ?")
 _WHOLE = re.compile(r"[-+]?([0-9]+|[0-9]{1,3}(,[0-9]{3})+)(\.0*)?")
-_DECOMPOSED = re.compile(".[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}")
+_DECOMPOSED = ".[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}"
 _SEPARATOR = re.compile(r"[,，、､;；\n]")
 _YES = {"yes", "y", "true", "on", "1", "○", "◯", "〇", "●", "◎", "✓", "✔", "はい", "あり", "有"}
 _NO = {"no", "n", "false", "off", "0", "×", "✕", "✗", "-", "ー", "いいえ", "なし", "無"}
@@ -34,7 +34,7 @@ def narrow(text: str) -> str:
 
 def composed(text: str) -> str:
     """With accents and dakuten joined to their letters. Full NFC would also change the rare kanji in people's names."""
-    return _DECOMPOSED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
+    return re.sub(_DECOMPOSED, lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 
 @lru_cache(maxsize=4096)
@@ -54,9 +54,9 @@ def arithmetic(text: str) -> str:
     return _SPACE_AT_SIGN.sub(r"\1", " ".join(narrow(text).lower().translate(_TO_ARITHMETIC).split()))
 
 
-def escaped(characters: re.Pattern[str], text: str) -> str:
+def escaped(characters: str | re.Pattern[str], text: str) -> str:
     """With each of those characters as the escape that both JSON and TOML read."""
-    return characters.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return re.sub(characters, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def is_nothing(text: str) -> bool:

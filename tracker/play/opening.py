@@ -1,20 +1,24 @@
 """Opening a file in order to play it: as the app and `tracker run` both do."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker.engine.message import Message, because, say
 from tracker.history.session import DiceMode, Session
-from tracker.importers.any_file import open_file
 from tracker.storage.campaign_folder import latest_file
 from tracker.storage.disk.locks import refuse_if_in_use
 from tracker.storage.disk.paths import same_file, stamp
 from tracker.storage.disk.writing import refuse_if_there
-from tracker.storage.encounters import Encounter
+from tracker.storage.encodings.decoding import read_bytes
 from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.sessions.saved import backup_offer, bin_lone_backup
-from tracker.storage.sessions.session_file import NewerFormat
+from tracker.storage.sessions.session_file import NewerFormat, read_untouched
 from tracker.storage.sessions.store import Store
+
+if TYPE_CHECKING:
+    from tracker.storage.encounters import Encounter
 
 
 class Damaged(BadFile):
@@ -25,14 +29,14 @@ class Damaged(BadFile):
         self.path, self.offer = path, offer
 
 
-def opened(path: Path, *, whole: bool = False) -> Session | Encounter:
+def opened(path: Path, *, whole: bool = False) -> "Session | Encounter":
     """With `whole`, every entry of a session's history is read and checked now. Raises `BadFile`, or `Damaged`.
 
     A campaign's folder means its latest evening.
     """
     path = latest_file(path)
     try:
-        found = open_file(path)
+        found = _open(path)
         if whole and isinstance(found, Session):
             found.read_all()
         return found
@@ -42,14 +46,23 @@ def opened(path: Path, *, whole: bool = False) -> Session | Encounter:
         raise
 
 
+def _open(path: Path) -> "Session | Encounter":
+    """A session as we saved it needs none of the other readers, which are slow to load. A pipe is read only once."""
+    if os.path.isfile(path) and (session := read_untouched(path, read_bytes(path))):  # noqa: PTH113
+        return session
+    from tracker.importers.any_file import open_file
+
+    return open_file(path)
+
+
 def open_to_save(
-    path: Path, destination: Callable[[Session | Encounter], Path], *, force: bool = False
-) -> tuple[Session | Encounter, Store]:
+    path: Path, destination: Callable[["Session | Encounter"], Path], *, force: bool = False
+) -> "tuple[Session | Encounter, Store]":
     """The file, and the locked store that its session goes to. Nothing is written yet."""
     when_read, found = stamp(path), opened(path)
     out = destination(found)
     in_place = same_file(path, out)
-    if in_place and isinstance(found, Encounter):
+    if in_place and not isinstance(found, Session):
         raise bad_file(path, because("save-over-encounter"))
     store = Store(out) if in_place else new_store(out, force=force)
     if in_place and stamp(path) != when_read:  # Another tracker saved it after we read it and before we locked it.
@@ -67,13 +80,13 @@ def new_store(out: Path, *, force: bool = False) -> Store:
     return Store(out)
 
 
-def is_on_disk(found: Session | Encounter, path: Path, store: Store, seed: int | None, dice: str | None) -> bool:
+def is_on_disk(found: "Session | Encounter", path: Path, store: Store, seed: int | None, dice: str | None) -> bool:
     """Whether the store's file already holds the session that `as_session` will give."""
     resumed = isinstance(found, Session) and seed in (None, found.seed) and dice in (None, found.dice)
     return resumed and same_file(path, store.path)
 
 
-def as_session(found: Session | Encounter, seed: int | None = None, dice: str | None = None) -> Session:
+def as_session(found: "Session | Encounter", seed: int | None = None, dice: str | None = None) -> Session:
     """The file as a session, with the seed and the dice mode from the command line if they were given."""
     session = found if isinstance(found, Session) else found.session()
     session.seed = session.seed if seed is None else seed

@@ -16,9 +16,9 @@ CAMPAIGN_FILE, EVENINGS = "campaign.toml", "evenings"
 
 _NUMBER = r"(0[1-9]|[1-9][0-9]{1,3})"
 _EVENING = re.compile(rf"{_NUMBER}\.toml")
-_TRACE = re.compile(rf"{_NUMBER}\.toml\.bak|\.{_NUMBER}\.toml\.icloud")
+_TRACE = rf"{_NUMBER}\.toml\.bak|\.{_NUMBER}\.toml\.icloud"
 """What shows that an evening was there: its backup, or a sync client's stand-in for it."""
-_CONFLICT = re.compile(
+_CONFLICT = (
     r"(?i:conflicted copy|\.sync-conflict-|\(conflict|_conflict-\d)|競合コピー|[(（].*競合"
     r"|^campaign( \(?\d+\)?|-[A-Z][A-Z0-9-]+)\.toml$"
 )
@@ -54,7 +54,7 @@ def refuse_if_example(folder: Path) -> None:
 
 
 def is_conflicted_copy(name: str) -> bool:
-    return bool(_CONFLICT.search(name))
+    return bool(re.search(_CONFLICT, name))
 
 
 class Evenings(Struct, frozen=True):
@@ -112,7 +112,7 @@ def evenings(folder: Path) -> Evenings:
     for name in names_in(folder / EVENINGS):
         if found := _EVENING.fullmatch(name):
             present.add(int(found[1]))
-        elif found := _TRACE.fullmatch(name):
+        elif found := re.fullmatch(_TRACE, name):
             traces.add(int(found[1] or found[2]))
         elif (".toml" in name.lower() or is_conflicted_copy(name)) and not _OURS.fullmatch(name):
             strays.append(folder / EVENINGS / name)

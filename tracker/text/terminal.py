@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def _picture(found: re.Match[str]) -> str:
@@ -16,7 +16,7 @@ def _picture(found: re.Match[str]) -> str:
 
 def inert(text: str) -> str:
     """One line, with each control character shown as a picture of itself."""
-    return text if text.isprintable() else _CONTROL.sub(_picture, text)
+    return text if text.isprintable() else re.sub(_CONTROL, _picture, text)
 
 
 @lru_cache(maxsize=2048)

@@ -2,7 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from textual import events
@@ -41,6 +41,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         super().__init__()
         self.router = KeyRouter(self, state)
         self.faulted = False
+        self.after_first_frame: Callable[[], object] | None = None
         self.animation_level = "none"
         self._disable_tooltips = self._disable_notifications = True  # Or every screen mounts a widget for each.
         self._waking = False
@@ -113,9 +114,11 @@ class TrackerApp(App[None], inherit_bindings=False):
                 self._waking = False
 
     def on_wake(self) -> None:
-        self._waking = False
+        self._waking = self.state.ahead_of_screen = False
         if self.state.finished:
             self.exit()
+            return
+        if not self.router.settled:  # It wakes the app again once the screens are mounted.
             return
         self._put_off_work()
         self._follow_settings()
@@ -135,6 +138,9 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._next_work.cancel()
 
     def _work(self) -> None:
+        if once := self.after_first_frame:
+            self.after_first_frame = None
+            once()
         if self.router.settled and self.state.work():
             self._wake()
         elif self.state.more_work:

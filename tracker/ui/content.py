@@ -38,7 +38,7 @@ _KEPT_WHOLE = (
     rf"{_NARROW}+",
     rf"[（「]?{_WIDE}[ーっゃゅょッャュョ]*",
 )
-_WORD = re.compile(rf"(?:{'|'.join(_KEPT_WHOLE)})[、。）」：？！]* *| +")
+_WORD = rf"(?:{'|'.join(_KEPT_WHOLE)})[、。）」：？！]* *| +"
 
 
 def text(plain: str, style: str = "") -> Content:
@@ -114,7 +114,7 @@ def wrap(content: Content, width: int, indent: int = 0) -> list[Content]:
     if content.cell_length <= width or width < indent + 4:
         return [content]
     plain = content.plain
-    starts = {found.start() for found in _WORD.finditer(plain)}
+    starts = {found.start() for found in re.finditer(_WORD, plain)}
     for start, end, style in content.spans:
         # A badge, or something as short as `5 damage`, stays whole. Only a badge takes its first space along.
         is_badge = BADGE in str(style)

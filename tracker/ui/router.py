@@ -70,7 +70,7 @@ class KeyRouter:
         """A refusal, or a fault of our own, is shown and changes nothing."""
         if self.state.finished:
             return
-        self.state.notices = []
+        self.state.notices, self.state.ahead_of_screen = [], True
         try:
             act()
         except Refusal as refusal:

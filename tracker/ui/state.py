@@ -54,6 +54,8 @@ class AppState:
         self.exit_messages: list[Message] = []
         """What to print once the terminal is restored."""
         self.finished = False
+        self.ahead_of_screen = False
+        """From a key until the widgets have been given what it changed."""
         self.more_work = False
         """Set by a screen's `work` that has more to do, but nothing new to show yet."""
         self.wake: Callable[[], object] = lambda: None

@@ -23,7 +23,7 @@ from tracker.engine.words import (
     unknown,
 )
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = "[\ud800-\udfff]"
 _DECIMAL_COMMA = re.compile(r"([-+]?[0-9]+),([0-9]{1,2})")
 _SPACED_THOUSAND = re.compile("[-+]?[0-9][\u00a0\u202f][0-9]{3}")
 _EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]+)?[eE][-+][0-9]{1,2}")
@@ -36,7 +36,7 @@ def scalar(raw: object) -> str:
         raise Refusal("not-single", value=excerpt(raw))
     if not isinstance(raw, str):
         return excerpt(raw)
-    return raw if raw.isascii() else composed(_SURROGATE.sub("\ufffd", raw))
+    return raw if raw.isascii() else composed(re.sub(_SURROGATE, "\ufffd", raw))
 
 
 def items(raw: object) -> list[Any]:

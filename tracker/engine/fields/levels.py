@@ -13,14 +13,14 @@ from tracker.engine.words import (
     narrow,
 )
 
+# These are slow to compile, so that is left until levels come as text.
 # After katakana, ー is part of the word: ダガー13 is not ダガ at −13.
 _LEVEL = r"(?:[-+−–]|(?<![ァ-ヶ])ー)?[0-9]+"
-_SKILL_AND_LEVEL = re.compile(
-    rf"(.*?)[ :=]*(?:(?<![a-z])(?:lv|level|レベル)\.? ?)?(?:({_LEVEL})(?: ?(?:lv|レベル))?|\(({_LEVEL})\))",
-    re.IGNORECASE,
+_SKILL_AND_LEVEL = (
+    rf"(?i)(.*?)[ :=]*(?:(?<![a-z])(?:lv|level|レベル)\.? ?)?(?:({_LEVEL})(?: ?(?:lv|レベル))?|\(({_LEVEL})\))"
 )
-_PART_OF_LEVEL = re.compile(r"[0-9](?:\.|d6?)$| [-+−–]$")
-_AFTER_LEVEL = re.compile(r"(?:(?<=[0-9])|(?<=[0-9]\))|(?<=[0-9]レベル))(?:\s*[/・|]\s*|\s+)(?=[^\W0-9])")
+_PART_OF_LEVEL = r"[0-9](?:\.|d6?)$| [-+−–]$"
+_AFTER_LEVEL = r"(?:(?<=[0-9])|(?<=[0-9]\))|(?<=[0-9]レベル))(?:\s*[/・|]\s*|\s+)(?=[^\W0-9])"
 
 
 class Levels(Name):
@@ -53,8 +53,8 @@ class Levels(Name):
         """
         pairs = []
         for item in items(raw):
-            whole, parts = self.pair(item), _AFTER_LEVEL.split(narrow(scalar(item)).strip())
-            several = len(parts) > 1 and all(_SKILL_AND_LEVEL.fullmatch(part) for part in parts)
+            whole, parts = self.pair(item), re.split(_AFTER_LEVEL, narrow(scalar(item)).strip())
+            several = len(parts) > 1 and all(re.fullmatch(_SKILL_AND_LEVEL, part) for part in parts)
             split = list(map(self.pair, parts)) if several else []
             known = any(match(name, self.known, self.known) for name, _ in split)
             pairs += split if known or (split and not whole[0].isascii()) else [whole]
@@ -63,8 +63,8 @@ class Levels(Name):
     def pair(self, item: object) -> tuple[str, str]:
         """The name and the level in one item of the text."""
         text = narrow(scalar(item)).strip()
-        found = _SKILL_AND_LEVEL.fullmatch(text) if len(text) <= 2 * limits.NAME_LENGTH else None
-        if not found or not found[1] or _PART_OF_LEVEL.search(found[1]):
+        found = re.fullmatch(_SKILL_AND_LEVEL, text) if len(text) <= 2 * limits.NAME_LENGTH else None
+        if not found or not found[1] or re.search(_PART_OF_LEVEL, found[1]):
             raise Refusal("not-level", value=excerpt(text))
         return found[1], found[2] or found[3]
 

@@ -181,7 +181,7 @@ def _path_to(key: str, ruleset: AnyRuleset, raw: object) -> KeyPath:
 
 def _split_gauge(ruleset: AnyRuleset, raw: object, current: str, maximum: str) -> object:
     """`hp = "12/20"` gives the current HP and the maximum at once."""
-    if not isinstance(raw, dict):
+    if not isinstance(raw, dict) or isinstance(raw.get(maximum), int):
         return raw
     key, key_now = (_path_to(name, ruleset, raw)[0] for name in (maximum, current))
     if not isinstance(raw.get(key), str) or "/" not in arithmetic(raw[key]) or not is_blank(raw.get(key_now)):

@@ -1,18 +1,16 @@
-"""Opening a campaign to play, which may start a new evening, and checking the evenings before it."""
+"""Opening a campaign to play, which may start a new evening."""
 
-import os
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from tracker.engine.message import Message, because, say
+from tracker.engine.message import Message, because
 from tracker.history.session import Session
-from tracker.play.opening import as_session, opened
-from tracker.storage.campaign_folder import EVENINGS, Evenings, evening_of, evenings, is_campaign, refuse_if_example
+from tracker.play.campaigns.checking import quick_problems, session_in
+from tracker.play.opening import as_session
+from tracker.storage.campaign_folder import Evenings, evenings, refuse_if_example
 from tracker.storage.campaigns import carrying
-from tracker.storage.errors import BadFile, bad_file, located
-from tracker.storage.sessions import elsewhere
+from tracker.storage.errors import BadFile, bad_file
 from tracker.storage.sessions.store import Store
 
 
@@ -27,13 +25,7 @@ class Evening:
 
 def load_evening(folder: Path, number: int, *, whole: bool = False) -> Session:
     """Raises `BadFile`, or `Damaged` if its backup will open."""
-    return _session(evenings(folder).played_file(number), whole=whole)
-
-
-def _session(path: Path, *, whole: bool = False) -> Session:
-    if not isinstance(session := opened(path, whole=whole), Session):
-        raise bad_file(path, because("not-a-session"))
-    return session
+    return session_in(evenings(folder).played_file(number), whole=whole)
 
 
 def is_under_way(folder: Path) -> bool:
@@ -50,8 +42,8 @@ def evening_to_play(folder: Path) -> Evening:
 
 
 def _to_play(found: Evenings) -> Evening:
-    folder, problems = found.folder, _quick_problems(found)
-    last = _session(found.file(found.latest)) if found.latest else None
+    folder, problems = found.folder, quick_problems(found)
+    last = session_in(found.file(found.latest)) if found.latest else None
     if last and not carrying.is_adjourned(last):
         return Evening(found.latest, last, False, problems)
     campaign = carrying.read_campaign(folder)
@@ -60,7 +52,7 @@ def _to_play(found: Evenings) -> Evening:
     seen, earlier, number = carrying.party_ever(last), last, found.latest
     while earlier.seen is None and number > 1:  # A session that was copied in by hand has no such record.
         number -= 1
-        seen |= carrying.party_ever(earlier := _session(found.file(number)))
+        seen |= carrying.party_ever(earlier := session_in(found.file(number)))
     session, notes = carrying.evening_after(folder, campaign, last, seen)
     return Evening(found.latest + 1, session, True, [*problems, *campaign.warnings, *notes])
 
@@ -93,60 +85,10 @@ def open_evening(folder: Path, seed: int | None = None, dice: str | None = None)
             return evening, store
 
 
-def problems_at(path: Path) -> list[Message]:
-    """What to warn of when a path is opened. It is quick, and empty unless the path is a campaign or an evening."""
-    folder, number = evening_of(path) or (path, None)
-    if not is_campaign(folder):
-        return []
-    return _quick_problems(evenings(folder), but=number)
-
-
-def not_the_latest(path: Path) -> list[Message]:
-    """A warning for a GM who opens an earlier evening to play."""
-    if (place := evening_of(path)) and place[1] < (latest := evenings(place[0]).latest):
-        return [say("campaign.not-latest", n=place[1], latest=latest)]
-    return []
-
-
-def _quick_problems(found: Evenings, but: int | None = None) -> list[Message]:
-    suspects = (path for path in found.look_unfinished() if but is None or path != found.file(but))
-    damage = (problem for path in suspects for problem in _damage(path, whole=False))
-    return [*found.problems(), *_vanished(found), *damage]
-
-
-def _vanished(found: Evenings) -> list[Message]:
-    """A warning if the latest evening is gone with its backup. Only this computer's own list can show that.
-
-    A GM who has deleted the whole `evenings` folder means to start again.
-    """
-    played, folder = elsewhere.last_evening(found.folder), found.folder / EVENINGS
-    if played <= found.latest or not os.path.isdir(folder):  # noqa: PTH112
-        return []
-    return [located(found.file(played), because("evening-vanished", n=played))]
-
-
-def _damage(path: Path, *, whole: bool) -> list[Message]:
-    try:
-        _session(path, whole=whole)
-    except BadFile as bad:
-        return bad.problems
-    return []
-
-
-def check_evenings(folder: Path, *, whole: bool = False) -> Iterator[tuple[int, list[Message]]]:
-    """Each evening that is there, latest first, with what is wrong in it. A step reads one, and locks nothing.
-
-    A history whose checksum is right is not read, unless `whole` is set.
-    """
-    found = evenings(folder)
-    for number in sorted(found.present, reverse=True):
-        yield number, _damage(found.file(number), whole=whole)
-
-
 def last_played_evening(folder: Path) -> int:
     """The latest evening in which anything was played. Raises `BadFile` for a later one that cannot be read."""
     found = evenings(folder)
     for number in range(found.latest, 0, -1):
-        if any(entry.verb != "adjourn" for entry in _session(found.file(number)).history):
+        if any(entry.verb != "adjourn" for entry in session_in(found.file(number)).history):
             return number
     raise bad_file(folder, because("nothing-played"))

@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from tracker.storage.errors import bad_file, os_cause, with_retries
 
 
 def write_atomically(
-    path: Path, data: bytes | bytearray, *, backup: bool = False, check: Callable[[], object] | None = None
+    path: Path, data: bytes | Iterable[bytes], *, backup: bool = False, check: Callable[[], object] | None = None
 ) -> None:
     """Raises `BadFile`, and then the old file is as it was.
 
@@ -24,16 +24,17 @@ def write_atomically(
     """
     target = real(path)
     temporary = beside(target, "tmp")
+    pieces = [data] if isinstance(data, bytes) else data
     try:
         if target.exists() and not target.is_file():
-            target.write_bytes(data)  # A device or a pipe must be written to, not replaced.
+            target.write_bytes(b"".join(pieces))  # A device or a pipe must be written to, not replaced.
             return
         if is_read_only(target):
             raise bad_file(path, because("read-only-file"))
         if check is None:
             target.parent.mkdir(parents=True, exist_ok=True)
         with with_retries(lambda: temporary.open("wb")) as file:
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             _sync(file.fileno())
         with_retries(lambda: _put_in_place(temporary, target, backup, check))

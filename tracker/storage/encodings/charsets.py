@@ -38,7 +38,7 @@ _ODD = {
 }
 # Ranges of kanji take milliseconds to compile, so these patterns are left as text until a file needs them.
 _JAPANESE_WORD = "(?<![A-Za-z\x80-\uffff])[ぁ-ヿ一-鿿！-～]++(?![a-z])|[ぁ-ヿ一-鿿]{3}"
-_NOT_WESTERN = re.compile("\ufffd|[a-z][ŒŠŽŸ‡ˆ‰‹]|[ƒ‡ˆ‰£][a-z]{2}|[A-Za-z][ŒŠŽŸ‡›³¹¾¿][a-zà-ÿ]|[a-z]‘(?![a-z])")
+_NOT_WESTERN = "\ufffd|[a-z][ŒŠŽŸ‡ˆ‰‹]|[ƒ‡ˆ‰£][a-z]{2}|[A-Za-z][ŒŠŽŸ‡›³¹¾¿][a-zà-ÿ]|[a-z]‘(?![a-z])"
 """Patterns that appear when accented letters in Mac Roman or Windows-1250 are read as Windows-1252."""
 _ACCENTED_WORD = rf"(?<![A-Za-z])[A-Za-z]*+{_HIGH}[A-Za-z\x80-\uffff]*"
 
@@ -123,7 +123,7 @@ def legacy_encoding(data: bytes) -> str:
     best, start = _likeliest(data), _sample_start(data)
     if JAPANESE in best and not doubtful_word(data, JAPANESE):
         return _only(best)
-    if not best or _NOT_WESTERN.search(data[start : start + _SAMPLE].decode(WESTERN, "replace")):
+    if not best or re.search(_NOT_WESTERN, data[start : start + _SAMPLE].decode(WESTERN, "replace")):
         for encoding in (MAC, CENTRAL):
             if _spells_words(data, encoding):
                 return encoding

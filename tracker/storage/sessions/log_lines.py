@@ -6,6 +6,7 @@ While the checksum holds the lines are as we wrote them, so each can be left unr
 import io
 import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ LOG_HEADER = "\n[log]\n"
 
 _START, _MIDDLE, _STOP = f"{LOG_HEADER}done = [\n".encode(), b"]\nundone = [\n", b"]\n"
 _END = re.compile(rb'\n\[end\]\nentries = [0-9]{1,9}\nchecksum = "([0-9a-f]{8})"\n\Z')
+_LINES_IN_A_PIECE = 200
 
 
 class _Unread(Slot):
@@ -82,15 +84,25 @@ def numbers(log: Any) -> dict[str, range]:
     return {"done": range(1, done + 1), "undone": range(done + undone, done, -1)}
 
 
-def with_log(head: bytes, done: Entries, undone: Entries) -> bytearray:
-    """The whole file. Raises `Refusal` for a value that TOML cannot hold.
+class FileBytes:
+    """A whole file, which is given in pieces so that a long history is never in memory twice."""
 
-    The checksum is filled in afterwards, so that a long history is copied only once.
-    """
-    end = f'\n[end]\nentries = {len(done)}\nchecksum = "00000000"\n'.encode()
-    data = bytearray().join([head, _START, *_lines(done), _MIDDLE, *_lines(undone), _STOP, end])
-    data[-len('00000000"\n') :] = b'%08x"\n' % zlib.crc32(memoryview(data)[len(head) : -len(end)])
-    return data
+    def __init__(self, head: bytes, done: Entries, undone: Entries) -> None:
+        """Raises `Refusal` for a value that TOML cannot hold."""
+        self._head, self._count = head, len(done)
+        self._log = [_START, *_lines(done), _MIDDLE, *_lines(undone), _STOP]
+        self.size = len(head) + sum(map(len, self._log)) + len(self._end(0))
+
+    def _end(self, checksum: int) -> bytes:
+        return f'\n[end]\nentries = {self._count}\nchecksum = "{checksum:08x}"\n'.encode()
+
+    def __iter__(self) -> Iterator[bytes]:
+        yield self._head
+        checksum = 0
+        for first in range(0, len(self._log), _LINES_IN_A_PIECE):
+            yield (piece := b"".join(self._log[first : first + _LINES_IN_A_PIECE]))
+            checksum = zlib.crc32(piece, checksum)
+        yield self._end(checksum)
 
 
 def _lines(entries: Entries) -> list[bytes]:

@@ -76,19 +76,26 @@ def is_session(document: Document) -> bool:
     return "format" in document.data
 
 
+def first_lines(session: Session) -> str:
+    """A file that starts with these needs no migration."""
+    rules = session.rules
+    return table_text(
+        {"format": FORMAT, "title": session.title, "ruleset": rules.name, "ruleset_version": rules.version}
+    )
+
+
 class Encoder:
     """Encodes a session again and again, doing the work only for what is new since the last time."""
 
     def __init__(self) -> None:
         self._combatants: dict[str, tuple[AnyCombatant, bytes]] = {}
 
-    def encode(self, session: Session) -> bytearray:
+    def encode(self, session: Session) -> bytes:
+        return b"".join(self.in_pieces(session))
+
+    def in_pieces(self, session: Session) -> log_lines.FileBytes:
         """Raises `Refusal` for a value that TOML cannot hold."""
         top = {
-            "format": FORMAT,
-            "title": session.title,
-            "ruleset": session.rules.name,
-            "ruleset_version": session.rules.version,
             "entries": len(session.history),
             "last": _last_command(session),
             "seed": session.seed,
@@ -99,14 +106,15 @@ class Encoder:
         fight = msgspec.to_builtins(replace(session.fight, combatants={}))
         fight.pop("rulings", None)
         fight.pop("house", None)
-        head = table_text(top) + table_text(plain(session.fight.rulings), "rules") + table_text(fight, "fight")
+        head = first_lines(session) + table_text(top)
+        head += table_text(plain(session.fight.rulings), "rules") + table_text(fight, "fight")
         if session.draft:
             head += table_text(msgspec.to_builtins(session.draft), "draft")
         for kind, rules in listed(session.fight.house).items():
             head += "".join(table_text(msgspec.to_builtins(rule), kind, listed=True) for rule in rules)
         self._combatants = {id: self._combatant(c) for id, c in session.fight.combatants.items()}
         sheets = (encoded for _, encoded in self._combatants.values())
-        return log_lines.with_log(b"".join([head.encode(), *sheets]), session.history, session.undone)
+        return log_lines.FileBytes(b"".join([head.encode(), *sheets]), session.history, session.undone)
 
     def _combatant(self, combatant: AnyCombatant) -> tuple[AnyCombatant, bytes]:
         known = self._combatants.get(combatant.id)

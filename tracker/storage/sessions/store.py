@@ -1,7 +1,7 @@
 """The one writer of a session file. It holds the lock, and never writes over a version that it has not seen."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -13,12 +13,12 @@ from tracker.storage.disk.paths import identity, real, stamp
 from tracker.storage.disk.writing import is_read_only, write_atomically
 from tracker.storage.errors import BadFile, bad_file, located, os_cause, with_retries
 from tracker.storage.sessions.originals import keep_original
-from tracker.storage.sessions.session_file import Encoder
+from tracker.storage.sessions.session_file import Encoder, first_lines
 
 T = TypeVar("T")
 Checksum = tuple[int, int]
 
-_CHUNK = 2**18
+_PIECE = 2**18
 
 
 class Displaced(BadFile):
@@ -52,33 +52,31 @@ class Store:
 
     def save(self, session: Session) -> None:
         """Raises `BadFile`, and then the file is as it was."""
+        try:
+            data = self._encoder.in_pieces(session)
+        except Refusal as refusal:
+            raise bad_file(self.path, refusal.message) from None
+        if data.size > limits.FILE_BYTES:
+            raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
         self.check()
         if not self._lock.held:
             self._lock.take()
             self._folder = identity(self._file.parent)
         try:
-            self._keep_original()
-            data = self._encoded(session)
+            self._keep_original(first_lines(session).encode())
             # Syncing can take long, so the file is checked once more just before it is replaced.
             write_atomically(self._file, data, backup=True, check=self._check_content)
         except BadFile as bad:
             self._check_content()  # A file that went away during the save is the better explanation.
             raise bad_file(self.path, bad.cause) from None
-        self._stamp, self._expected = stamp(self._file), (len(data), zlib.crc32(data)) if self._file.is_file() else None
+        self._stamp, self._expected = stamp(self._file), _checksum(data) if self._file.is_file() else None
         self._written = True
 
-    def _encoded(self, session: Session) -> bytearray:
-        try:
-            data = self._encoder.encode(session)
-        except Refusal as refusal:
-            raise bad_file(self.path, refusal.message) from None
-        if len(data) > limits.FILE_BYTES:
-            raise bad_file(self.path, because("session-too-big", most=limits.FILE_BYTES // 2**20))
-        return data
-
-    def _keep_original(self) -> None:
+    def _keep_original(self, up_to_date: bytes) -> None:
         """Copy an outdated session before its first save replaces it, so that a crash cannot lose the original."""
-        if not self._written and not is_read_only(self._file) and (data := self._read(Path.read_bytes)):
+        if self._written or is_read_only(self._file) or self._read(lambda file: _starts_with(file, up_to_date)):
+            return
+        if data := self._read(Path.read_bytes):
             keep_original(self._file, data, self._check_content)
 
     def check(self) -> None:
@@ -96,7 +94,7 @@ class Store:
             raise Displaced(self.path, "file-replaced" if found else "file-gone")
 
     def _on_disk(self) -> Checksum | None:
-        return self._read(_checksum)
+        return self._read(_checksum_of_file)
 
     def _read(self, read: Callable[[Path], T]) -> T | None:
         try:
@@ -116,10 +114,18 @@ class Store:
         self.close()
 
 
-def _checksum(path: Path) -> Checksum:
-    """A piece at a time, so that a long session is not in memory twice."""
-    length = checksum = 0
+def _starts_with(path: Path, start: bytes) -> bool:
     with path.open("rb") as file:
-        while chunk := file.read(_CHUNK):
-            length, checksum = length + len(chunk), zlib.crc32(chunk, checksum)
+        return file.read(len(start)) == start
+
+
+def _checksum(pieces: Iterable[bytes]) -> Checksum:
+    length = checksum = 0
+    for piece in pieces:
+        length, checksum = length + len(piece), zlib.crc32(piece, checksum)
     return length, checksum
+
+
+def _checksum_of_file(path: Path) -> Checksum:
+    with path.open("rb") as file:
+        return _checksum(iter(lambda: file.read(_PIECE), b""))

@@ -1,6 +1,5 @@
 """Writing TOML as a person would: one table for each combatant and weapon, and small tables on one line."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -11,7 +10,7 @@ from tracker.engine.message import Refusal
 from tracker.engine.words import escaped
 
 # tomli-w leaves these as they are, and a terminal that is shown the file would act on them.
-_OBEYED = re.compile("[\x80-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_OBEYED = "[\x80-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 
 
 def escape_controls(text: str) -> str:

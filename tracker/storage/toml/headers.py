@@ -21,7 +21,7 @@ LISTS = {**{key: KEYS[key] for key in ("combatant", "effect", "ability", "remind
 _TABLES = KEYS | LISTS
 _HEADER = re.compile(r"^[ \t]*\[([^\n#=]{1,80})\]", re.MULTILINE)
 _SESSION_START = re.compile(r"(?:\s++|#.*+)*+format[ \t]*=")
-_FIRST_WORD = re.compile(r"(?:\s++|[#＃].*+)*+[\[［「 ]{0,3}(\w{1,20})[^\S\n]*[=＝.\]］」]")
+_FIRST_WORD = r"(?:\s++|[#＃].*+)*+[\[［「 ]{0,3}(\w{1,20})[^\S\n]*[=＝.\]］」]"
 
 
 def table_word(key: str) -> str:
@@ -49,5 +49,5 @@ def starts_as_session(data: bytes) -> bool:
 
 
 def starts_as_toml(text: str) -> bool:
-    found = _FIRST_WORD.match(text)
+    found = re.match(_FIRST_WORD, text)
     return is_session_text(text) or (found is not None and table_word(found[1]) in KEYS)

@@ -84,6 +84,11 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def show(self) -> None:
         """Give the widgets what they show, in the language now in force. It is called once after a run of keys."""
 
+    def _on_timer_update(self) -> None:
+        """Some lines are made only as they are painted, and cannot be once a key has answered their question."""
+        if not self.state.ahead_of_screen:
+            super()._on_timer_update()
+
     def _compositor_refresh(self) -> None:
         """Where a repainted region ends within a widget, Textual blanks any wide character that straddles its edge."""
         if self.app._batch_count:  # The screen is still being mounted, and Textual would throw this frame away.

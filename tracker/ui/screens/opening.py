@@ -7,7 +7,7 @@ from tracker.engine.message import Message
 from tracker.history.session import Session
 from tracker.importers.any_file import as_encounter, open_file
 from tracker.importers.choices import ImportChoices, MissingColumn
-from tracker.play.campaigns import evenings
+from tracker.play.campaigns import checking, evenings
 from tracker.play.opening import Damaged, as_session, is_on_disk, new_store, open_to_save
 from tracker.storage import home
 from tracker.storage.campaign_folder import CAMPAIGN_FILE, is_campaign
@@ -59,7 +59,7 @@ class Opener:
             bring_in(self.state, read, take)
             return
         self._play(found, store, path.parent, on_disk=is_on_disk(found, path, store, self.seed, self.dice))
-        self.state.warn(*evenings.problems_at(path), *evenings.not_the_latest(path))
+        self.state.warn(*checking.problems_at(path), *checking.not_the_latest(path))
         if type(found) is Encounter:  # One of our own files raises no questions, so their screen need not be loaded.
             self.state.tell_left_out(found.warnings, found.rules.name)
         elif isinstance(found, Encounter):

@@ -1,22 +1,39 @@
-"""Textual's `Input` and `TextArea`, set up for the router and with the same few methods."""
+"""Textual's `Input`, set up for the router."""
 
 import re
+from typing import TYPE_CHECKING
 
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 from textual.reactive import Reactive
-from textual.widgets import Input, TextArea
+from textual.widgets import Input
 from textual.widgets.input import Selection
 
 from tracker.engine import limits
 from tracker.text.terminal import inert
 
 
-def _word_start(before: str) -> int:
+def word_start(before: str) -> int:
     """Back to a space, as in a shell. Textual would stop within `2d6+1` or `1/2/1`."""
     return len(re.sub(r"\S+$", "", before.rstrip()))
 
 
-class Field(Input):
+class TextWidget:
+    """What `Field` and `Notes` have in common."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def value(self) -> str: ...
+        @property
+        def all_selected(self) -> bool: ...
+        @property
+        def cursor_screen_offset(self) -> Offset: ...
+        def set(self, text: str, *, selected: bool = False) -> None: ...
+        def enter(self, text: str) -> None: ...
+        def action_end(self) -> None: ...
+
+
+class Field(Input, TextWidget):
     BINDINGS = [("ctrl+u", "clear"), ("ctrl+w", "delete_to_space"), ("alt+backspace", "delete_left_word")]
 
     virtual_size = Reactive(Size(0, 0))
@@ -46,51 +63,4 @@ class Field(Input):
 
     def action_delete_to_space(self) -> None:
         start, end = self.selection
-        self.delete(_word_start(self.value[:end]) if start == end else start, end)
-
-
-def _inert_lines(text: str) -> str:
-    return "\n".join(map(inert, text.replace("\r\n", "\n").split("\n")))
-
-
-class Notes(TextArea):
-    BINDINGS = [("ctrl+u", "clear"), ("ctrl+w", "delete_to_space"), ("alt+backspace", "delete_word_left")]
-
-    def __init__(self) -> None:
-        super().__init__(classes="panel", highlight_cursor_line=False)
-        self.cursor_blink = False
-
-    @property
-    def value(self) -> str:
-        return self.text
-
-    def set(self, text: str, *, selected: bool = False) -> None:
-        """The caret stays where a click has just put it."""
-        if self.text != _inert_lines(text) or self.selected_text or (selected and self.screen.focused is not self):
-            self.load_text(_inert_lines(text))
-            if selected:
-                self.select_all()
-
-    @property
-    def all_selected(self) -> bool:
-        return bool(self.text) and self.selection == ((0, 0), self.document.end)
-
-    def enter(self, text: str) -> None:
-        edit = self.replace(_inert_lines(text), *self.selection, maintain_selection_offset=False)
-        self.move_cursor(edit.end_location)
-
-    def action_end(self) -> None:
-        self.move_cursor(self.document.end)
-
-    def action_clear(self) -> None:
-        self.clear()
-
-    def action_delete_to_space(self) -> None:
-        row, column = end = self.cursor_location
-        if column and not self.selected_text:
-            self.delete((row, _word_start(self.document[row][:column])), end)
-        else:
-            self.action_delete_left()
-
-
-TextWidget = Field | Notes
+        self.delete(word_start(self.value[:end]) if start == end else start, end)

@@ -1,7 +1,6 @@
 """Quicker painting. A question changes the bar's height, so one key can repaint the whole screen."""
 
-from collections.abc import Hashable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from rich.segment import Segment
@@ -17,7 +16,8 @@ from textual.widget import Widget
 
 from tracker.ui.content import fit
 
-_REMEMBERED = 600
+_SCREENFULS = 3
+"""How many are remembered. Each strip takes several kilobytes."""
 _HOVERED = "underline"
 
 
@@ -32,7 +32,7 @@ class Painter:
         self._widget, self._width, self._left, self._right = widget, width, left, right
         self._outer_width = left.cell_length + width + right.cell_length
         self._styles: dict[tuple[Style | str, ...], RichStyle] = {}
-        self._strips: dict[Hashable, Strip] = {}
+        self._strip = lru_cache(_SCREENFULS * widget.app.size.height)(self._new_strip)
 
     def _style(self, styles: tuple[Style | str, ...]) -> RichStyle:
         if (found := self._styles.get(styles)) is None:
@@ -46,20 +46,19 @@ class Painter:
             for start, end, style in line.spans
             if isinstance(style, str) or style is hovered
         )
-        if (found := self._strips.get(key := (line.plain, spans))) is None:
-            if len(self._strips) > _REMEMBERED:
-                self._strips.clear()
-            plain = fit(line, self._width).plain
-            cuts = sorted({0, len(plain), *(min(place, len(plain)) for span in spans for place in span[:2])})
-            segments = [
-                Segment(plain[a:b], self._style(tuple([style for start, end, style in spans if start <= a < end])))
-                for a, b in pairwise(cuts)
-            ]
-            found = Strip([*self._left, *segments, *self._right], self._outer_width)
-            for each in self._widget.get_line_filters():
-                found = found.apply_filter(each, self._widget.background_colors[1])
-            self._strips[key] = found
-        return found
+        return self._strip(line.plain, spans)
+
+    def _new_strip(self, plain: str, spans: tuple[tuple[int, int, Style | str], ...]) -> Strip:
+        plain = fit(Content(plain, strip_control_codes=False), self._width).plain
+        cuts = sorted({0, len(plain), *(min(place, len(plain)) for span in spans for place in span[:2])})
+        segments = [
+            Segment(plain[a:b], self._style(tuple([style for start, end, style in spans if start <= a < end])))
+            for a, b in pairwise(cuts)
+        ]
+        strip = Strip([*self._left, *segments, *self._right], self._outer_width)
+        for each in self._widget.get_line_filters():
+            strip = strip.apply_filter(each, self._widget.background_colors[1])
+        return strip
 
 
 class QuickScrollBar(ScrollBar):

@@ -22,13 +22,13 @@ from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.forms import completing
 from tracker.ui.screens.forms.cells import Cell, every_cell, problem_at, problems_of
 from tracker.ui.screens.forms.field_groups import NOTES, arrange
-from tracker.ui.screens.forms.form import Form, value_cell
+from tracker.ui.screens.forms.form import Form, FormInput, value_cell
 from tracker.ui.session.game import Game
 from tracker.ui.state import AppState
 from tracker.ui.widgets import field
-from tracker.ui.widgets.field import Notes, TextWidget
 from tracker.ui.widgets.in_place import InPlace
 from tracker.ui.widgets.lines import LazyLines, Lines
+from tracker.ui.widgets.notes import Notes
 
 Apply = Callable[[Table], object]
 
@@ -103,7 +103,7 @@ class Editor(Form):
         return self.table, self.cells[self.index]
 
     @property
-    def input(self) -> TextWidget:
+    def input(self) -> FormInput:
         return self.query_one(Notes) if self.here[1].path == NOTES else self.query_one(field.Field)
 
     def restore(self, contents: Unfinished) -> None:

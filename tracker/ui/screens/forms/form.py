@@ -21,6 +21,7 @@ from tracker.ui.screens.forms.cells import Cell, choice_label
 from tracker.ui.session.game import game_in_play
 from tracker.ui.state import AppState
 from tracker.ui.widgets.field import Field, TextWidget
+from tracker.ui.widgets.notes import Notes
 
 _UNDOS = 200
 _LEAST_HEIGHT = 18
@@ -31,6 +32,9 @@ def value_cell(typed: str, implied: str, width: int, *, bad: bool) -> Content:
     if bad:
         return fit(join(text(cell(typed, width - 1).rstrip(), "$danger"), text("!", f"{BADGE} $danger")), width)
     return text(cell(typed or implied, width), "" if typed else DIM)
+
+
+FormInput = Field | Notes
 
 
 class Form(BaseScreen):
@@ -57,7 +61,7 @@ class Form(BaseScreen):
         raise NotImplementedError
 
     @property
-    def input(self) -> TextWidget:
+    def input(self) -> FormInput:
         """The widget in which that cell is typed."""
         raise NotImplementedError
 

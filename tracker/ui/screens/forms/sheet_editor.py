@@ -29,8 +29,8 @@ from tracker.ui.screens.forms.house import vocabulary
 from tracker.ui.screens.forms.house.counters import offer_counters
 from tracker.ui.session.game import Game, library_for
 from tracker.ui.state import AppState
-from tracker.ui.widgets.field import Notes
 from tracker.ui.widgets.lines import LazyLines, Lines
+from tracker.ui.widgets.notes import Notes
 from tracker.ui.widgets.preview import Preview
 
 

@@ -68,7 +68,7 @@ def _stem(name: str) -> str:
     return found[1] if (found := _LETTERED.fullmatch(name)) else name
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def _as_one(copies: tuple[OrderRow, ...]) -> OrderRow:
     """It keeps their numbers, which are what the GM types, and counts how many have each condition."""
     numbers = sorted(int(row.number) for row in copies)
@@ -113,7 +113,7 @@ def _columns(rows: Sequence[OrderRow], width: int) -> _Columns:
     return _Columns(width, digits, name, hp, rank if spare - name - rank >= 6 else 0)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool, explained: bool) -> list[Content]:
     effects = row.effects if explained else ()
     style = f"strike {DIM}" if row.down else KEY if row.mark == "▸" else figures.side_style(row.side)
