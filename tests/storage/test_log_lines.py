@@ -25,6 +25,7 @@ from tracker.storage.toml.formatting import escape_controls, value_text
 from tracker.text.log import summary, tell
 from tracker.text.players import LOG_ENTRIES
 from tracker.text.wording import Words
+from tracker.ui.session.log_search import Gists
 
 WAREHOUSE = (ROOT / "saves" / "warehouse.toml").read_text(encoding="utf-8")
 
@@ -116,7 +117,8 @@ def test_a_call_reads_only_the_end_of_a_long_history(long, monkeypatch, call, mo
     assert len(read) <= most
 
 
-def test_the_app_reads_only_the_end_of_a_long_history_to_resume_play_and_save(long, monkeypatch):
+def test_the_app_waits_only_for_the_end_of_a_long_history_to_resume_play_and_save(long, monkeypatch):
+    monkeypatch.setattr(Gists, "read_ahead", lambda gists: gists.waiting.clear())  # Nothing waits for that.
     read = counted(monkeypatch, "read_entry")
     user = GM(long)
     assert user.sees("Aya")

@@ -83,7 +83,7 @@ def test_a_half_done_action_that_no_longer_fits_is_cancelled_with_the_reason(gm)
 def test_a_fault_in_a_rule_is_reported_and_the_fight_goes_on(gm, home, monkeypatch):
     user = gm("warehouse").press("<enter>a")
     with monkeypatch.context() as patch:
-        patch.setattr(changes, "effects", lambda *_: 1 / 0)
+        patch.setattr(changes, "as_remarks", lambda *_: 1 / 0)
         user.press("5", may_fault=True)
     (report,) = home.glob("reports/*")
     assert str(report) in user.notice and "ZeroDivisionError" in report.read_text()
