@@ -33,10 +33,10 @@ class _SavingGrid(GridScreen):
     done_label = "page.save"
 
     def ways_to_save(self, then: Callable[[], object]) -> list[tuple[str, Callable[[], object]]]:
-        return [(self.words(self.done_label), partial(self._finish, then))]
+        return [(self.words(self.done_label), partial(self.finish, then))]
 
-    def _save(self, then: Callable[[], object] = lambda: None) -> None:
-        self._finish(then)
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        self.finish(then)
 
 
 class _PartyRows(GridRows):

@@ -32,6 +32,9 @@ from tracker.ui.widgets.notes import Notes
 
 Apply = Callable[[Table], object]
 
+_PAGE = 18
+"""How many cells Page Up and Page Down pass."""
+
 
 def rulings_editor(state: AppState, rules: AnyRuleset, table: Table, apply: Apply) -> "Editor":
     if not (fields := fields_of(rules.rulings_type)):
@@ -106,18 +109,21 @@ class Editor(Form):
     def input(self) -> FormInput:
         return self.query_one(Notes) if self.here[1].path == NOTES else self.query_one(field.Field)
 
+    def _list_cells(self) -> None:
+        self.cells = list(every_cell(self.fields, self.table))
+
     def restore(self, contents: Unfinished) -> None:
         self.table = _with_changes(self.original, contents.tables[0], contents.tables[-1])
-        self.cells = list(every_cell(self.fields, self.table))
+        self._list_cells()
         self.index = contents.cursor[0] % len(self.cells)
 
     def go(self, index: int) -> None:
-        self.cells = list(every_cell(self.fields, self.table))
+        self._list_cells()
         self.index = index % len(self.cells)
         self.enter_cell()
 
     def navigate(self, key: Key) -> bool:
-        self.cells = list(every_cell(self.fields, self.table))  # A shield that was switched on has brought its own.
+        self._list_cells()  # A shield that was switched on has brought its own.
         if key.name in ("tab", "shift+tab"):
             stops = self.tab_stops()
             place = stops.index(self.here[1]) + (1 if key.name == "tab" else -1)
@@ -125,9 +131,9 @@ class Editor(Form):
         elif key.name in ("down", "up"):
             self.go(self.index + (1 if key.name == "down" else -1))
         elif key.name in ("pagedown", "pageup"):
-            self.go(max(0, min(len(self.cells) - 1, self.index + (18 if key.name == "pagedown" else -18))))
+            self.go(max(0, min(len(self.cells) - 1, self.index + (_PAGE if key.name == "pagedown" else -_PAGE))))
         elif key.name == "enter":
-            self._finish()
+            self.finish()
         elif key.name == "right" and (found := self._completions()):
             self._complete(found[0])
         else:
@@ -140,7 +146,7 @@ class Editor(Form):
         if not (offered and isinstance(widget, field.Field) and widget.cursor_at_end and not widget.all_selected):
             return []
         found = completing.candidates(widget.value, offered, stepping=self._stepping)
-        return found if self._touched or not widget.value else []
+        return found if self.touched or not widget.value else []
 
     def _complete(self, word: str) -> None:
         self.input.set(completing.completed(self.input.value, word))
@@ -157,7 +163,7 @@ class Editor(Form):
         else:
             self.go(value)
 
-    def _finish(self, then: Callable[[], object] = lambda: None) -> None:
+    def finish(self, then: Callable[[], object] = lambda: None) -> None:
         if problems := problems_of(self.read, self.table):
             self.go(next((i for i, each in enumerate(self.cells) if problem_at(problems, each)), self.index))
             raise Refusal(problem_at(problems, self.here[1]) or next(iter(problems.values())))
@@ -171,11 +177,11 @@ class Editor(Form):
         self.before_applying(go_on)
 
     def ways_to_save(self, then: Callable[[], object]) -> list[tuple[str, Callable[[], object]]]:
-        return [(self.words("menu.apply"), partial(self._finish, then))]
+        return [(self.words("menu.apply"), partial(self.finish, then))]
 
     def commands(self) -> list[KeyCommand]:
         bind = self.state.bind
-        return [bind("form-undo", self.undo), bind("form-save", self._finish, self.words("menu.apply"))]
+        return [bind("form-undo", self.undo), bind("form-save", self.finish, self.words("menu.apply"))]
 
     # Drawing
 
@@ -214,7 +220,7 @@ class Editor(Form):
         return LazyLines(max(region.y for region in self.regions) + 1, draw)
 
     def repaint(self) -> None:
-        self.cells = list(every_cell(self.fields, self.table))
+        self._list_cells()
         if self._checked != self.table:
             self._checked, self.problems = deepcopy(self.table), problems_of(self.check, self.table)
         super().repaint()
@@ -224,10 +230,10 @@ class Editor(Form):
 
     def show(self) -> None:
         here, problem = self.here[1], problem_at(self.problems, self.here[1])
-        (view := self.query_one("#fields", Lines)).show(self.lines)
-        self.shrink_to(
-            len(view.lines) + (8 if self.has_class("-narrow") and self.query(Notes) else 0)
-        )  # Notes beneath.
+        view = self.query_one("#fields", Lines)
+        view.show(self.lines)
+        notes_beneath = self.has_class("-narrow") and self.query(Notes)
+        self.shrink_to(len(view.lines) + (8 if notes_beneath else 0))
         self.show_cell(here.text(self.implied, self.words), problem)
         self.query_one(InPlace).follow()
         explain = partial(self.explain, self.label(here), self.about_cell("about-field"), problem)
@@ -238,17 +244,12 @@ class Editor(Form):
         if not (offered := self.offered(self.here[1])):
             return explain(width)
         room = self.query_one("#explanation").size.height
-        return [
-            *explain(width)[: max(1, room - 1)],
-            *completing.offer_lines(self._completions(), offered, width),
-        ]
+        return [*explain(width)[: max(1, room - 1)], *completing.offer_lines(self._completions(), offered, width)]
 
     def status(self) -> Content:
-        bad = tuple(self.label(each) for each in self.cells if problem_at(self.problems, each))
-        said = (
-            self.words("form.problems-in", fields=bad[:3]) if bad else self.words("form.problems", n=len(self.problems))
-        )
-        return text(said, "bold $danger") if self.problems else BLANK
+        if bad := tuple(self.label(each) for each in self.cells if problem_at(self.problems, each)):
+            return text(self.words("form.problems-in", fields=bad[:3]), "bold $danger")
+        return text(self.words("form.problems", n=len(self.problems)), "bold $danger") if self.problems else BLANK
 
     def hints(self) -> list[Content]:
         return [self.hint("enter", "apply"), self.hint("tab", "next"), self.hint("escape", "cancel")]

@@ -48,9 +48,11 @@ class Form(BaseScreen):
         self.editor: Form | None = None
         """One that was opened over this form. It does not keep itself: the two come back together."""
         self.keeps_itself = True
-        self._game = game_in_play(state)
+        self.game_beneath = game_in_play(state)
         self._past: list[Unfinished] = []
-        self._touched = self._warned = False
+        self.touched = False
+        """Whether the cell has been changed since the cursor came to it."""
+        self._warned = False
         self._text = ""
 
     # What a subclass gives
@@ -91,7 +93,7 @@ class Form(BaseScreen):
         """Its text is selected, so that typing replaces it, unless a click has just put the caret there."""
         (table, here), widget = self.here, self.input
         widget.set(here.text(table, self.words), selected=True)
-        self._text, self._touched = widget.value, False
+        self._text, self.touched = widget.value, False
         self.set_focus(widget, scroll_visible=False)
 
     def on_descendant_focus(self) -> None:
@@ -137,9 +139,14 @@ class Form(BaseScreen):
 
     def will_change(self) -> None:
         """What is typed in one visit to a cell is one step to undo."""
-        if not self._touched:
+        if not self.touched:
             self._past = [*self._past[-_UNDOS:], deepcopy(self.contents())]
-        self.changed = self._touched = True
+        self.changed = self.touched = True
+
+    def new_undo_step(self) -> None:
+        """Call before a change that is not to be undone together with what was just typed."""
+        self.enter_cell()
+        self.will_change()
 
     def undo(self) -> None:
         if not self._past:
@@ -172,7 +179,7 @@ class Form(BaseScreen):
     def _keep(self) -> None:
         editor = self.editor.contents() if self.editor and self.editor.changed else None
         if self.keeps_itself and (self.changed or editor):
-            session = str(real(self._game.autosave.store.path)) if self._game else ""
+            session = str(real(self.game_beneath.autosave.store.path)) if self.game_beneath else ""
             self.file.save(replace(self.contents(), session=session, editor=editor))
         else:
             self.file.remove()

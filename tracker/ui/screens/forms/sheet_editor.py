@@ -77,7 +77,7 @@ class SheetEditor(Editor):
 
     def offered(self, each: Cell) -> Sequence[str]:
         attribute = each.field.attribute
-        others = self._game.fight.combatants.values() if self._game else ()
+        others = self.game_beneath.fight.combatants.values() if self.game_beneath else ()
         if attribute in ("effect_names", "inflicts_mark"):
             return list(vocabulary.marks(self.words, self._names).values())
         if attribute == "ability_names":
@@ -93,9 +93,8 @@ class SheetEditor(Editor):
         return [self.words("house.cue")] if attribute == "arrival" else []
 
     def _abilities(self, who: AnyCombatant | None) -> list[Ability]:
-        return (
-            list(filter(None, map(self._with_library.ability, who.ability_names))) if who and who.ability_names else []
-        )
+        names = who.ability_names if who else ()
+        return [ability for name in names if (ability := self._with_library.ability(name))]
 
     def before_applying(self, go_on: Callable[[], object]) -> None:
         """An ability that is new on the sheet may spend a counter that is not there."""
@@ -144,9 +143,8 @@ class SheetEditor(Editor):
     def navigate(self, key: Key) -> bool:
         """Once the caret is in the notes, the arrows move it as far as their first and last lines."""
         if isinstance(notes := self.input, Notes) and key.name in ("up", "down") and not notes.all_selected:
-            at_edge = (
-                notes.navigator.is_first_wrapped_line if key.name == "up" else notes.navigator.is_last_wrapped_line
-            )
+            lines = notes.navigator
+            at_edge = lines.is_first_wrapped_line if key.name == "up" else lines.is_last_wrapped_line
             if not at_edge(notes.cursor_location):
                 return False
         return super().navigate(key)
@@ -162,17 +160,14 @@ class SheetEditor(Editor):
         self.edited(notes)
 
     def _jump(self) -> None:
-        choices = [
-            Choice(
-                n, self.label(each), group_name(self.words, self.table, each), (each.field.key, *each.field.kind.also)
-            )
-            for n, each in enumerate(self.cells)
-        ]
+        choices = []
+        for n, each in enumerate(self.cells):
+            group = group_name(self.words, self.table, each)
+            choices.append(Choice(n, self.label(each), group, (each.field.key, *each.field.kind.also)))
         self.state.open(SearchMenu(self.state, self.words("command.form-jump"), choices, self.go))
 
     def _add(self, key: str) -> None:
-        self.enter_cell()
-        self.will_change()
+        self.new_undo_step()
         self.table[key] = [*(self.table.get(key) or ()), {"name": self.words(f"field.{key}")}]
         paths = [each.path[:2] for each in every_cell(self.fields, self.table)]
         self.go(paths.index((key, len(self.table[key]) - 1)))
@@ -186,8 +181,7 @@ class SheetEditor(Editor):
         path = self.here[1].path
         if (key := str(path[0])) not in self._lists:
             raise Refusal("not-on-weapon")
-        self.enter_cell()
-        self.will_change()
+        self.new_undo_step()
         if self.table[key].pop(int(path[1])).get("name") == self.table.get("holding") and key == self._lists[0]:
             self.table["holding"] = UNARMED
         cells = list(every_cell(self.fields, self.table))
@@ -201,13 +195,12 @@ class SheetEditor(Editor):
             plain, what = key == self._lists[0], self.words(f"field.{key}").lower()
             return self.words(f"command.form-{verb}" if plain else f"command.form-{verb}-other", what=what)
 
+        here = self.here[1].path[0]
         for key in self._lists:
             add = partial(self._add, key)
-            if key == next((each for each in self._lists if each == self.here[1].path[0]), self._lists[0]):
-                own += [
-                    bind("form-add", add, label("add", key)),
-                    bind("form-remove", self._remove, label("remove", key)),
-                ]
+            if key == (here if here in self._lists else self._lists[0]):
+                own.append(bind("form-add", add, label("add", key)))
+                own.append(bind("form-remove", self._remove, label("remove", key)))
             else:
                 own.append(KeyCommand(f"form-add-{key}", (), label("add", key), add))
         return [bind("form-jump", self._jump), *own, bind("form-new-line", self._new_line), *super().commands()]

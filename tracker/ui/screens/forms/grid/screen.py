@@ -79,7 +79,7 @@ class GridScreen(Form):
         self.head: Table = {}
         self.rulings = write_table(rules.new_rulings(), whole=True)
         self.suggestions = Suggestions(state, rules)
-        self.book = GridBook(state, rules, self._will_change_rules, self._open_over)
+        self.book = GridBook(state, rules, self.new_undo_step, self._open_over)
         self.row = self.column = 0
 
     def compose_body(self) -> ComposeResult:
@@ -151,7 +151,7 @@ class GridScreen(Form):
                 self.go(self.row + step, self.column)
         elif key.name == "enter":
             if self.row == len(self.rows) - 1 and is_empty(self.rows[-1]):
-                self._finish()
+                self.finish()
             else:
                 self.go(self.row + 1, 0)
         else:
@@ -188,8 +188,7 @@ class GridScreen(Form):
         rows = [row for row in self.rows if not is_empty(row)] + rows_of(encounter)
         if len(rows) > limits.COMBATANTS:
             raise Refusal(limits.TOO_MANY)
-        self.enter_cell()
-        self.will_change()
+        self.new_undo_step()
         self.rows = rows or [{}]
         self.book.take_in(encounter.house)
         self.head["title"] = self.head.get("title") or encounter.title
@@ -212,12 +211,12 @@ class GridScreen(Form):
         encounter.fight()
         return encounter
 
-    def _finish(self, then: Callable[[], object] = lambda: None) -> None:
+    def finish(self, then: Callable[[], object] = lambda: None) -> None:
         self.done(self.encounter())
         self.close()
         then()
 
-    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
         encounter = self.encounter()
 
         def write(path: Path) -> None:
@@ -229,8 +228,8 @@ class GridScreen(Form):
         )
 
     def ways_to_save(self, then: Callable[[], object]) -> list[tuple[str, Callable[[], object]]]:
-        add = [] if self.whole else [(self.words("hint.add"), partial(self._finish, then))]
-        return [*add, (self.words("menu.save-encounter"), partial(self._save, then))]
+        add = [] if self.whole else [(self.words("hint.add"), partial(self.finish, then))]
+        return [*add, (self.words("menu.save-encounter"), partial(self.save, then))]
 
     def edit_sheet(self) -> Editor:
         index = max(0, self.row)
@@ -250,10 +249,6 @@ class GridScreen(Form):
 
         return self._open_over(rulings_editor(self.state, self.rules, self.rulings, apply))
 
-    def _will_change_rules(self) -> None:
-        self.enter_cell()
-        self.will_change()
-
     def _open_over(self, editor: Editor) -> Editor:
         self.editor, editor.keeps_itself = editor, False
         self.state.open(editor)
@@ -261,17 +256,16 @@ class GridScreen(Form):
 
     def _remove_row(self) -> None:
         if self.row != TITLE_ROW:
-            self.enter_cell()
-            self.will_change()
+            self.new_undo_step()
             self.rows = self.rows[: self.row] + self.rows[self.row + 1 :] or [{}]
             self.go(min(self.row, len(self.rows) - 1), self.column)
 
     def commands(self) -> list[KeyCommand]:
         bind = self.state.bind
         return [
-            bind("form-done", self._finish, self.words(self.done_label if self.whole else "hint.add")),
+            bind("form-done", self.finish, self.words(self.done_label if self.whole else "hint.add")),
             bind("form-sheet", self.edit_sheet),
-            bind("form-save", self._save),
+            bind("form-save", self.save),
             *([bind("form-rulings", self.edit_rulings)] if self.whole and self.rulings else []),
             *([bind("house-rules", lambda: self.state.open(RuleList(self.book)))] if self.whole else []),
             bind("form-remove", self._remove_row, self.words("grid.remove-row")),
