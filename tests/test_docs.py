@@ -141,7 +141,7 @@ def test_the_japanese_pages_give_each_key_the_name_that_the_menu_does(page, plac
 
 
 def test_the_japanese_rulings_have_their_names_on_the_screen_and_in_a_file():
-    rows = japanese_tables("personal.md", "| 画面での名前 | ファイルでの名前")
+    rows = japanese_tables("personal.md", "| 画面での名前 | 短い名前")
     assert len(rows) == sum(key.startswith("ruling.") for key in catalogue("personal"))
     for shown, typed, usual, _ in rows:
         ruling = f'{typed.strip("`")} = "{usual.partition("：")[0]}"'

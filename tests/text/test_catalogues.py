@@ -7,9 +7,9 @@ import pytest
 
 from tests.support import ROOT
 from tracker import rules as rulesets
-from tracker.engine.fields import Group, Groups, fields_of
+from tracker.engine.fields import Group, Groups, fields_of, find_field
 from tracker.engine.sheets.tables import sheet_fields
-from tracker.text.wording import catalogue
+from tracker.text.wording import Words, catalogue
 from tracker.ui.keys import DEFAULTS
 
 SOURCE = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "tracker").rglob("*.py"))
@@ -81,3 +81,21 @@ def test_nothing_outside_the_rules_folder_names_a_ruleset_or_what_only_one_has()
         for line in path.read_text(encoding="utf-8").splitlines()
         if pattern.search(line)
     ]
+
+
+def every_table(fields):
+    yield fields
+    for field in fields.values():
+        if isinstance(field.kind, Group | Groups):
+            yield from every_table(fields_of(field.kind.struct))
+
+
+@pytest.mark.parametrize("name", rulesets.RULESETS)
+def test_a_japanese_name_on_the_screen_can_be_written_in_a_file(name):
+    rules, words = rulesets.ruleset(name), Words("ja", name)
+    tables = [
+        ("ruling", fields_of(rules.rulings_type)),
+        *(("field", each) for each in every_table(sheet_fields(rules))),
+    ]
+    shown = [(words(f"{group}.{key}"), field, fields) for group, fields in tables for key, field in fields.items()]
+    assert not [(field.key, text) for text, field, fields in shown if find_field(fields, text) is not field]

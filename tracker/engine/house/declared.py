@@ -49,7 +49,7 @@ class Consequences(Record, frozen=True, kw_only=True):
     resist: Annotated[Check | None, CheckField("抵抗", struct=Check)] = None
     half: Annotated[bool, Flag("半減")] = False
     effect: Annotated[str | None, Name("効果")] = None
-    rounds: Annotated[int | None, Whole("ラウンド数", least=1)] = None
+    rounds: Annotated[int | None, Whole("ラウンド数", "効果ラウンド数", least=1)] = None
 
 
 class Ability(Consequences, frozen=True, kw_only=True):

@@ -39,7 +39,7 @@ class PersonalWeapon(Weapon, frozen=True, kw_only=True):
     damage: Annotated[int, Adds("ダメージ", "ダメージ修正")] = 0
     type: Annotated[str | None, Word("種類", "武器の種類", among=TYPES)] = None
     critical: Annotated[int, Whole("クリティカル修正", "クリティカル")] = 0
-    flat: Annotated[bool, Flag("刃を翻す")] = True
+    flat: Annotated[bool, Flag("刃を翻す", "刃を翻せる")] = True
     radius: Annotated[int | None, Whole("効果半径", "半径", least=0)] = None
 
     @property
@@ -113,12 +113,12 @@ ATTACK_MOVES = {"sub": ("サブアクション",), "included": ("攻撃に含む
 
 
 class PersonalRulings(Rulings, frozen=True, kw_only=True):
-    critical: Annotated[str, Word("クリティカル", among=CRITICALS)] = "check"
-    difficulty: Annotated[tuple[int, ...], TargetNumbers("難易度")] = (12, 15, 18)
-    brace: Annotated[str, Word("構える", "構え", among=BRACES)] = "each-shot"
-    tactics: Annotated[bool, Flag("戦術")] = True
-    wounds: Annotated[str, Word("負傷", "怪我", among=WOUNDS)] = "when-hurt"
-    attack_move: Annotated[str, Word("移動攻撃", among=ATTACK_MOVES)] = "sub"
+    critical: Annotated[str, Word("クリティカルの条件", "クリティカル", among=CRITICALS)] = "check"
+    difficulty: Annotated[tuple[int, ...], TargetNumbers("難易度の目標値", "難易度")] = (12, 15, 18)
+    brace: Annotated[str, Word("構えの持続", "構える", "構え", among=BRACES)] = "each-shot"
+    tactics: Annotated[bool, Flag("不意打ち・取り押さえ・盾", "戦術")] = True
+    wounds: Annotated[str, Word("低いHPを負傷とする", "負傷", "怪我", among=WOUNDS)] = "when-hurt"
+    attack_move: Annotated[str, Word("移動攻撃の移動", "移動攻撃", among=ATTACK_MOVES)] = "sub"
 
 
 class Hold(Record, frozen=True, kw_only=True):

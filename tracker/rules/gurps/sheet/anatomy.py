@@ -78,7 +78,7 @@ class BodyPart(Record, frozen=True, kw_only=True):
     """One of a beast's own locations, as its sheet gives it."""
 
     name: Annotated[str, Name("名前", "名称")]
-    rolls: Annotated[tuple[int, ...], Rolls("出目")] = ()
+    rolls: Annotated[tuple[int, ...], Rolls("出目", "ロール")] = ()
     penalty: Annotated[int, Whole("命中修正")] = 0
     like: Annotated[str, Word("扱い", among=LIKE)] = TORSO
     dr: Annotated[int | str | None, Resistance("防護点")] = None

@@ -30,7 +30,7 @@ class GurpsShield(Shield, frozen=True, kw_only=True):
 
 class Spell(Consequences, frozen=True, kw_only=True):
     level: Annotated[int, Score("技能レベル", "レベル")]
-    cost: Annotated[int, Whole("消費", least=0)] = 0
+    cost: Annotated[int, Whole("消費", "コスト", least=0)] = 0
     time: Annotated[int, Whole("準備時間", least=1)] = 1
 
 

@@ -12,13 +12,16 @@ from tracker.rules.gurps.sheet.weapons import GurpsWeapon
 
 RANDOM = "random"
 
+_UNAIMED = {"torso": ("胴体",), RANDOM: ("ランダム",)}
+_SURPRISES = {"house": ("ハウスルール",), "book": ("ルールブック",)}
+
 
 class GurpsRulings(Rulings, frozen=True, kw_only=True):
     criticals: Annotated[bool, Flag("クリティカル表")] = False
     knockback: Annotated[bool, Flag("突き飛ばし")] = False
-    arcs: Annotated[bool, Flag("向き")] = False
-    location: Annotated[str, Word("命中部位", among={"torso": ("胴体",), RANDOM: ("ランダム",)})] = "torso"
-    surprise: Annotated[str, Word("不意打ち", among={"house": ("ハウスルール",), "book": ("ルールブック",)})] = "house"
+    arcs: Annotated[bool, Flag("向きの影響", "向き")] = False
+    location: Annotated[str, Word("通常の命中部位", "命中部位", among=_UNAIMED)] = "torso"
+    surprise: Annotated[str, Word("不意打ちのルール", "不意打ち", among=_SURPRISES)] = "house"
     tl: Annotated[int, Whole("文明レベル", least=0, most=12)] = 8
 
 

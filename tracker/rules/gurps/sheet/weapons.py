@@ -70,14 +70,14 @@ class GurpsWeapon(Weapon, frozen=True, kw_only=True):
     level: Annotated[int | None, Score("技能レベル", "レベル").headed("skill level")] = None
     damage: Annotated[tuple[str, ...], DamageFormulas("ダメージ")]
     parry: Annotated[int | str, Parry("受け")] = 0
-    weight: Annotated[float | None, Decimal("重量")] = None
+    weight: Annotated[float | None, Decimal("重量", "重量（kg）")] = None
     acc: Annotated[int, Whole("正確さ", least=0).headed("accuracy")] = 0
     dr: Annotated[int, Whole("防護点", least=0)] = 4
-    flat: Annotated[bool, Flag("刃を翻す")] = True
+    flat: Annotated[bool, Flag("刃を翻す", "刃を翻せる")] = True
     natural: Annotated[bool, Flag("生得武器")] = False
     min_st: Annotated[int | None, Whole("必要筋力", "必要体力", least=0)] = None
     hands: Annotated[int, Whole("使う手の数", least=1, most=2)] = 1
-    half: Annotated[int | None, Whole("半致傷距離", least=0).headed("1/2D")] = None
+    half: Annotated[int | None, Whole("半致傷距離", "半減", least=0).headed("1/2D")] = None
     rof: Annotated[int, Whole("連射", least=1).headed("rate of fire")] = 1
     pellets: Annotated[int, Whole("散弾数", least=1)] = 1
     recoil: Annotated[int, Whole("反動", least=1).headed("rcl")] = 1
