@@ -161,7 +161,7 @@ def test_a_grenade_warns_of_friends_in_its_reach(gm):
 
 def test_a_vest_is_told_from_the_rest_of_the_body_once(gm):
     screen = gm("gunfight").press("<enter>").screen(120, 36)
-    assert "off the torso DR 0" in screen
+    assert "DR elsewhere 0" in screen
     assert "face DR" not in screen
 
 

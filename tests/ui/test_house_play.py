@@ -172,7 +172,7 @@ class TestTheStage:
 def test_effects_show_what_they_do_and_change_the_numbers(gm):
     user = gm("reactor").press("<enter>").command('effect slow stats.evade=-2 note="Drags a leg."')
     user.command("mark 3 slow rounds=2")
-    assert "slow (2) Evade -2" in order(user) and user.sees("Evade 1 ", 200, 55)
+    assert "slow (2): Evade -2" in order(user) and user.sees("Evade 1 ", 200, 55)
     assert state_lines(user.game.words, user.session)[-1] == "slow: Evade -2, Drags a leg."
     assert user.press(" ").sees("!  Director Hale, slow: Drags a leg.")
 

@@ -99,3 +99,42 @@ def test_the_start_menu_brackets_what_an_example_cannot_have_done_to_it(gm):
 def test_the_help_lists_the_keys_in_the_menus_groups(gm):
     screen = gm("warehouse").press("<enter>?").screen(120, 60)
     assert screen.index("Keys · Actions") < screen.index("a Attack") < screen.index("Keys · The GM's hand")
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "first"),
+    [
+        ("en", "correct", "amend"),
+        ("en", "reinf", "add"),
+        ("en", "poison", "mark"),
+        ("ja", "聞き間違", "amend"),
+        ("ja", "増援", "add"),
+        ("ja", "毒", "mark"),
+    ],
+)
+def test_the_palette_knows_a_command_by_what_it_is_for(gm, language, typed, first):
+    assert gm("warehouse", language=language).press(f"<enter><f3>{typed}").top.items[0].value.name == first
+
+
+def test_a_real_roll_says_what_it_needs_and_takes_faces_as_the_log_prints_them(gm):
+    user = gm("warehouse", dice="table").press("<enter>a5")
+    assert user.sees("(the tracker adds +3 hit") and not user.sees("needs")
+    assert user.press("6 5 4<enter>3<enter>").sees("12 or more avoids a critical")
+    assert user.press("18<enter>1<enter>").sees("hit [6 5 4]") and user.sees("no critical")
+
+
+def test_a_check_says_what_is_rolled_and_what_its_difficulty_needs(gm):
+    user = gm("warehouse").press("<enter>j1wits")
+    assert user.sees("3d6 +3 wits, needs 12") and user.press("<right>").sees("3d6 +3 wits, needs 15")
+
+
+def test_a_long_headline_is_shortened_and_keeps_its_end(gm):
+    user = gm("gunfight").press("<enter>PPPPPPPPa")
+    log = "".join(line[32:] for line in user.lines()[10:16])
+    assert "13 injury" in log and "mortally wounded" in log
+    assert user.sees("consciousness check passed", 200, 55)
+
+
+def test_the_map_shows_that_a_square_is_shared_and_whoever_is_pointed_at_there(gm):
+    user = gm("gunfight")
+    assert user.sees("&7←") and user.press("6").sees("&6←")

@@ -94,3 +94,11 @@ def test_a_search_does_not_find_what_was_undone(gm):
     user = gm("warehouse").command("say thunder")
     assert user.press("/thunder").sees("#1")
     assert user.press("<escape><escape>u").command("say rain").press("/thunder").sees("No entry matches")
+
+
+def test_the_last_action_is_amended_from_the_log_and_an_earlier_one_says_what_to_do(gm):
+    user = gm("warehouse").press("<enter>a5 a1 L")
+    assert user.sees("M Amend a roll")
+    assert not user.press("<up>").sees("Amend a roll") and "r reverses this one" in user.press("M").notice
+    assert "Esc goes back" in user.press("a").notice
+    assert user.press("<down>M").asked == "roll"

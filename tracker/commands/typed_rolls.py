@@ -1,4 +1,4 @@
-"""A roll as the GM types it: `12`, `3,2,4`, `t17`, `12-2` or just `+2`."""
+"""A roll as the GM types it: `12`, `3,2,4`, `3 2 4`, `t17`, `12-2` or just `+2`."""
 
 import re
 
@@ -9,7 +9,7 @@ from tracker.engine.message import Refusal, excerpt
 from tracker.engine.trials import Roll
 from tracker.engine.words import arithmetic, read_whole
 
-_TYPED_ROLL = re.compile(r"(?:t(-?[0-9]{1,6})|([0-9]{1,6}(?:,[0-9]{1,6})*))?((?:[-+][0-9]+)*)")
+_TYPED_ROLL = re.compile(r"(?:t(-?[0-9]{1,6})|([0-9]{1,6}(?:[, ][0-9]{1,6})*))?((?:[-+][0-9]+)*)")
 
 
 class TypedRoll(Struct, frozen=True):
@@ -57,4 +57,4 @@ def read_typed_roll(text: str) -> TypedRoll:
     modifier = read_whole(str(sum(map(read_whole, re.findall(r"[-+][0-9]+", signed))))) if signed else None
     if total:
         return TypedRoll((int(total),), True, modifier)
-    return TypedRoll(tuple(map(int, numbers.split(","))) if numbers else (), False, modifier)
+    return TypedRoll(tuple(map(int, re.split("[, ]", numbers))) if numbers else (), False, modifier)

@@ -262,6 +262,8 @@ class EntryWording(RemarkWording):
             if throws and index in self.in_detail and (spans := self.outcome(event, named=False)):
                 throws[-1] += f" → {spans[0][0]}"
             yield from throws
+            if throws and self.words.has(meaning := f"meaning.{event.name}.{event.verdict.word}"):
+                yield self.words(meaning)
 
     def throw(self, throw: Throw) -> str:
         words = self.words

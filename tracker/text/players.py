@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from tracker.engine.letters import letter
 from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.squares import Square
 from tracker.play.players.public import Seen, View
 from tracker.text.entries import LogLine
 from tracker.text.log import tell
-from tracker.text.map import plain_map, token
+from tracker.text.map import Token, on_top, plain_map
 from tracker.text.state import counters_text, moment, worth_telling
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
@@ -48,6 +49,11 @@ def log_of(words: Words, rules: AnyRuleset, view: View) -> Iterator[LogLine]:
         yield line
 
 
+def map_tokens(view: View) -> dict[Square, Token]:
+    labels = map_labels(view)
+    return on_top((s.at, Token(labels[s.id], s.side, s.facing, s.down, s.active)) for s in view.order if s.at)
+
+
 def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
     """What `tracker watch --once` prints."""
     labels = map_labels(view)
@@ -63,8 +69,7 @@ def view_lines(words: Words, rules: AnyRuleset, view: View) -> list[str]:
         for seen in view.order
     ]
     lines = [" · ".join(filter(None, heading(words, view))), "", *columns(rows)]
-    on_top_last = sorted(view.order, key=lambda seen: not seen.down)
-    if tokens := {s.at: token(labels[s.id], s.facing, s.down) for s in on_top_last if s.at}:
+    if tokens := map_tokens(view):
         lines += ["", *plain_map(tokens)]
     log = []
     for line in log_of(words, rules, view):

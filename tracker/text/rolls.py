@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.engine.events import Rolled, Throw
-from tracker.engine.trials import Modifier, plain_key, total
+from tracker.engine.trials import Modifier, Trial, plain_key, total
 from tracker.text.wording import Words, number
 
 
@@ -41,3 +41,13 @@ def throw_text(words: Words, name: str, throw: Throw) -> str:
     return f"{name} {dice} {modifiers}".rstrip() + (
         f" = {number(came_to)}" if modifiers or len(throw.faces) > 1 else ""
     )
+
+
+def number_needed(trial: Trial) -> float | None:
+    """What a trial that is not yet rolled must reach, if it is one roll against a fixed number."""
+    roll, *others = trial.rolls
+    if others or roll.under:
+        return None
+    verdict = trial.judge.verdict([roll.dice.most], [roll.bonus])
+    throw = Throw(roll.key, str(roll.dice), roll.dice.most, passed=trial.judge.passed(verdict)[0])
+    return verdict.against if needs_a_number(Rolled(trial.name, (throw,), verdict)) else None

@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from tracker.engine.actions import Command
 from tracker.engine.message import Refusal
+from tracker.history.amend import last_action
 from tracker.ui.content import BLANK, DIM, KEY, join, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
@@ -81,6 +83,18 @@ class LogBrowser(Prompt):
         self.game.play(Command("reverse", {"entry": str(self._number())}))
         self.context.overlay = None
 
+    def _can_amend(self, number: int) -> bool:
+        with suppress(Refusal):
+            return self.game.session.history[number - 1] is last_action(self.game.session)[1]
+        return False
+
+    def _amend(self) -> None:
+        if self.game.dialogue.open:
+            raise Refusal("answer-first")
+        if not self._can_amend(self._number()):
+            raise Refusal("amend-earlier", key=self.commands()[0].shown_key)
+        self.context.begin(Command("amend"))
+
     def commands(self) -> list[KeyCommand]:
         runs = {
             "log-reverse": self._reverse,
@@ -88,7 +102,9 @@ class LogBrowser(Prompt):
             "log-search": lambda: setattr(self, "has_field", True),
             "log-filter": self._next_combatant,
         }
-        return [self.context.state.bind(name, run, group="log") for name, run in runs.items()]
+        own = [self.context.state.bind(name, run, group="log") for name, run in runs.items()]
+        amend = self.context.offers.get("amend")
+        return [*own, amend.key._replace(run=self._amend, group="log")] if amend else own
 
     def press(self, key: Key) -> bool:
         numbered = self.numbered(key)
@@ -132,7 +148,9 @@ class LogBrowser(Prompt):
 
     def view(self, width: int, rows: int) -> BarView:
         words, place = self.words, self.place
-        reverse, copy, search, only = map(command_hint, self.commands())
+        reverse, copy, search, only, *amend = map(command_hint, self.commands())
+        if place is None or not self._can_amend(self.index.numbers[place]):
+            amend = []
         found = BLANK if place is None else text(f"#{self.index.numbers[place]}", "bold")
         if self._steps:
             found = join(found, text(f"… {self.index.percent}%", DIM), gap=" ")
@@ -145,7 +163,7 @@ class LogBrowser(Prompt):
         return BarView(
             [join(text(words("topic.log"), KEY), "  ", found)],
             below=[
-                join(reverse, copy, gap="  ") if place is not None else BLANK,
+                join(*amend, reverse, copy, gap="  ") if place is not None else BLANK,
                 join(
                     join(only, text(whose, "bold"), gap=" "), join(search, text(self.text, "bold"), gap=" "), gap="  "
                 ),

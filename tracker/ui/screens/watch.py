@@ -24,7 +24,7 @@ from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.fight import log_lines
-from tracker.ui.widgets.fight.map import MapPanel, MapToken, MapView
+from tracker.ui.widgets.fight.map import MapPanel, MapView
 from tracker.ui.widgets.lines import Lines
 
 _LOOK_EVERY = 0.2
@@ -95,9 +95,7 @@ class WatchScreen(BaseScreen):
             order.show(lambda width: wrap(text(self.words("watch.waiting")), width))
             return
         rules, view = shown
-        labels = players.map_labels(view)
-        placed = sorted(view.order, key=lambda seen: not seen.down)
-        tokens = MapView({s.at: MapToken(labels[s.id], s.side, s.facing, s.down, s.active) for s in placed if s.at})
+        tokens = MapView(players.map_tokens(view))
         map.set_height(min(tokens.height, self.size.height // 2 + 1))
         map.show_map(self.words, tokens)
         order.show(lambda width: self._order(order, rules, view, width))

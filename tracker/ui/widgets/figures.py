@@ -42,8 +42,9 @@ def standing(words: Words, combatant: AnyCombatant) -> list[Content]:
 
 def effects(words: Words, rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> list[Content]:
     """Each with how long it has left, and what it does."""
+    colon = text(words("punctuation.colon"), DIM)
     return [
-        join(text(condition_name(words, combatant, each.name), "$warning"), what_it_does(words, rules, each), gap=" ")
+        join(text(condition_name(words, combatant, each.name), "$warning"), colon, what_it_does(words, rules, each))
         for each in borne(fight, combatant)
     ]
 

@@ -10,7 +10,7 @@ from tracker.engine.actions import Action, Cost
 from tracker.engine.events import FAILED
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Resolution, Step
-from tracker.engine.trials import Modifier
+from tracker.engine.trials import Modifier, Trial
 from tracker.rules.common import surprise
 from tracker.rules.common.sheet import value
 from tracker.rules.gurps.sheet import Character, GurpsFight
@@ -18,6 +18,11 @@ from tracker.rules.gurps.success_rolls import success_roll
 from tracker.rules.gurps.wounds.injury import settle, trait_bonus
 
 MUST_RECOVER = ("dazed", "startled", "stunned")
+
+
+def _check(name: str, character: Character, *modifiers: Modifier) -> Trial:
+    """Its roll is typed as `check`, and the log calls it by what it is for."""
+    return replace(success_roll("check", character, *modifiers), name=name)
 
 
 def recover(fight: GurpsFight) -> Resolution[GurpsFight]:
@@ -28,9 +33,9 @@ def recover(fight: GurpsFight) -> Resolution[GurpsFight]:
     if not fight.main:
         fight.bar("turn-lost", name=actor.name, remedy="end")
     if surprise.is_surprised(actor):
-        if (yield success_roll("check", actor, value(actor, "iq"), *surprise.recovery_modifiers(fight, actor))):
+        if (yield _check("recovery", actor, value(actor, "iq"), *surprise.recovery_modifiers(fight, actor))):
             return surprise.recovered(fight)
-    elif (yield success_roll("check", actor, value(actor, "ht"))):
+    elif (yield _check("recovery", actor, value(actor, "ht"))):
         return turns.lose_turn(fight.put(replace(actor.unmark("stunned"), shaken=True)))
     yield FAILED
     return turns.lose_turn(fight)
@@ -52,7 +57,7 @@ def stay_conscious(fight: GurpsFight, character: Character) -> Generator[Step, A
     below_zero = Modifier("modifier.below-zero", -multiples)
     health = value(character, "ht"), trait_bonus(character, "hard-to-subdue")
     rolled = replace(character, owes_endure=False)
-    if (yield success_roll("check", character, *health, below_zero)):
+    if (yield _check("consciousness", character, *health, below_zero)):
         return fight.put(rolled), True
     return settle(fight, character, rolled.mark("unconscious")), False
 

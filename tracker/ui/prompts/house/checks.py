@@ -1,5 +1,6 @@
 """What to roll in a check. A few letters find it, and each candidate shows its chance."""
 
+from msgspec.structs import replace
 from textual.content import Content
 
 from tracker.commands.driver import typed_roll_for
@@ -9,9 +10,10 @@ from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.state import AnyCombatant
 from tracker.engine.words import narrow
 from tracker.forecast.odds import Odds
+from tracker.play.dialogue import preview
 from tracker.text.forecasts import chance_text
 from tracker.text.house import rollable_name
-from tracker.text.rolls import key_name
+from tracker.text.rolls import key_name, modifiers_text, number_needed
 from tracker.ui.content import BADGE, DIM, cell, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches
@@ -134,6 +136,16 @@ class SkillPrompt(Asking):
                 )
         return [dial, *(text(each, "$accent") for each in others)]
 
+    def _what_is_rolled(self, what: str) -> list[Content]:
+        """Such as `3d6 +3 wits, needs 12`. Several rollers have only the number to reach in common."""
+        words, answers = self.words, self.command.answers | {"skill": what}
+        trial = preview(self.game.session, replace(self.command, answers=answers)).trial
+        if trial is None or (needed := number_needed(trial)) is None:
+            return []
+        roll = trial.rolls[0]
+        own = [f"{roll.dice} {modifiers_text(words, roll.modifiers)}".strip()] if len(self._rollers) == 1 else []
+        return [text(words.join([*own, words("echo.needs", n=needed)]), DIM)]
+
     def view(self, width: int, rows: int) -> BarView:
         candidates = self.candidates
         lines, selected = suggestion_lines([(self._label(what), what) for what in candidates], self.index, width)
@@ -147,7 +159,9 @@ class SkillPrompt(Asking):
             most_answers=4,
             below=[
                 *(self._each_roller(candidates[self.index], width) if several else []),
-                *flow(self._settings(), width),
+                *flow(
+                    [*self._settings(), *(self._what_is_rolled(candidates[self.index]) if candidates else [])], width
+                ),
             ],
             hints=[self.hint("enter", "roll"), self.hint("tab", "suggestions"), self.back_hint()],
         )

@@ -8,7 +8,7 @@ from tracker.engine.events import Throw
 from tracker.engine.message import Refusal
 from tracker.engine.trials import Modifier, Roll, total
 from tracker.engine.words import arithmetic
-from tracker.text.rolls import key_name, modifiers_text
+from tracker.text.rolls import key_name, modifiers_text, number_needed
 from tracker.text.wording import number
 from tracker.ui.content import BLANK, DIM, flow, text
 from tracker.ui.keys import Key
@@ -56,9 +56,16 @@ class RollPrompt(Asking):
         return BarView(
             self.heading(width),
             placeholder="",
-            below=flow([self._echo(), *earlier], width, " · ") or [BLANK],
+            below=flow([self._echo(), *self._at_stake(), *earlier], width, " · ") or [BLANK],
             hints=[enter, self.back_hint(), *self.command_hints(*([] if self.asked.under else ["totals"]), "dice")],
         )
+
+    def _at_stake(self) -> list[Content]:
+        """What to tell the player: the number to reach, and why, where the roll's name does not say."""
+        if (trial := self.open.trial) is None or (needed := number_needed(trial)) is None:
+            return []
+        own = f"needs.{trial.name}"
+        return [text(self.words(own if self.words.has(own) else "echo.needs", n=needed), "$accent")]
 
     def _echo(self) -> Content:
         try:

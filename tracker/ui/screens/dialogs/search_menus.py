@@ -10,6 +10,7 @@ from textual.fuzzy import FuzzySearch
 
 from tracker.engine.message import Refusal
 from tracker.engine.words import fold
+from tracker.text.wording import catalogue
 from tracker.ui.content import DIM, KEY, cell, join, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.dialogs.basic import Dialog
@@ -69,14 +70,17 @@ class CommandPalette(SearchMenu[KeyCommand]):
     nothing, placeholder, remark_style = "refuse.no-command", "title.palette", KEY
 
     def __init__(self, state: AppState, listed: Sequence[KeyCommand]) -> None:
-        """A command's code name counts as well as its label, so English finds it in Japanese too."""
+        """A command is found by its label, by its code name, and by the words under `also.` in the catalogue."""
         choices = [Choice(command, command.label, command.shown_key, [command.name]) for command in listed]
         super().__init__(state, state.words("command.palette"), choices, lambda command: command.run())
         self._search = FuzzySearch()
+        entries = catalogue(state.words.ruleset)
+        self._also = {c.name: fold(" ".join(entries.get(f"also.{c.name}", {}).values())).split("-") for c in listed}
 
-    def _score(self, typed: str, choice: Choice[KeyCommand]) -> tuple[bool, bool, float]:
+    def _score(self, typed: str, choice: Choice[KeyCommand]) -> tuple[bool, bool, bool, float]:
         fuzzy = max(self._search.match(typed, name)[0] for name in choice.names)
-        return typed in choice.names, any(name.startswith(typed) for name in choice.names), fuzzy
+        meant = any(word.startswith(typed) for word in self._also[choice.value.name])
+        return typed in choice.names, any(name.startswith(typed) for name in choice.names), meant, fuzzy
 
     def refill(self) -> None:
         score = partial(self._score, typed := fold(self.typed))

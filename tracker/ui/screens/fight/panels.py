@@ -4,6 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tracker.engine.state import AnyCombatant
+from tracker.text.map import Token, on_top
 from tracker.ui.content import BLANK, join, paragraphs
 from tracker.ui.hints import command_hint
 from tracker.ui.prompts.base import FightContext, Prompt
@@ -11,7 +12,7 @@ from tracker.ui.prompts.log_browser import LogBrowser
 from tracker.ui.session.game import Game
 from tracker.ui.session.log_index import LogIndex
 from tracker.ui.widgets.fight.log import LogPanel, LogView
-from tracker.ui.widgets.fight.map import MapPanel, MapToken, MapView
+from tracker.ui.widgets.fight.map import MapPanel, MapView
 from tracker.ui.widgets.fight.order import OrderPanel, OrderRow, order_rows
 from tracker.ui.widgets.lines import Lines
 from tracker.ui.widgets.sheet import SheetPanel
@@ -37,14 +38,12 @@ def _worth_a_sheet(context: FightContext, pointed: str | None) -> list[AnyCombat
 
 def _map_view(context: FightContext, prompt: Prompt, pointed: str | None) -> MapView:
     fight = context.game.fight
-    placed = sorted(
-        (c for c in fight.combatants.values() if c.at and not c.offstage), key=lambda c: not c.incapacitated
-    )
     marked = {pointed, *prompt.caught}
-    tokens = {
-        c.at: MapToken(str(c.number), c.side, c.facing, c.incapacitated, c.id == fight.active, c.id in marked)
-        for c in placed
-    }
+    tokens = on_top(
+        (c.at, Token(str(c.number), c.side, c.facing, c.incapacitated, c.id == fight.active, c.id in marked))
+        for c in fight.combatants.values()
+        if c.at and not c.offstage
+    )
     return MapView(tokens, {each.at for each in fight.ground}, prompt.map_cursor, prompt.reaches)
 
 

@@ -56,7 +56,9 @@ _SMALLEST = 30, 8
 _LEAST_FOR_PANELS = 9
 
 
-def _answer_first() -> None:
+def _not_now(context: FightContext) -> None:
+    if isinstance(context.overlay, LogBrowser):
+        raise Refusal("leave-log")
     raise Refusal("answer-first")
 
 
@@ -158,7 +160,8 @@ class FightScreen(BaseScreen):
         context = self.context
         every = [*(offer.key for offer in context.offers.values()), *context.commands.values()]
         if context.overlay or self.game.dialogue.open:
-            every = [c if c.name in WHILE_ASKING else c._replace(run=_answer_first, usable=False) for c in every]
+            refuse = partial(_not_now, context)
+            every = [c if c.name in WHILE_ASKING else c._replace(run=refuse, usable=False) for c in every]
         if self.game.campaign and is_between_scenes(self.game):  # Enter does something else there.
             every = [c._replace(keys=tuple(key for key in c.keys if key != "enter")) for c in every]
         return [*self.prompt.commands(), *every]

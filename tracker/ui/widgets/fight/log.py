@@ -98,7 +98,8 @@ class LogPanel(Lines):
         words, rules, entries, *_ = self.view
         number, digits = entries.numbers[place], len(str(len(entries.history)))
         entry, struck = entries.history[number - 1], number in entries.struck
-        key = number, width, digits, mark, struck, words.language
+        height = max(2, self.size.height) if mark != " " else 1
+        key = number, width, height, digits, mark, struck, words.language
         if key not in self._known or self._known[key][0] is not entry:
             if len(self._known) > _REMEMBERED:
                 self._known.clear()
@@ -106,12 +107,13 @@ class LogPanel(Lines):
             if told.details and not told.headline:  # The end of a turn is listed only if it rolled something.
                 told = replace(told, headline=[(summary(words, rules, entry), "")])
             room, action = width - digits - 2, rules.actions.get(entry.verb)
+            blow = bool(action and action.damaging)
             if not told.headline:
                 lines = []
             elif mark == " ":
-                lines = [log_lines.one_line(words, told, room, blow=bool(action and action.damaging))]
+                lines = [log_lines.one_line(words, told, room, blow=blow)]
             else:
-                lines = log_lines.opened(words, told, room, every_die=mark == _CHOSEN)
+                lines = log_lines.opened(words, told, room, height, blow=blow, every_die=mark == _CHOSEN)
             own = []
             for index, line in enumerate(lines):
                 margin = text(" " if index and mark == _CHOSEN else mark, KEY)

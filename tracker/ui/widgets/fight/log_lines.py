@@ -108,9 +108,14 @@ def _dice(details: Sequence[str], width: int) -> list[Content]:
     return flow((text(detail, DIM) for detail in details), width, " · ", hanging=2)
 
 
-def opened(words: Words, told: LogLine, width: int, *, every_die: bool) -> list[Content]:
-    """Each attack of a volley has a line, and its dice only with `every_die`."""
-    lines = wrap(headline(told.headline), width)
+def opened(words: Words, told: LogLine, width: int, height: int, *, blow: bool, every_die: bool) -> list[Content]:
+    """The headline is shortened if it is taller than `height`, since it ends with what matters most.
+
+    Each attack of a volley has a line, and its dice only with `every_die`.
+    """
+    for phrases in _shorter_and_shorter(words, told.headline, blow):
+        if len(lines := wrap(headline(phrases), width)) <= height:
+            break
     for attack in told.attacks:
         lines.append(one_line(words, with_outcome_only(words, attack), width, blow=True))
         lines += [join("  ", line) for line in _dice(attack.details, width - 2)] if every_die else []

@@ -6,24 +6,15 @@ from typing import NamedTuple
 from textual.content import Content
 
 from tracker.engine.squares import Square, square_text
-from tracker.text.map import CELL, EMPTY, extent, token, window
+from tracker.text.map import CELL, EMPTY, Token, extent, window
 from tracker.text.wording import Words
 from tracker.ui.content import BADGE, DIM, KEY, SELECTED, join, link, text
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
 
 
-class MapToken(NamedTuple):
-    label: str
-    side: str
-    facing: str
-    down: bool
-    active: bool
-    pointed: bool = False
-
-
 class MapView(NamedTuple):
-    tokens: Mapping[Square, MapToken]
+    tokens: Mapping[Square, Token]
     dropped: Collection[Square | None] = ()
     cursor: Square | None = None
     reaches: Callable[[Square], bool | None] = lambda square: None
@@ -62,7 +53,7 @@ class MapPanel(Lines):
 
 def _square(view: MapView, at: Square) -> Content:
     if each := view.tokens.get(at):
-        plain = token(each.label, each.facing, each.down)
+        plain = each.text
         style = DIM if each.down else f"{BADGE} $accent" if each.active else figures.number_style(each.side)
         if at == view.cursor or (each.pointed and not view.cursor):
             return text(plain.replace(" ", "›", 1), f"underline {style} {SELECTED}")

@@ -64,7 +64,7 @@ def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight) -> list[OrderRo
 
 @lru_cache(maxsize=1024)
 def _stem(name: str) -> str:
-    """`Docker` for `Docker B`."""
+    """`Docker` for `Docker B`. Names that the GM has lettered count too, such as `オークA`."""
     return found[1] if (found := _LETTERED.fullmatch(name)) else name
 
 
@@ -143,7 +143,8 @@ def _lines(row: OrderRow, columns: _Columns, tight: bool, bare_hp: bool, explain
     else:
         gauge = join(figures.hp_bar(row.hp, row.most, room - columns.rank), text(row.rank.rjust(columns.rank), DIM))
         gauge = gauge if columns.rank else figures.hp_bar(row.hp, row.most, max(0, room))
-    beneath = [*_beneath(conditions, columns.width), *(line for e in effects for line in _explained(e, columns.width))]
+    beneath = _beneath(conditions, columns.width, 2 if tight else 4)
+    beneath += [line for effect in effects for line in _explained(effect, columns.width)]
     lines = [join(head, " ", gauge), *(join(" " * _INDENT, line) for line in beneath)]
     backing = {"›": SELECTED, "▸": "on $surface"}.get(row.mark)
     lines = [backed(line, columns.width, backing) for line in lines] if backing else lines
@@ -159,12 +160,12 @@ def _explained(effect: Content, width: int) -> list[Content]:
     return [lines[0], fit(join(lines[1].rstrip(), "…"), width - _INDENT)]
 
 
-def _beneath(conditions: list[Content], width: int) -> list[Content]:
-    """Whole words on two lines at most, and a count of those left for the sheet to show."""
+def _beneath(conditions: list[Content], width: int, most: int) -> list[Content]:
+    """Whole words on `most` lines at most, and a count of those left for the sheet to show."""
     for shown in range(len(conditions), 0, -1):
         more = text(f"+{len(conditions) - shown}" if shown < len(conditions) else "", "$warning")
-        if len(lines := flow([*conditions[:shown], more], width - _INDENT, " · ")) <= 2 or shown == 1:
-            return lines[:2]
+        if len(lines := flow([*conditions[:shown], more], width - _INDENT, " · ")) <= most or shown == 1:
+            return lines[:most]
     return []
 
 
