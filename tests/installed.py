@@ -9,6 +9,7 @@ from tests.terminal.terminal import Terminal
 if __name__ == "__main__":
     command = [sys.argv[1], "--lang", "en", "--theme", "light", "--seed", "1"]
     (example,) = Path(sys.argv[1]).parents[1].glob("lib/*/site-packages/tracker/saves/salt-road")
+    assert (example / ".order.toml").is_file() and example.with_name("yakousen").is_dir()
     with tempfile.TemporaryDirectory() as folder, Terminal(command, cwd=folder, TRACKER_HOME=folder) as terminal:
         terminal.wait_for("The Warehouse", "Ambush").send("\r\rNstreet\r" + "P" * 150)
         terminal.wait_for("can still act")

@@ -38,18 +38,18 @@ def test_the_manuals_campaign(tmp_path, manual, folder, ids, replay, heading):
     assert heading in (tmp_path / replay).read_text(encoding="utf-8")
 
 
-def test_the_example_is_copied_and_never_written_to(home):
-    (example,) = making.example_campaigns()
+@pytest.mark.parametrize("example", making.example_campaigns(), ids=lambda path: path.name)
+def test_the_example_is_copied_and_never_written_to(home, example):
     with pytest.raises(BadFile, match="example-campaign"):
         open_evening(example)
     copy = making.copy_example(example)
     open_evening(copy)[1].close()
     assert (copy.parent, making.campaigns()) == (home / "campaigns", [copy.resolve()])
-    assert sorted(path.suffix for path in example.iterdir()) == [".toml"] * 4
+    assert {path.suffix for path in example.iterdir()} == {".toml"}
 
 
-def test_the_party_is_likely_to_win_each_of_the_examples_fights():
-    (example,) = making.example_campaigns()
+@pytest.mark.parametrize("example", making.example_campaigns(), ids=lambda path: path.name)
+def test_the_party_is_likely_to_win_each_of_the_examples_fights(example):
     party, fights = Party.at(example), prepared_fights(example)
     assert [(fight.problems, fight.encounter.warnings) for fight in fights] == [([], [])] * 3
     for fight in fights:

@@ -14,7 +14,7 @@ from tracker.ui.screens import how_many
 from tracker.ui.screens.campaign import details, survey
 from tracker.ui.screens.campaign.page import CampaignPage
 
-FIRST_EVENING = "2<enter>:damage ines 6<enter>:damage kestrel 15<enter>:leave kestrel as=fled<enter>Fnowes 40<enter>J"
+FIRST_EVENING = "1<enter>:damage ines 6<enter>:damage kestrel 15<enter>:leave kestrel as=fled<enter>Fnowes 40<enter>J"
 
 
 @pytest.fixture(autouse=True)
@@ -42,14 +42,14 @@ def worked_out(user):
 
 
 def test_the_example_opens_as_a_copy(gm, home):
-    user = gm().press("<end><enter>")
+    user = gm().press("<end><up><up><up><enter>")
     assert user.top.folder == (home / "campaigns" / "salt-road").resolve()
     assert user.sees("Start evening 1") and not (user.top.folder / "evenings").exists()
 
 
 @pytest.mark.parametrize("by_name", [False, True])
 def test_five_keys_from_launch_to_a_later_evenings_first_attack(gm, played, by_name):
-    user = gm(played if by_name else None).press("<enter>1<enter>a<enter>")
+    user = gm(played if by_name else None).press("<enter>3<enter>a<enter>")
     assert (user.verbs[0], user.verbs[-1], user.game.autosave.store.path.name) == ("next", "attack", "02.toml")
     assert (user["ines"].hp_now, user["kestrel"].offstage) == (14, False)
 
@@ -59,9 +59,9 @@ def test_the_page_has_the_party_the_forecasts_and_the_evenings(gm, played, langu
     user = gm(language=language).press("<enter>")
     page = worked_out(user)
     assert all(each in page for each in ("14/20", "Revolver 6/6", "7/22", "owes 40"))
-    assert sum("%" in line[:40] for line in page.splitlines()[:-1]) == 3
-    assert user.press("<down>").sees("Kestrel 7/22") and user.sees("Hired Gun ×3")
-    assert user.top.words("page.played") in next(line for line in page.splitlines() if "2 The Toll" in line)
+    assert sum("%" in line[:40] for line in page.splitlines()[:-1]) == 2
+    assert user.press("<down><down><down>").sees("Kestrel 7/22") and user.sees("Hired Gun ×3")
+    assert user.top.words("page.played") in next(line for line in page.splitlines() if "1 The Toll" in line)
 
 
 def test_trouble_is_named_and_stops_nothing_else(gm, played):
@@ -76,8 +76,8 @@ def test_trouble_is_named_and_stops_nothing_else(gm, played):
     assert "Missing: 01.toml" in page and page.count("cannot be read") == 2
     report = "".join(user.press("!").screen(300, 40).split())
     assert all(name in report for name in ("01.toml", "02.toml", "wolves.toml", "(conflictedcopy)"))
-    assert "many" in user.press("<escape>3").notice and not (played / "evenings" / "04.toml").exists()
-    user.press("2")
+    assert "many" in user.press("<escape>2").notice and not (played / "evenings" / "04.toml").exists()
+    user.press("1")
     assert user.session.title == "The Toll Bridge"
 
 
@@ -113,13 +113,13 @@ class TestPreparing:
         assert user.sees("Kestrel 7/22, Rat ×2") and "[rules]" not in (played / "revenge.toml").read_text()
 
     def test_editing_keeps_the_notes_and_the_reminders(self, gm, folder):
-        before = gm().press("<enter>").top.survey.fights[2].encounter
-        after = gm().press("<enter><down><down><down>e<tab>2<ctrl+g>").top.survey.fights[2].encounter
+        before = gm().press("<enter>").top.survey.fights[1].encounter
+        after = gm().press("<enter><down><down>e<tab>2<ctrl+g>").top.survey.fights[1].encounter
         assert (after.notes, after.house, after.newcomers[0].count) == (before.notes, before.house, 2)
 
     def test_a_session_among_the_fights_is_not_written_over(self, gm, folder):
         session = Path(shutil.copy(EXAMPLES / "mid-fight.toml", folder))
-        assert "Saved as" in gm().press("<enter><down>e<ctrl+g>").notice
+        assert "Saved as" in gm().press("<enter><down><down><down><down>e<ctrl+g>").notice
         assert session.read_bytes() == (EXAMPLES / "mid-fight.toml").read_bytes()
 
     def test_a_half_typed_fight_comes_back_to_its_campaign(self, gm, folder):
@@ -134,7 +134,7 @@ class TestPreparing:
         assert list(after.house.effects) == ["bleeding", "cursed"] and after.rulings != before.rulings
 
     def test_how_many_on_the_page(self, gm, folder):
-        user = gm().press("<enter><down><down><down>h")
+        user = gm().press("<enter><down><down>h")
         chart = worked_out(user)
         assert "easy" in chart and "deadly" in chart
         assert user.press("3<enter>").sees("Wolf ×3") and "count = 3" in (folder / "wolves.toml").read_text()
@@ -161,7 +161,7 @@ class TestEvening:
         assert user.press("<ctrl+r>14<enter>")["ines"].hp_now == 25
 
     def test_the_aftermath_leads_to_the_next_fight_with_short_numbers(self, gm, folder):
-        user = gm(folder).press("<enter>2<enter>F").click("Next fight").press("3")
+        user = gm(folder).press("<enter>1<enter>F").click("Choose next fight").press("2")
         assert (user.session.title, user["wolf-a"].number) == ("Wolves at the Pass", 4)
         assert user.press("u").session.title == "The Toll Bridge"
 
@@ -175,14 +175,15 @@ class TestEvening:
         assert gm().press("<enter>1").sees("> Bring on")
 
     def test_after_next_enter_starts_even_if_someone_is_hurt(self, gm, folder):
-        assert gm(folder).press("<enter>2<enter>-3<enter>1F]3<enter>").verbs[-1] == "start"
+        assert gm(folder).press("<enter>1<enter>-3<enter>1F]2<enter>").verbs[-1] == "start"
 
     def test_adjourning_leads_to_the_page_and_its_replay(self, gm, folder):
         user = gm().press(f"<enter>{FIRST_EVENING}<enter>")
         assert user.sees("Start evening 2")
         user.press("r8<enter>r1<enter>")
-        assert "owes 40" not in Path("salt-road-01-players-chat.txt").read_text(encoding="utf-8")
-        assert "owes 40" in Path("salt-road-01-replay.html").read_text(encoding="utf-8")
+        assert "owes 40" not in (folder / "replays/salt-road-01-players-chat.txt").read_text(encoding="utf-8")
+        assert "owes 40" in (folder / "replays/salt-road-01-replay.html").read_text(encoding="utf-8")
+        assert not list(Path().iterdir())
 
     @pytest.mark.parametrize("language", ["en", "ja"])
     def test_the_menu_has_them_on_its_first_page(self, gm, played, language):
@@ -219,7 +220,7 @@ def test_no_other_command_has_the_key_of_one_between_fights(gm, example):
 
 def test_the_next_fight_offered_is_the_first_not_yet_played(gm, played):
     user = gm(played).press("<enter>")
-    assert user.sees("▸ 1 The Salt Works") and user.sees("2 The Toll Bridge  played")
+    assert user.sees("▸ 2 Wolves at the Pass") and user.sees("1 The Toll Bridge  played")
     user.press("<enter><enter>F]")
-    assert user.sees("1 The Salt Works  played") and user.sees("▸ 3 Wolves at the Pass")
+    assert user.sees("2 Wolves at the Pass  played") and user.sees("▸ 3 The Salt Works")
     assert user.press("<escape>J").sees("Evening over")

@@ -138,7 +138,7 @@ def test_the_aftermath_leads_from_unconscious_to_the_table_and_the_next_fight(gm
     def conditions():
         return user.state["combatants"]["aya"]["conditions"]
 
-    assert user.press("-26<enter>1F").sees("Aid 50%")
+    assert user.press("-26<enter>1F").sees("Aid by Nell 50%")
     user.press("<enter>3<enter>")
     assert conditions() == ["needs-treatment", "unconscious"]
     assert user.press("<right><enter>").sees("Take to hospital") and conditions() == ["near-death"]
@@ -166,7 +166,7 @@ class TestStartScreen:
         user = gm()
         assert user.sees("Round 1 · Aya's turn") and user.sees("today")
         assert (user.press("<enter>").asked, user.session.draft.whole.answers["hit"]) == ("evade", "12")
-        assert "Resumed" in user.notice
+        assert user.sees("Start") and user.sees("Roll it for me") and not user.notice
 
     def test_an_example_session_opens_as_a_copy(self, gm, home):
         assert gm("mid-fight").press("P").close().parent == home / "sessions"

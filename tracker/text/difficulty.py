@@ -1,4 +1,4 @@
-"""The wording of how hard a fight is: in a line, for each number of a foe, and for both ways of choosing targets."""
+"""The wording of how hard a fight is: for each number of a foe, and for both ways of choosing targets."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,16 +9,6 @@ from tracker.forecast.simulation import margin
 from tracker.text.forecasts import bar, percent, tally_json
 from tracker.text.terminal import columns
 from tracker.text.wording import Words
-
-
-def brief(words: Words, forecast: Forecast) -> str:
-    """For a list of fights: `hard · party wins 62% · 1.4 fall`."""
-    return words(
-        "difficulty.brief",
-        grade=words(f"difficulty.{forecast.grade}"),
-        wins=percent(forecast.party_wins),
-        n=fallen(forecast),
-    )
 
 
 def fallen(forecast: Forecast) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracker.engine.message import Message
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.counters import counters_on
-from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight
+from tracker.engine.state import OFFSTAGE, AnyCombatant, AnyFight, Phase
 from tracker.play.campaigns.situation import LastFight, Situation
 from tracker.text.state import condition_name, moment, worth_telling
 from tracker.text.terminal import columns, inert
@@ -27,7 +27,8 @@ def member_row(words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatant
 
 def heading(words: Words, situation: Situation) -> str:
     fight, evening = situation.fight, situation.evening
-    now = moment(words, fight.phase, fight.round, fight.actor.name if fight.active else None)
+    phase = Phase.SETUP if situation.awaits_start else fight.phase
+    now = moment(words, phase, fight.round, fight.actor.name if fight.active else None)
     return " · ".join(filter(None, [situation.title, words("campaign.evening", n=evening) if evening else "", now]))
 
 

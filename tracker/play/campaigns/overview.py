@@ -17,8 +17,8 @@ from tracker.engine.state import AnyFight, Phase
 from tracker.history.fights import fights_of
 from tracker.history.session import Session
 from tracker.importers.any_file import as_encounter, open_file
-from tracker.importers.listing import prepared_files
 from tracker.play.campaigns.evenings import evening_to_play, load_evening
+from tracker.play.campaigns.fight_order import files_in_order
 from tracker.play.opening import as_session, opened
 from tracker.play.sheet_sources import base_for, loaded
 from tracker.storage.campaign_folder import campaign_at, evenings, is_campaign
@@ -92,9 +92,9 @@ def party_or_first(folder: Path) -> Party:
 
 
 def prepared_fights(folder: Path, party: Party | None = None) -> list[PreparedFight]:
-    """The prepared fights, in the order of their names. Raises `BadFile` only if `campaign.toml` cannot be read."""
+    """The prepared fights, in their order. Raises `BadFile` only if `campaign.toml` cannot be read."""
     party = party or party_or_first(folder)
-    return [_prepared(party, path) for path in prepared_files(folder)]
+    return [_prepared(party, path) for path in files_in_order(folder)]
 
 
 def _prepared(party: Party, path: Path) -> PreparedFight:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tracker.engine.events import Remark
+from tracker.engine.events import Entry, Remark
 from tracker.engine.message import Message, Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.state import SURRENDERED, AnyCombatant, AnyFight, Phase
@@ -46,6 +46,9 @@ class Situation:
     """Oldest first."""
     problems: list[Message] = field(default_factory=list)
     """Why an earlier evening could not be looked into."""
+    last_turns: list[Entry] = field(default_factory=list)
+    """What happened last in a fight that is under way, oldest first."""
+    awaits_start: bool = False
 
     @property
     def party(self) -> list[AnyCombatant]:
@@ -62,6 +65,8 @@ def situation(session: Session, path: Path | None = None) -> Situation:
     """`path` is the session's file, or the one that it will have. An evening with no fight yet recalls earlier ones."""
     place = evening_of(path) if path else None
     found = Situation(session.rules, session.title, session.fight, place[1] if place else None)
+    found.awaits_start = awaits_start(session)
+    found.last_turns = _last_turns(session) if session.fight.phase is Phase.FIGHT else []
     try:
         for number, each in _sessions(session, place):
             found.notes = (_last_notes(each) + found.notes)[-NOTES:]
@@ -73,6 +78,32 @@ def situation(session: Session, path: Path | None = None) -> Situation:
     except Refusal as refusal:
         found.problems = refusal.problems if isinstance(refusal, BadFile) else [refusal.message]
     return found
+
+
+def awaits_start(session: Session) -> bool:
+    """Whether there are foes, none of whom has been fought yet. The phase does not tell, once one fight is over."""
+    fight = session.fight
+    if fight.phase is Phase.FIGHT:
+        return False
+    party = {c.id for c in fight.party}
+    foes = {c.id for c in fight.combatants.values() if c.id not in party and not c.has_left}
+    if not foes or fight.phase is Phase.SETUP:
+        return bool(foes)
+    for entry in reversed(session.history):
+        if entry.verb in ("finish", "next"):
+            return entry.verb == "next"
+        if entry.verb == "add" and not (foes := foes.difference(entry.targets)):
+            return True
+    return False
+
+
+def _last_turns(session: Session) -> list[Entry]:
+    """The last two things that happened in the story. Taking something back and closing up the numbers are not such."""
+    first = max(0, len(session.history) - 12)
+    recent = session.history[first:]
+    taken_back = {number for entry in recent for number in (entry.reverses, entry.amends)}
+    kept = (entry for number, entry in enumerate(recent, first + 1) if number not in taken_back and not entry.reverses)
+    return [entry for entry in kept if entry.verb not in ("end", "renumber")][-2:]
 
 
 def _sessions(session: Session, place: tuple[Path, int] | None) -> Iterator[tuple[int | None, Session]]:

@@ -10,13 +10,19 @@ from textual.content import Content
 
 from tracker.commands import sheet_commands
 from tracker.engine.actions import Command
+from tracker.engine.questions import Target
 from tracker.engine.state import AnyCombatant, Phase
+from tracker.engine.trials import Trial
+from tracker.play.dialogue import Preview, preview
 from tracker.text.forecasts import chance_text
+from tracker.text.rolls import modifiers_text, number_needed
+from tracker.text.wording import Words, number
 from tracker.ui.content import (
     BADGE,
     BLANK,
     DIM,
     KEY,
+    apart,
     backed,
     flow,
     join,
@@ -31,12 +37,16 @@ from tracker.ui.widgets import figures
 from tracker.ui.widgets.fight.action_bar import BarView
 
 ONWARDS = "onwards"
+HELPER = "by"
+"""The option that names who gives a patient care."""
 
 
 class Step(NamedTuple):
     label: str
     run: Callable[[], object]
     command: Command | None = None
+    about: str = ""
+    """What is said of it while it is selected, in place of a roll and its odds."""
 
 
 class Item(NamedTuple):
@@ -46,6 +56,18 @@ class Item(NamedTuple):
     patient: AnyCombatant | None = None
     urgent: bool = True
     """Whether the GM is led to it. A foe's steps are there only for those who go to them."""
+
+
+def _roll_text(words: Words, name: str, trial: Trial) -> str:
+    """What a step's chance comes from: who rolls, with which modifiers, and against what."""
+    roll = trial.rolls[0]
+    modifiers = modifiers_text(words, roll.modifiers)
+    if roll.under:
+        level, modifiers = number(roll.bonus), modifiers.removeprefix("+")
+        return words("step.roll-under", name=name, dice=str(roll.dice), level=level, modifiers=modifiers)
+    needs = number_needed(trial)
+    said = words("step.roll", name=name, dice=f"{roll.dice} {modifiers}".rstrip())
+    return said if needs is None else said + words("log.needs", n=needs)
 
 
 class Aftermath(Choosing):
@@ -59,6 +81,8 @@ class Aftermath(Choosing):
     _known: object = None
     """The newest entry, when that was last looked at."""
 
+    _previews: tuple[object, dict[object, Preview]] = None, {}
+
     def follow_history(self) -> None:
         """Once the next fight has been brought in, the likely step is to start it."""
         recent = self.game.session.history[-2:]
@@ -69,10 +93,14 @@ class Aftermath(Choosing):
 
     # The list
 
+    def _step_of(self, verb: str, run: Callable[[], object], command: Command | None = None) -> Step:
+        words, answers = self.words, command.answers.values() if command else ()
+        names = (*(f"step-name.{value}" for value in answers), f"step.{verb}")
+        about = words(key) if words.has(key := f"step-about.{verb}") else ""
+        return Step(words(next(filter(words.has, names), f"verb.{verb}")), run, command, about)
+
     def _command_step(self, command: Command) -> Step:
-        names = (f"step-name.{value}" for value in command.answers.values())
-        label = self.words(next(filter(self.words.has, names), f"verb.{command.verb}"))
-        return Step(label, partial(self.context.begin, command), command)
+        return self._step_of(command.verb, partial(self.context.begin, command), command)
 
     def _patients(self, foes: list[str]) -> Iterator[Item]:
         """The party before the foes, and the worst hurt first."""
@@ -95,14 +123,12 @@ class Aftermath(Choosing):
     def _onwards(self, foes: list[str]) -> Iterator[Step]:
         context, words = self.context, self.words
         if not self.fight.decided:
-            yield Step(
-                words("verb.start" if self.game.campaign else "bar.next-fight"),
-                partial(context.begin, Command("start")),
-            )
+            start = self._step_of("start", partial(context.begin, Command("start")))
+            yield start if self.game.awaits_start else start._replace(label=words("step.start-again"))
         if self.game.campaign:
             offers = (context.offers[verb] for verb in ("next", "rest", "adjourn"))
             yield from (
-                Step(offer.key.label, offer.key.run)
+                self._step_of(offer.action.verb, offer.key.run)
                 for offer in offers
                 if offer.action.verb == "adjourn" or offer.fits(self.fight)
             )
@@ -188,14 +214,51 @@ class Aftermath(Choosing):
             more = [backed(join("  ", line), width - 1) for line in rest]
             (patients if item.patient else for_everyone).extend([row(first, width - 1, at == index), *more])
         keys = (("enter", "do-step"), ("left right", "other-step"), ("up down", "select"))
+        most = max(3, rows // 2 - 1)
+        shown = min(most, max(1, rows - len(for_everyone) - 2))
+        hidden = max(0, min(len(patients) - shown, sum(bool(item.patient) for item in items) - 1))
+        about = self._about(items[index].steps[step]) if items[index].steps else ""
+        head = join(text(self.words("bar.aftermath"), KEY), text(about, DIM), gap="  ")
+        starts = [] if self.fight.decided else self.ways_to_start()
         return BarView(
-            [text(self.words("bar.aftermath"), KEY)],
+            [apart(head, text(f" {self.words('step.more', n=hidden)}" if hidden else "", "bold $warning"), width)],
             answers=patients,
             selected=selected,
-            most_answers=max(3, rows // 2 - 1),
+            most_answers=most,
             below=for_everyone,
-            hints=[*(self.hint(*pair) for pair in keys), *self.command_hints("menu", "undo"), *self.ways_to_start()],
+            hints=[*(self.hint(*pair) for pair in keys), *self.command_hints("menu", "undo"), *starts],
         )
+
+    def _tried(self, command: Command) -> Preview:
+        """Kept while the state is the same, since every step is asked about at each paint."""
+        if self._previews[0] is not self.fight:
+            self._previews = self.fight, {}
+        known, key = self._previews[1], (command.verb, *command.answers.items())
+        if key not in known:
+            known[key] = preview(self.game.session, command)
+        return known[key]
+
+    def _roller(self, tried: Preview) -> AnyCombatant | None:
+        lone = tried.trial and len(tried.trial.rolls) == 1
+        return self.fight.combatants.get(tried.trial.rolls[0].who or "") if tried.trial and lone else None
+
+    def _about(self, step: Step) -> str:
+        tried = self._tried(step.command) if step.command and not step.about else None
+        roller = self._roller(tried) if tried else None
+        return _roll_text(self.words, roller.name, tried.trial) if tried and tried.trial and roller else step.about
+
+    def _label(self, step: Step) -> str:
+        """A step that a helper takes says who that is, or else that nobody need roll."""
+        if not step.command or step.about:
+            return step.label
+        words, tried, label = self.words, self._tried(step.command), step.label
+        if any(isinstance(question, Target) and question.key == HELPER for question in tried.declared):
+            if roller := self._roller(tried):
+                label = words("step.by", step=label, name=name_cell(roller.name, 12).rstrip())
+            elif not (tried.refusal or tried.asked):
+                label = words("step.no-roll", step=label)
+        odds = self.context.odds_of(step.command)
+        return f"{label} {chance_text(odds, odds.success)}" if odds and not odds.targets else label
 
     def _who(self, item: Item, names: int) -> Content:
         if (c := item.patient) is None:
@@ -207,7 +270,5 @@ class Aftermath(Choosing):
         if not item.steps:
             yield text(f" {self.words('bar.nothing-more')}", DIM)
         for index, step in enumerate(item.steps):
-            odds = self.context.odds_of(step.command) if step.command else None
-            label = f"{step.label} {chance_text(odds, odds.success)}" if odds and not odds.targets else step.label
             style = f"{BADGE} $accent" if index == chosen else DIM if index or not item.urgent else ""
-            yield link(text(f" {label} ", style), "step", (item.name, index))
+            yield link(text(f" {self._label(step)} ", style), "step", (item.name, index))

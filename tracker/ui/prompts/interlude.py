@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from tracker.engine.state import Phase
-from tracker.ui.content import BADGE, join, link, text
+from tracker.ui.content import BADGE, join, link, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.choosing import Choosing
 from tracker.ui.session.game import Game
@@ -41,10 +41,22 @@ class Interlude(Choosing):
         badge = join(text(" Enter ", f"{BADGE} $accent"), text(f" {self._onwards.label}", "bold"))
         return link(badge, "key", "enter")
 
+    def _over(self, width: int) -> list[Content]:
+        """Now is the last chance to keep a fight, since opening the campaign again starts the next evening."""
+        words, state = self.words, self.context.state
+        if self.fight.phase is Phase.FIGHT:
+            undo, quit = self.context.offers["undo"].key.shown_key, state.bind("quit", state.quit).shown_key
+            warning = [words("bar.adjourned-in-fight"), words("bar.keep-fight", undo=undo, quit=quit)]
+            return paragraphs("\n".join(warning), width, "bold $warning")
+        return paragraphs(
+            words("bar.adjourned-unfought" if self.game.awaits_start else "bar.adjourned"), width, "$accent"
+        )
+
     def view(self, width: int, rows: int) -> BarView:
         if self.game.adjourned:
-            over = text(self.words("bar.adjourned"), "$accent")
-            return BarView([over, self._enter()], hints=self.command_hints("quit", "export", "undo", "menu"))
+            return BarView(
+                [*self._over(width), self._enter()], hints=self.command_hints("quit", "export", "undo", "menu")
+            )
         offers, fight = self.context.offers, self.fight
         back = ["enter"] if any(c.offstage for c in fight.party) else []
         rest = ["rest"] if offers["rest"].fits(fight) else []

@@ -28,6 +28,7 @@ from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
 from tracker.text.state import moment
 from tracker.ui.content import BADGE, BLANK, DIM, apart, cell, join, name_cell, paragraphs, text
+from tracker.ui.hints import command_hint
 from tracker.ui.keys import KeyCommand
 from tracker.ui.screens.base import BaseScreen, Section
 from tracker.ui.screens.dialogs.basic import AskText, Menu
@@ -38,17 +39,18 @@ from tracker.ui.widgets.lists import MarkedList
 from tracker.ui.widgets.preview import Preview
 
 FIRST_EXAMPLE = {"en": "warehouse", "ja": "jinja"}
-EXAMPLE_LANGUAGE = {"jinja": "ja", "touge": "ja"}
+EXAMPLE_LANGUAGE = {"jinja": "ja", "touge": "ja", "yakousen": "ja"}
 """The other examples are in English."""
 
 
 def _examples(language: str) -> list[Path]:
-    """The one for a first fight, then the others in the reader's language, then the rest."""
+    """Those in the reader's language and then the rest: the one for a first fight, other fights, and campaigns."""
 
-    def place(path: Path) -> tuple[bool, bool, str]:
-        return path.stem != FIRST_EXAMPLE[language], EXAMPLE_LANGUAGE.get(path.stem, "en") != language, path.stem
+    def place(path: Path) -> tuple[bool, bool, bool, str]:
+        foreign = EXAMPLE_LANGUAGE.get(path.stem, "en") != language
+        return foreign, path.stem != FIRST_EXAMPLE[language], path.is_dir(), path.stem
 
-    return sorted(home.shipped("saves").glob("*.toml"), key=place)
+    return sorted([*home.shipped("saves").glob("*.toml"), *making.example_campaigns()], key=place)
 
 
 class Item(NamedTuple):
@@ -77,16 +79,12 @@ class HomeScreen(ListScreen[Item]):
             yield Preview()
 
     def refill(self) -> None:
-        examples = _examples(self.words.language)
         self._summaries.clear()
         sessions = [Item(path, at) for at, path in saved.newest_first(with_missing=True) if not campaign_at(path)]
         campaigns = [Item(path, making.played_at(path), True) for path in making.campaigns()]
         # Whatever was played last is first, so that Enter resumes it.
         own = sorted(filter(None, [sessions, campaigns]), key=lambda items: -(items[0].played or 0))
-        shipped = [
-            *(Item(path, None) for path in examples),
-            *(Item(path, None, True) for path in making.example_campaigns()),
-        ]
+        shipped = [Item(path, None, path.is_dir()) for path in _examples(self.words.language)]
         self.list_items([*(item for items in own for item in items), *shipped], self.index)
 
     def _summary(self, item: Item) -> saved.Summary:
@@ -276,4 +274,7 @@ class HomeScreen(ListScreen[Item]):
         enter = self.hint("enter", "resume" if self.current and self.current.played else "play")
         if self.current and self.current.campaign:
             return [enter, *self.command_hints("home-page", "home-campaign", "menu", "quit")]
-        return [enter, *self.command_hints("home-new", "home-open", "menu", "language", "quit")]
+        # These three have shorter names here than in the menu, so that the hints fit on one row.
+        own = {command.name: command for command in self.commands()}
+        short = (own[f"home-{n}"]._replace(label=self.words(f"home-hint.{n}")) for n in ("new", "campaign", "open"))
+        return [enter, *map(command_hint, short), *self.command_hints("menu", "language", "quit")]

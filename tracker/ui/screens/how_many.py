@@ -125,11 +125,12 @@ class HowManyScreen(ListScreen[int]):
         each = self.found[item - 1]
         style, grades = GRADE_STYLES[each.grade], max(cell_len(words(f"difficulty.{grade}")) for grade in GRADES)
         grade = text(cell(words(f"difficulty.{each.grade}"), grades), style)
+        wins = words("page.win", chance=percent(each.party_wins).rjust(4))
         falls = text(words("how-many.fall", n=fallen(each)), DIM)
-        cells = max(4, min(60, width - head.cell_length - grades - 30))
+        cells = max(4, min(60, width - head.cell_length - grades - cell_len(wins) - falls.cell_length - 10))
         filled = round(cells * each.party_wins)
         bar = join(text("━" * filled, style), text("┈" * (cells - filled), "$frame"))
-        return join(head, grade, bar, percent(each.party_wins).rjust(4), falls, gap="  ")
+        return join(head, grade, bar, wins, falls, gap="  ")
 
     def show(self) -> None:
         if self.background.take_news():

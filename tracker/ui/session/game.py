@@ -6,13 +6,12 @@ from pathlib import Path
 
 from tracker.engine import turns
 from tracker.engine.actions import Command
-from tracker.engine.events import Entry
 from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.message import Refusal, say
 from tracker.engine.sheets.tables import NewCombatant
 from tracker.engine.state import AnyFight, Phase
 from tracker.history.session import DiceMode, Reply, Session
-from tracker.play.campaigns.situation import Situation, situation
+from tracker.play.campaigns.situation import Situation, awaits_start, situation
 from tracker.play.controller import Controller
 from tracker.play.sheet_sources import SheetSources
 from tracker.storage.campaign_folder import campaign_at
@@ -34,15 +33,6 @@ _ANOTHER_DAY = 12 * 3600
 
 def _is_stale(path: Path) -> bool:
     return (when := stamp(path)) is not None and time.time() - when[0] / 1e9 > _ANOTHER_DAY
-
-
-def _recap(session: Session) -> list[Entry]:
-    """The last two things that happened in the story, which taking something back is not."""
-    first = max(0, len(session.history) - 12)
-    recent = session.history[first:]
-    taken_back = {entry.reverses for entry in recent}
-    told = (e for n, e in enumerate(recent, first + 1) if e.verb != "end" and not e.reverses and n not in taken_back)
-    return list(told)[-2:]
 
 
 class Game:
@@ -75,6 +65,10 @@ class Game:
         return self.campaign is not None and is_adjourned(self.session)
 
     @property
+    def awaits_start(self) -> bool:
+        return awaits_start(self.session)
+
+    @property
     def upcoming(self) -> list[str]:
         if self._upcoming[0] is not self.fight:
             self._upcoming = self.fight, turns.upcoming(self.rules, self.fight)
@@ -85,7 +79,7 @@ class Game:
         return not self._unsent and self.autosave.saved
 
     def take_up(self, *, on_disk: bool) -> None:
-        """Open on the question that was open, under a recap. Nothing is rolled or passed on.
+        """Open on the question that was open, under the log or the situation. Nothing is rolled or passed on.
 
         A session that is `on_disk` as it is now is not written again, so that looking at it leaves its backup alone.
         """
@@ -94,12 +88,8 @@ class Game:
             self.controller.resume()
         except Refusal as refusal:
             self.state.warn(say("notice.draft-dropped", cause=refusal.message))
-        in_fight = self.fight.phase is Phase.FIGHT
-        if (on_disk and _is_stale(path)) or (self.campaign and not in_fight):
+        if (on_disk and _is_stale(path)) or (self.campaign and self.fight.phase is not Phase.FIGHT):
             self.recall()
-        for index, entry in enumerate([] if self.situation and not in_fight else _recap(self.session)):
-            told = summary(self.words, self.rules, entry)
-            self.state.say(self.words("notice.then" if index else "notice.resumed", last=told), "news")
         self.state.warn(*self.controller.take_warnings())
         if not on_disk or (self.session.draft, len(self.session.history)) != before:
             self.save()

@@ -6,6 +6,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tracker.play.campaigns.situation import Situation
+from tracker.text.log import summary
 from tracker.text.situation import member_row, sections
 from tracker.text.wording import Words
 from tracker.ui.content import DIM, flow, join, name_cell, text, wrap
@@ -26,7 +27,9 @@ def party_lines(words: Words, situation: Situation, width: int) -> Iterator[Cont
 
 
 def story_lines(words: Words, situation: Situation, width: int) -> Iterator[Content]:
-    """The last fight, the GM's last notes, and any evening that could not be looked into."""
-    for title, lines in sections(words, situation, members=False):
+    """The last turns or the last fight, the GM's last notes, and any evening that could not be looked into."""
+    told = [summary(words, situation.rules, entry) for entry in situation.last_turns]
+    last_turns = [(words("situation.last-turns"), told)] if told else []
+    for title, lines in (*last_turns, *sections(words, situation, members=False)):
         yield text(title, f"bold {DIM}")
         yield from (line for each in lines for line in wrap(text(each), width, 2))

@@ -37,11 +37,11 @@ def fight_outlook(words: Words, survey: Survey, fight: PreparedFight) -> Content
         return text(words("home.unreadable"), "$danger")
     if not (ways := _ways(survey, fight)):
         return text("…" if survey.party and (fight.path, False) not in survey.forecasts else "", DIM)
-    played = text(words("page.played") if survey.played_in(fight) else "", DIM)
-    if ways[0].tally.fights < FIGHTS:
-        return join(played, text(f"~{percent(round(ways[0].party_wins, 1))}", DIM), gap=" ")
-    chances = dict.fromkeys(percent(each.party_wins) for each in ways)
-    return join(played or _grade(words, ways[0]), "/".join(chances).rjust(4), gap=" ")
+    if survey.played_in(fight):
+        return text(words("page.played"), DIM)
+    if (first := ways[0]).tally.fights < FIGHTS:
+        return text(words("page.win", chance=f"~{percent(round(first.party_wins, 1))}"), DIM)
+    return join(_grade(words, first), words("page.win", chance=percent(first.party_wins)), gap=" · ")
 
 
 def _foe_lines(words: Words, survey: Survey, fight: PreparedFight, width: int) -> list[Content]:
@@ -60,13 +60,16 @@ def _foe_lines(words: Words, survey: Survey, fight: PreparedFight, width: int) -
 
 def _chance_lines(words: Words, ways: list[Forecast], width: int) -> list[Content]:
     def line(label: str, values: list[str], style: str = "") -> Content:
-        return apart(text(label, style), text("".join(cell(v, 7, right=True) for v in values), style), min(width, 44))
+        return apart(text(label, style), text("".join(cell(v, 8, right=True) for v in values), style), min(width, 44))
 
-    lines = [line("", [words("page.ganging-up"), words("page.spread")], DIM)] if len(ways) > 1 else []
+    both, everyone = len(ways) > 1, ways[0].fight.combatants
+    lines = [line(words("page.attacks"), [words("page.ganging-up"), words("page.spread")], DIM)] if both else []
     lines.append(line(words("difficulty.wins"), [percent(each.party_wins) for each in ways], "bold"))
     lines.append(line(words("difficulty.fallen"), [*map(fallen, ways)]))
-    everyone = ways[0].fight.combatants
-    return lines + [line(f"  {everyone[id].name}", [percent(each.falls[id]) for each in ways]) for id in ways[0].falls]
+    for id in ways[0].falls:
+        falls = words("difficulty.falls", name=everyone[id].name)
+        lines.append(line(f" {falls}", [percent(each.falls[id]) for each in ways]))
+    return [*lines, *(paragraphs(words("page.two-ways"), width, DIM) if both else [])]
 
 
 def fight_details(words: Words, survey: Survey, fight: PreparedFight, width: int) -> list[Content]:

@@ -12,6 +12,7 @@ from textual.content import Content
 from tracker.engine.message import Message, Refusal
 from tracker.forecast.difficulty import with_count
 from tracker.play.campaigns.evenings import load_evening
+from tracker.play.campaigns.fight_order import keep_order
 from tracker.play.campaigns.overview import PreparedFight
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
@@ -102,14 +103,22 @@ class CampaignPage(ListScreen[Row]):
             raise BadFile(fight.problems, self.ruleset)
         return fight.path, fight.encounter
 
+    def _to_change(self) -> tuple[Path, Encounter]:
+        """The selected fight. If it is another tool's file, the change will be saved as a new fight."""
+        path, encounter = self._good(self.current)
+        if path.suffix.lower() != ".toml":
+            keep_order(self.folder)
+        return path, encounter
+
     def _prepare(self) -> None:
+        keep_order(self.folder)
         self.state.open(forms.PreparedGrid(self.state, self.folder, None, self.reread))
 
     def _edit(self) -> None:
-        self.state.open(forms.PreparedGrid(self.state, self.folder, self._good(self.current)[0], self.reread))
+        self.state.open(forms.PreparedGrid(self.state, self.folder, self._to_change()[0], self.reread))
 
     def _how_many(self) -> None:
-        path, encounter = self._good(self.current)
+        path, encounter = self._to_change()
         if (party := self.survey.party) is None:
             raise BadFile(self.survey.problems, self.ruleset)
         if not party.fight.party:

@@ -7,6 +7,7 @@ from pathlib import Path
 from tracker.engine.message import Message, Refusal
 from tracker.forecast.difficulty import Forecast, forecast
 from tracker.play.campaigns.evenings import Evening, evening_to_play
+from tracker.play.campaigns.fight_order import written_order
 from tracker.play.campaigns.overview import Party, PastEvening, PreparedFight, past_evenings, prepared_fights
 from tracker.play.campaigns.situation import Situation, situation
 from tracker.storage.campaign_folder import evenings
@@ -46,6 +47,7 @@ class Survey:
             campaign = read_campaign(folder)
             self.title, self.ruleset = campaign.title or self.title, self.ruleset or campaign.rules.name
             self.fights = prepared_fights(folder, self.party)
+            written_order(folder)
         except BadFile as bad:
             self._note(bad.problems)
 

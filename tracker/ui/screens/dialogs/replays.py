@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tracker.export.replay import replay_text
 from tracker.history.session import Session
-from tracker.storage.campaign_folder import evening_of, is_campaign
+from tracker.storage.campaign_folder import campaign_at, evening_of, is_campaign
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
 from tracker.ui.screens.dialogs.basic import Menu, ask_where_to_save
@@ -22,7 +22,8 @@ def offer_replays(state: AppState, session: Session, path: Path) -> None:
     """`path` is the session's file."""
     words, place = state.words_of(session.rules.name), evening_of(path)
     name = f"{place[0].name} {place[1]:02}" if place else session.title
-    folder = Path("replays" if is_campaign(Path()) else "")  # Text beside campaign.toml would be taken for a fight.
+    home = campaign_at(path) or Path()
+    folder = home / "replays" if is_campaign(home) else home  # Text beside campaign.toml would be taken for a fight.
 
     def write(format: str, players: bool, out: Path) -> None:
         write_atomically(out, replay_text(session, words, format, players, path=path).encode())

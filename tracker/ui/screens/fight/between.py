@@ -30,14 +30,15 @@ def bring_next(game: Game, path: Path) -> None:
 
 
 def choose_next(game: Game, from_a_file: Callable[[], object]) -> None:
-    """In a campaign its prepared fights are offered by name."""
+    """In a campaign its prepared fights are offered by name, and a new one can be typed in."""
     from tracker.play.campaigns.overview import Party, PreparedFight, played_titles, prepared_fights
 
     turns.check_phase(game.fight, game.rules.actions["next"])
     folder, words = game.campaign, game.words
-    if not (folder and (fights := prepared_fights(folder, Party.of(game.session, folder)))):
+    if not folder:
         from_a_file()
         return
+    fights = prepared_fights(folder, Party.of(game.session, folder))
 
     def take(fight: PreparedFight) -> None:
         if fight.problems:
@@ -52,9 +53,21 @@ def choose_next(game: Game, from_a_file: Callable[[], object]) -> None:
 
     played = played_titles(folder, game.session, {fight.title for fight in fights})
     options: list[MenuOption] = [(label(fight), partial(take, fight)) for fight in fights]
-    first = next((n for n, fight in enumerate(fights) if not (fight.problems or fight.title in played)), 0)
-    options.append((words("page.other-file"), from_a_file))
-    game.state.open(Menu(game.state, words("verb.next"), options, selected=first))
+    options += [(words("page.other-file"), from_a_file), (words("page.type-fight"), partial(_type_next, game, folder))]
+    unplayed = (n for n, fight in enumerate(fights) if not (fight.problems or fight.title in played))
+    game.state.open(Menu(game.state, words("verb.next"), options, selected=next(unplayed, len(options) - 1)))
+
+
+def _type_next(game: Game, folder: Path) -> None:
+    """It is kept as one of the prepared fights, and brought in at once."""
+    from tracker.play.campaigns.fight_order import keep_order
+    from tracker.ui.screens.forms.campaign_forms import PreparedGrid
+
+    game.flush()  # The grid reads the evening's file, to offer those who have fled.
+    keep_order(folder)
+    grid = PreparedGrid(game.state, folder, None, partial(bring_next, game))
+    grid.done_label = "page.save-and-bring"
+    game.state.open(grid)
 
 
 def choose_sheet(game: Game) -> None:

@@ -32,8 +32,9 @@ def header(game: Game, width: int) -> tuple[Content, Content]:
 
 def _moment(game: Game, short: Callable[[str], str]) -> Content:
     words, fight = game.words, game.fight
-    round, now, later = "", words("header.adjourned" if game.adjourned else f"phase.{fight.phase}"), ""
-    if fight.phase is Phase.FIGHT:
+    phase = Phase.SETUP if game.awaits_start else fight.phase
+    round, now, later = "", words("header.adjourned" if game.adjourned else f"phase.{phase}"), ""
+    if phase is Phase.FIGHT and not game.adjourned:
         round, now = words("event.round", round=fight.round), words("state.nobody")
         if fight.active:
             now = words("header.interrupts" if fight.paused else "event.turn", name=short(fight.actor.name))
