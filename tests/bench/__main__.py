@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tests.bench import sessions
 from tests.bench.forecasts import burst_odds, in_a_new_process, turn_cost
+from tests.bench.log_search import search_seconds
 from tests.bench.measuring import (
     FRAME_RATE,
     SIZE,
@@ -59,6 +60,8 @@ TABLE = [
         for name, target in zip(FIGHTS, (3, 6, 12), strict=True)
     ),
     *((f"A simulated turn, {FIGHT_LABELS[name]}", None, (f"turn {name}", 2)) for name in FIGHTS),
+    ("A search of 20,000 commands", None, ("search", None)),
+    ("The same, begun at the first frame", None, ("first search", None)),
     ("One fight of 250 a side", None, ("battle", None)),
     ("A campaign of 100 evenings", ("campaign", 1.2), None),
 ]
@@ -69,6 +72,7 @@ def make_files(folder):
     for name in SESSIONS:
         ruleset, size = name.split()
         files[name] = sessions.save_session(folder / f"{name}.toml", ruleset, *SIZES[size])
+    files["long"] = sessions.save_session(folder / "long.toml", "personal", 120, 20_000)
     for evenings in (1, 100):
         campaign = folder / f"campaign {evenings}"
         files[campaign.name] = sessions.save_campaign(campaign, files["personal usual"], evenings)
@@ -117,6 +121,8 @@ def one_run(files, folder):
     seconds = start_ups(files)
     for name in FIGHTS:
         seconds[f"sim {name}"] = timed([*PROGRAM, "sim", files[f"{name} 8"], "--seed", 1, "--json"])
+    seconds["search"] = search_seconds(files["long"])
+    seconds["first search"] = search_seconds(files["long"], at_rest=False)
     figures = {name: each / seconds["empty"] for name, each in seconds.items()}
     figures["campaign"] = seconds["campaign 100"] / seconds["campaign 1"]
     for name in FIGHTS:
