@@ -72,7 +72,7 @@ def make_files(folder):
     for name in SESSIONS:
         ruleset, size = name.split()
         files[name] = sessions.save_session(folder / f"{name}.toml", ruleset, *SIZES[size])
-    files["long"] = sessions.save_session(folder / "long.toml", "personal", 120, 20_000)
+    files["long"] = sessions.save_repeated(folder / "long.toml", files["personal large"], 4)
     for evenings in (1, 100):
         campaign = folder / f"campaign {evenings}"
         files[campaign.name] = sessions.save_campaign(campaign, files["personal usual"], evenings)

@@ -7,6 +7,7 @@ import tomli_w
 from tests.support import play_turn, session_from
 from tracker.play.dispatch import play_line
 from tracker.storage.campaign_folder import evening_file
+from tracker.storage.sessions import saved
 from tracker.storage.sessions.store import Store
 
 SHEETS = {
@@ -77,6 +78,15 @@ def save_session(path, ruleset, combatants, commands):
         play_turn(session)
     with Store(path) as store:
         store.save(session)
+    return path
+
+
+def save_repeated(path, session, times):
+    """A session with that many copies of another's history. It can be read, but not undone."""
+    long = saved.load(session)
+    long.history.slots *= times
+    with Store(path) as store:
+        store.save(long)
     return path
 
 

@@ -3,8 +3,10 @@
 import pytest
 
 from tests.bench.sessions import save_session
+from tracker.engine.events import Entry
 from tracker.ui.app import TrackerApp
 from tracker.ui.session import log_search
+from tracker.ui.session.log_index import LogIndex
 
 
 @pytest.fixture
@@ -102,3 +104,11 @@ def test_the_last_action_is_amended_from_the_log_and_an_earlier_one_says_what_to
     assert not user.press("<up>").sees("Amend a roll") and "r reverses this one" in user.press("M").notice
     assert "Esc goes back" in user.press("a").notice
     assert user.press("<down>M").asked == "roll"
+
+
+def test_the_end_of_a_search_is_news_however_little_was_left(monkeypatch):
+    index = LogIndex([Entry("note")] * 1000)
+    index.find(999)
+    monkeypatch.setattr(index, "_find_near", lambda count: None)
+    index.ask_for(1001)
+    assert index.percent == 99 and index.work() and index.complete

@@ -6,10 +6,11 @@ modifiers as they pass, and the sheets are put back afterwards.
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.engine import limits
 from tracker.engine.events import Remark, remark
 from tracker.engine.fields import Group, Kind, Levels, fields_of
 from tracker.engine.house.declared import ALL, Check, Effect
@@ -69,6 +70,39 @@ def lift(rules: AnyRuleset, fight: F, id: str, *marks: str) -> F:
 # Stats
 
 
+class _Affected(NamedTuple):
+    effects: object
+    """The fight's, which this was worked out from."""
+    written: AnyCombatant
+    with_stats: AnyCombatant
+    bearer: Bearer
+
+
+_latest: dict[str, _Affected] = {}
+"""By id. A command changes few combatants, so those of the rest are still good. They are checked by identity."""
+
+
+def _affected_one(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> _Affected | None:
+    known = _latest.get(combatant.id)
+    if known and known.written is combatant and known.effects is fight.house.effects:
+        return known
+    if not (effects := borne(fight, combatant)):
+        return None
+    if len(_latest) > 2 * limits.COMBATANTS:
+        _latest.clear()
+    values = _with_stats(rules, combatant, effects)
+    bearer = Bearer(combatant.hp_now, {key: getattr(combatant, key) for key in values})
+    known = _Affected(fight.house.effects, combatant, replace(combatant, **values) if values else combatant, bearer)
+    _latest[combatant.id] = known
+    return known
+
+
+def _written_one(combatant: AnyCombatant, bearer: Bearer) -> AnyCombatant:
+    known = _latest.get(combatant.id)
+    untouched = known and known.with_stats is combatant and known.bearer is bearer
+    return known.written if known and untouched else replace(combatant, **bearer.written)
+
+
 def affected(rules: AnyRuleset, fight: F) -> F:
     """The fight with every effect's `stats` added to its bearer's sheet. It is for reading, and is never stored."""
     if not fight.house.effects:
@@ -76,10 +110,9 @@ def affected(rules: AnyRuleset, fight: F) -> F:
     fight = as_written(rules, fight)
     bearers, changed = {}, []
     for combatant in fight.combatants.values():
-        if combatant.marks and (effects := borne(fight, combatant)):
-            values = _with_stats(rules, combatant, effects)
-            bearers[combatant.id] = Bearer(combatant.hp_now, {key: getattr(combatant, key) for key in values})
-            changed += [replace(combatant, **values)] if values else []
+        if combatant.marks and (found := _affected_one(rules, fight, combatant)):
+            bearers[combatant.id] = found.bearer
+            changed.append(found.with_stats)
     return replace(fight.put(*changed), bearers=bearers) if bearers else fight
 
 
@@ -88,7 +121,7 @@ def as_written(rules: AnyRuleset, fight: F) -> F:
     if not (bearers := fight.bearers):
         return fight
     here = [(fight.combatants[id], bearer) for id, bearer in bearers.items() if id in fight.combatants]
-    fight = replace(fight, bearers={}).put(*(replace(c, **bearer.written) for c, bearer in here if bearer.written))
+    fight = replace(fight, bearers={}).put(*(_written_one(c, bearer) for c, bearer in here if bearer.written))
     for combatant, bearer in here:
         if combatant.hp_now < bearer.hp_now:
             fight = after_hurt(rules, fight, combatant.id)

@@ -30,8 +30,8 @@ class LogIndex:
 
     @property
     def percent(self) -> int:
-        """How much of the history has been looked through."""
-        return 100 - 100 * self._unread // len(self.history) if self._unread else 100
+        """How much of the history has been looked through. It is 100 only at the very end."""
+        return 100 * (len(self.history) - self._unread) // len(self.history) if self._unread else 100
 
     def _read_one(self) -> None:
         entry = self.history[self._unread - 1]
