@@ -81,7 +81,7 @@ def test_notes_that_are_too_long_together_are_cut_with_a_warning(folder):
 def test_every_subcommand_tells_how_a_file_was_read(folder, subcommand):
     (folder / "c.csv").write_bytes("Monster,HP,age\nRené,3,9\nZoë,3,9".encode("mac-roman"))
     said = tracker(subcommand, "c.csv", cwd=folder).stderr
-    assert [said.count(words) for words in ("Mac Roman", '"Monster" as name', '"age"', "\n")] == [1, 1, 1, 3]
+    assert [said.count(words) for words in ("Mac Roman", '"Monster" as Name', '"age"', "\n")] == [1, 1, 1, 3]
 
 
 def test_adding_a_file_tells_it_too(folder):

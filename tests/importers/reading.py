@@ -34,7 +34,7 @@ def scores(character, weapon=None):
 
 
 def warnings(encounter):
-    return "\n".join(map(Words().say, encounter.warnings))
+    return "\n".join(map(Words("en", encounter.rules.name).say, encounter.warnings))
 
 
 def problems(reader, *arguments):

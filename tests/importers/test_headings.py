@@ -8,6 +8,8 @@ from tracker import rules
 from tracker.importers.pasted import is_importable, roster_tables
 from tracker.play.dispatch import play_line
 from tracker.storage.sessions.session_file import Encoder
+from tracker.text.wording import Words
+from tracker.ui.screens.forms.grid.rows import GridRows
 
 HURT = {"hp": 20, "hp_now": 12}
 GURPS = {"st": 11, "dx": 12}
@@ -75,6 +77,62 @@ def test_what_could_be_two_things_goes_to_the_notes_and_is_listed_once(header, r
 def test_number_is_a_count_unless_it_could_number_the_rows(numbers, counts):
     found = read("Name,HP,Number\n" + "".join(f"A,9,{number}\n" for number in numbers))
     assert "".join(str(newcomer.count) for newcomer in found.newcomers) == counts
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Name,HP,Initiative,Evade,Armor,Attack,Damage,Weapon,Qty", "名前,HP,反応値,回避値,防御値,命中,ダメージ,武器,人数"],
+)
+def test_a_lone_weapons_numbers_may_come_before_its_name(header):
+    found = read(f"{header}\nA,9,8,3,1,5,1d6+2,Axe,2")
+    numbers = {"count": 2, "hp": 9, "reaction": 8, "evade": 3, "defence": 1}
+    assert sheets(found) == [{"name": "A", **numbers, "weapon": [{"name": "Axe", "hit": 5, "damage": 2}]}]
+    assert "as the weapon's Hit" in warnings(found) and "as the weapon's Damage" in warnings(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [
+        ("Name,HP,Damage,Weapon,Weapon\nA,9,2,Axe,Bow", "Damage: 2"),
+        ("Name,HP,Damage,Weapon\nA,9,2d6,Axe", "Damage: 2d6"),
+        ("Name,HP,Damage,Weapon\nA,9,2,", "Damage: 2"),
+        ("Name,HP,Attack,Weapon\nA,9,Bite,Axe", "Attack: Bite"),
+        ("No.,Name,HP\n7,A,9", "No.: 7"),
+        ("Name,ST,DX,Level,Weapon,Damage,Skill\nA,9,9,3,Axe,1d cut,12", "Level: 3"),
+    ],
+)
+def test_a_column_that_may_not_be_what_the_grid_means_is_kept_and_listed(text, noted):
+    found = read(text)
+    assert sheets(found)[0]["notes"] == noted and f'"{noted.partition(":")[0]}"' in warnings(found)
+
+
+@pytest.mark.parametrize("weapon_first", [False, True])
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("ruleset", ["personal", "gurps"])
+def test_every_heading_of_the_grid_is_read(ruleset, language, weapon_first):
+    grid = GridRows(rules.ruleset(ruleset), lambda: Words(language, ruleset))
+    headings = [each.plain.strip(" →") for each in grid.draw([], 0, 0, 200)[0]]
+    values = {
+        "personal": ["A", "2", "yes", "9", "8", "3", "1", "5", "2", "thrown", "4", "Axe"],
+        "gurps": ["A", "2", "yes", "11", "12", "9", "13", "14", "2", "15", "1d cut", "20", "Axe"],
+    }[ruleset]
+    rows = [[row[-1], *row[:-1]] if weapon_first else row for row in (headings, values)]
+    found = read("\n".join(map(",".join, rows)), ruleset)
+    who = found.newcomers[0].combatant
+    assert (found.newcomers[0].count, who.pc, who.notes, who.weapon.name) == (2, True, "", "Axe")
+    if ruleset == "gurps":
+        assert (who.st, who.dx, who.iq, who.ht, who.hp, who.dr) == (11, 12, 9, 13, 14, 2)
+        assert (who.weapon.level, who.weapon.range) == (15, 20)
+    else:
+        assert (who.reaction, who.defence.other, who.sp, who.weapon.damage, who.weapon.kind) == (8, 1, 4, 2, "thrown")
+        assert (who.hit + who.weapon.hit, who.evade or who.skills["dodge"]) == (5, 3)
+
+
+@pytest.mark.parametrize("heading", ["Dodge", "回避"])
+def test_dodge_is_said_to_be_a_skill_unless_evade_has_a_column(heading):
+    found = read(f"Name,HP,{heading}\nA,9,3")
+    assert sheets(found)[0]["skills"] == {"dodge": 3} and "not as Evade" in warnings(found)
+    assert not read(f"Name,HP,Evade,{heading}\nA,9,2,3").warnings
 
 
 def test_hp_is_the_maximum_in_a_row_that_gives_no_other():

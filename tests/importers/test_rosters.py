@@ -30,7 +30,7 @@ SHEETS = [
         CLEAN.replace("Thug", "name,pc,hp,skills,weapon,damage\nThug"),
         CLEAN.replace(",9,,,", "-,'9,-,なし,－"),
         f"```csv\n{CLEAN}```",
-        "名前，ＰＣ，最大HP，現在HP，回避，技能．柔道，武器1，ダメージ1\nAya，○，２０，１２，２，３，Pistol，＋４\nThug，×，9",
+        "名前，ＰＣ，最大HP，現在HP，技能．回避，技能．柔道，武器1，ダメージ1\nAya，○，２０，１２，２，３，Pistol，＋４\nThug，×，9",
     ],
 )
 def test_each_way_of_saving_gives_the_same_sheets(text):
@@ -57,7 +57,7 @@ def test_labels_reach_inside_fields():
 def test_what_has_no_field_goes_to_the_notes():
     found = read("name,age,hp,damage,メモ,備考\nA,28,5,3,one,two, three")
     assert sheets(found)[0]["notes"] == "one\ntwo, three\nage: 28\ndamage: 3"
-    assert '"age", "damage" (nearest: weapon.damage, after a "weapon" column)' in warnings(found)
+    assert '"age", "damage" (if it is a weapon\'s, put a "Weapon" column' in warnings(found)
     assert "Row 2 has more cells" in warnings(found)
 
 

@@ -94,7 +94,39 @@ def test_changed_answers_are_still_one_step_to_undo(gm):
 def test_a_field_that_the_values_do_not_fit_is_refused_with_the_cell(gm):
     user = added(gm, "name,hp,eyes\nZed,9,red\n").press("<down><right>evade<enter>")
     assert user.sees("column C (eyes)") and user.press("<enter>").sees(PARTY)
-    assert "first read" in user.press("<escape>").notice and user["zed"].notes == "eyes: red"
+    assert "Nothing was imported" in user.press("<escape>").notice and not user.verbs
+
+
+@pytest.mark.parametrize("key", ["<escape>", "q"])
+@pytest.mark.parametrize("answer", ["y", "<down><right>weapon.damage<enter>"])
+@pytest.mark.parametrize("way", [*WAYS, at_the_start])
+def test_cancel_cancels(gm, way, answer, key):
+    user = way(gm, "name,hp,weapon,harm\nZed,9,Axe,２D６\n").press(answer)
+    assert user.sees("Esc Cancel")
+    assert_nobody_came(user.press(key), way)
+
+
+@pytest.mark.parametrize("way", [*WAYS, at_the_start])
+def test_before_any_answer_the_bar_says_what_escape_does_and_how_to_cancel(gm, way):
+    user = way(gm, ROSTER)
+    assert user.sees("Esc Import as it is") and user.sees("u Cancel")
+    assert_nobody_came(user.press("u"), way)
+
+
+def assert_nobody_came(user, way):
+    assert "Nothing was imported" in user.notice and not user.sees("Zed")
+    if way in (added, pasted_in_a_fight):
+        assert not user.verbs
+    else:
+        assert not saved.newest_first(with_missing=True)
+
+
+def test_dodge_is_a_skill_until_the_gm_says_that_it_is_evade(gm):
+    roster = "Name,HP,Initiative,Dodge,Armor,Attack,Damage,Weapon,Qty\nZed,9,8,3,1,5,1d6+2,Cutlass,1\n"
+    user = added(gm, roster)
+    assert user.sees("The skill dodge") and user.sees("not as Evade")
+    zed = user.press("<down><right><enter><enter>")["zed"]
+    assert (zed.evade, zed.skills, zed.weapon.hit, zed.weapon.damage) == (3, {}, 5, 2)
 
 
 def test_a_column_can_be_a_skill_and_can_go_back_to_the_notes(gm):

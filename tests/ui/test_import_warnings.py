@@ -15,7 +15,7 @@ def added(gm, path):
 
 def test_a_typed_add_shows_every_warning_however_many(gm, tmp_path):
     (path := tmp_path / "a.csv").write_text("Monster,Hit Points,Init,Qty,Current HP,age,eyes\nOrc,9,7.5,2,12,30,red")
-    assert all(map(added(gm, path).sees, ('"Init" as reaction', "7.5 → 7", '"eyes"', "12")))
+    assert all(map(added(gm, path).sees, ('"Init" as Reaction', "7.5 → 7", '"eyes"', "12")))
 
 
 @pytest.mark.parametrize(
@@ -31,4 +31,4 @@ def test_a_typed_add_shows_every_warning_however_many(gm, tmp_path):
 def test_every_way_in_shows_the_warnings(gm, tmp_path, way):
     (tmp_path / "a.csv").write_text(ROSTER, encoding="utf-8")
     user = way(gm, tmp_path / "a.csv")
-    assert [user.sees(said) for said in ('"Init" as reaction', "7.5 → 7", '"age"')] == [True] * 3
+    assert [user.sees(said) for said in ('"Init" as Reaction', "7.5 → 7", '"age"')] == [True] * 3

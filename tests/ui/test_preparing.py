@@ -66,7 +66,7 @@ class TestGrid:
     @pytest.mark.parametrize("choice", "12")
     def test_every_column_fits_80_cells(self, gm, language, choice):
         user = gm(language=language).press(f"n{choice}")
-        assert user.sees("武器名" if language == "ja" else "Weapon")
+        assert user.sees("→武器" if language == "ja" else "→Weapon")
 
 
 class TestEditor:
@@ -116,7 +116,7 @@ class TestEditor:
         assert gm("warehouse").press("E").click("Reaction").press("3<enter>")["aya"].reaction == 3
 
     def test_a_bad_field_that_is_out_of_view_is_named(self, gm):
-        assert gm("warehouse").press("E<ctrl+f>ammo<enter>x<ctrl+f>name<enter>").sees("To be mended: Ammo")
+        assert gm("warehouse").press("E<ctrl+f>ammo<enter>x<ctrl+f>name<enter>").sees("To correct: Ammo")
 
     def test_an_added_weapon_is_undone_and_a_removed_one_comes_back(self, gm):
         user = gm("warehouse")

@@ -11,12 +11,14 @@ from tracker.storage.errors import BadFile
 class UnknownColumn(NamedTuple):
     example: str
     nearest: str | None
+    skill: str = ""
+    """If it is not in the notes: the skill that it was read as, though it may mean the `nearest` field."""
 
 
 class ImportQuestions(NamedTuple):
     rules: AnyRuleset
     columns: dict[str, UnknownColumn]
-    """The labels that name no field."""
+    """The labels that name no field, or may be meant for another."""
     party: bool
     """Whether the file leaves it open who these are, since no sheet gives `pc` or `side`."""
     confirm: bool = False

@@ -73,6 +73,7 @@ class ImportJob(ImportReport):
         noted = islice(self.label_report.noted.items(), limits.LIST_LENGTH)
         near = self.label_report.labels_in_notes(self.rules)
         columns = {label: UnknownColumn(example, near[label]) for label, example in noted if label}
+        columns = self.label_report.skills | columns
         return ImportQuestions(self.rules, columns, party=not self._sides_given, confirm=self.needs_confirming)
 
     def all_warnings(self) -> list[Message]:

@@ -19,7 +19,7 @@ _COMMON = {
     "name": "character, character name, char, char name, pc name, npc name, monster, monster name, creature, "
     "creature name, combatant, enemy name, キャラ, キャラ名, キャラクター, PC名, NPC名, 氏名, 名称, なまえ, "
     "モンスター, モンスター名, エネミー, エネミー名, 敵名",
-    "count": "qty, quantity, how many, number, 数, 数量, 体数, 個数, 出現数",
+    "count": "qty, quantity, how many, number, no, 数, 数量, 体数, 個数, 出現数",
     "pc": "is pc, player character, is player, プレイヤーキャラクター",
     "side": "team, チーム",
     "hp": "hit points, hit pts, health, health points, ヒットポイント, 耐久値",
@@ -88,10 +88,12 @@ def _meanings(rules: AnyRuleset) -> dict[str, Meaning]:
             found.setdefault(bare_label(word), meaning)
 
     for label, field in places.items():
-        add(Meaning(label, Confidence.OWN), label.replace(".", " "), field.key, *field.kind.also, *field.kind.headings)
+        add(Meaning(label, Confidence.OWN), label.replace(".", " "), field.key, *field.kind.also)
     skills = places["skills"].kind if "skills" in places else None
     for skill, words in skills.known.items() if isinstance(skills, Levels) else ():
         add(Meaning(f"skills.{skill}", Confidence.OWN), skill, *words)
+    for label, field in places.items():
+        add(Meaning(label, Confidence.OWN), *field.kind.headings)
     for label in places.keys() & _COMMON.keys():
         add(Meaning(label, Confidence.COMMON), *_COMMON[label].split(", "))
     add(Meaning(rules.order_field, Confidence.COMMON, initiative=True), *_INITIATIVE.split(", "))
@@ -121,6 +123,12 @@ def meaning(rules: AnyRuleset, label: str) -> Meaning | None:
     remark = _plain_meaning(rules, parts[2])
     harmless = _HARMLESS.fullmatch("".join(parts[2].lower().split()))
     return found if harmless or (remark and remark.label == found.label) else None
+
+
+def field_headed(rules: AnyRuleset, label: str) -> str | None:
+    """The field of the sheet that has this among its informal headings, whatever else the word means."""
+    word = bare_label(label)
+    return next((key for key, field in _places(rules) if word in map(bare_label, field.kind.headings)), None)
 
 
 def words_of(label: str) -> list[str]:

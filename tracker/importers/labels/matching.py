@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,14 +11,18 @@ from msgspec.structs import replace
 from tracker import rules as rulesets
 from tracker.engine import limits
 from tracker.engine.fields import Field, Group, Groups, Kind, Levels, Whole, fields_of, find_field
+from tracker.engine.message import excerpt
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import KeyPath, importable, sheet_fields
 from tracker.engine.state import Combatant
 from tracker.engine.words import match, narrow
-from tracker.importers.labels.headings import Meaning, meaning, words_of
+from tracker.importers.labels.headings import Meaning, bare_label, field_headed, meaning, words_of
 
 _NUMBERED = re.compile(r"(.*?)[ _#]?[0-9]{1,2}")
 _QUOTED = re.compile(r"""=?["“”„](.*)["“”]|['‘’](.*)['‘’]|'([-+]?[0-9].*)""")
+_WEAPON_LEVEL = "weapon.level"
+_OF_THE_BEARER = ("level", "レベル")
+"""Before the weapon's column these are more likely the character's."""
 
 
 class SheetPlace(Struct, frozen=True):
@@ -31,6 +35,8 @@ class SheetPlace(Struct, frozen=True):
     """Whether the label means initiative, whose fraction is rounded down for a field of whole numbers."""
     beside_maximum: bool = False
     """Whether this is plain `HP`, which is the current value only on a sheet that gives the maximum too."""
+    rival: str = ""
+    """For a skill, a field that no label gives and that people also call by this word: `Dodge` for `evade`."""
 
     @property
     def label(self) -> str:
@@ -54,6 +60,12 @@ class _Labels:
         self.weapon_fields = importable(fields_of(weapons.struct)) if isinstance(weapons, Groups) else {}
         self.last_weapon = -1
         """The index of the last weapon that a label named, or -1 before the first."""
+        self.ahead_of_weapon: Collection[str] = ()
+        """The weapon's fields that may come before its name."""
+
+    def places_of(self, labels: Sequence[str], meanings: Sequence[Meaning | None]) -> list[SheetPlace | None]:
+        pairs = zip(labels, meanings, strict=True)
+        return [self.place_of(label) or self.inferred(label, meant) for label, meant in pairs]
 
     def place_of(self, label: str) -> SheetPlace | None:
         if len(label) > 2 * limits.NAME_LENGTH:
@@ -94,8 +106,11 @@ class _Labels:
             return SheetPlace((field.key, inner.key), inner.kind)
         return None
 
-    def inferred(self, found: Meaning | None) -> SheetPlace | None:
-        if found is None or (found.label.startswith("weapon.") and self.last_weapon < 0):
+    def inferred(self, label: str, found: Meaning | None) -> SheetPlace | None:
+        if found is None:
+            return None
+        ahead = found.label.startswith("weapon.") and self.last_weapon < 0
+        if ahead and (found.label not in self.ahead_of_weapon or bare_label(label) in _OF_THE_BEARER):
             return None
         place = self.place_of(found.label)
         return place and replace(place, inferred=True, initiative=found.initiative)
@@ -105,14 +120,48 @@ def _meaning(rules: AnyRuleset, label: str) -> Meaning | None:
     return meaning(rules, unquoted(label.strip())) if len(label) <= limits.NAME_LENGTH else None
 
 
-def match_labels(rules: AnyRuleset, labels: Sequence[str], unsure: Collection[int] = ()) -> list[SheetPlace | None]:
-    """For each label its place on the sheet, or None if it has none. Informal headings are ignored at `unsure`."""
-    reader = _Labels(rules)
+def match_labels(
+    rules: AnyRuleset, labels: Sequence[str], unsure: Collection[int] = (), *, columns: bool = False
+) -> list[SheetPlace | None]:
+    """For each label its place on the sheet, or None if it has none. Informal headings are ignored at `unsure`.
+
+    Among a roster's `columns`, those that the grid has for a weapon may stand anywhere if there is only one weapon.
+    """
     meanings = [None if i in unsure else _meaning(rules, label) for i, label in enumerate(labels)]
-    found = [reader.place_of(label) or reader.inferred(meant) for label, meant in zip(labels, meanings, strict=True)]
+    reader = _Labels(rules)
+    found = reader.places_of(labels, meanings)
+    if columns and reader.last_weapon == 0:
+        reader = _Labels(rules)
+        reader.ahead_of_weapon = rules.quick_fields
+        found = reader.places_of(labels, meanings)
     _tell_hp_apart(found, meanings, reader.fields["hp_now"].kind)
     _settle_rivals(found, meanings)
+    _note_rival_fields(rules, found, labels)
     return found
+
+
+def _note_rival_fields(rules: AnyRuleset, found: list[SheetPlace | None], labels: Sequence[str]) -> None:
+    given = {place.label for place in found if place}
+    for i, place in enumerate(found):
+        if place and place.label.startswith("skills.") and (rival := field_headed(rules, labels[i])):
+            found[i] = place if rival in given else replace(place, rival=rival)
+
+
+def levels_headed_skill(
+    rules: AnyRuleset, labels: Sequence[str], found: Sequence[SheetPlace | None], all_numbers: Callable[[int], bool]
+) -> list[SheetPlace | None]:
+    """The grid heads a weapon's level `Skill`. Such a column of bare numbers names no skill, so it is that level."""
+    reader, places = _Labels(rules), list(found)
+    weapons = [place for place in found if place and place.label == "weapon.name"]
+    if _WEAPON_LEVEL not in rules.quick_fields or not (level := reader.place_of(_WEAPON_LEVEL)):
+        return places
+    for i, label in enumerate(labels):
+        if bare_label(excerpt(label)) in ("skill", "技能") and all_numbers(i):
+            before = sum(place in weapons for place in found[:i])
+            path = ("weapon", max(before - 1, 0), "level")
+            if (before or len(weapons) == 1) and not any(place and place.path == path for place in places):
+                places[i] = replace(level, path=path, inferred=True)
+    return places
 
 
 def _settle_rivals(found: list[SheetPlace | None], meanings: list[Meaning | None]) -> None:
@@ -140,7 +189,7 @@ def _tell_hp_apart(found: list[SheetPlace | None], meanings: list[Meaning | None
 
 def may_number_rows(label: str) -> bool:
     """Whether a heading such as `Number` could mean the row's number as well as a count."""
-    return any(word.removesuffix("s") == "number" for word in words_of(label[: limits.NAME_LENGTH]))
+    return any(word in ("number", "numbers", "no") for word in words_of(label[: limits.NAME_LENGTH]))
 
 
 def is_informal_header(cells: Sequence[str]) -> bool:

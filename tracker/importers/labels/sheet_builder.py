@@ -29,6 +29,7 @@ from tracker.engine.message import Message, Refusal, because, excerpt
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import BadSheet, KeyPath, Table, read_sheet
 from tracker.engine.words import arithmetic, fold, is_nothing, narrow
+from tracker.importers.choices import UnknownColumn
 from tracker.importers.labels.label_report import LabelReport
 from tracker.importers.labels.matching import SheetPlace, unquoted
 
@@ -179,6 +180,9 @@ class SheetBuilder:
         for cell in self._cells:
             if cell.place and cell.place.inferred:
                 report.read[cell.label.strip()] = cell.place.label.replace("weapon.name", "weapon")
+            if cell.place and cell.place.rival:
+                column = UnknownColumn(cell.value, cell.place.rival, str(cell.path[-1]))
+                report.skills.setdefault(cell.label.strip(), column)
             report.initiative |= bool(cell.place and cell.place.initiative)
             if cell.rounded is not None:
                 report.rounded.append(f"{self.name} {cell.value} → {cell.rounded}")

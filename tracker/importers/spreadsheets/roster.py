@@ -11,7 +11,7 @@ from tracker.engine.sheets.tables import BadSheet, KeyPath, Table, sheet_fields
 from tracker.engine.words import fold, narrow
 from tracker.importers.choices import MissingColumn
 from tracker.importers.job import ImportJob
-from tracker.importers.labels.matching import match_labels, may_number_rows, unquoted
+from tracker.importers.labels.matching import levels_headed_skill, match_labels, may_number_rows, unquoted
 from tracker.importers.labels.sheet_builder import LabelledValue, SheetBuilder, build_sheet
 from tracker.importers.spreadsheets.rows import BadRow, Row, find_header, read_rows
 from tracker.storage.encounters import Encounter
@@ -45,14 +45,21 @@ class _Roster:
         self.title = job.name(" ".join(above).lstrip("# "))
         job.choose_ruleset([self.labels])
         labels = job.choices.relabel(self.labels)
-        self.places = match_labels(job.rules, labels)
+        self.places = match_labels(job.rules, labels, columns=True)
         if numbering := [i for i, label in enumerate(labels) if may_number_rows(label) and self.numbers_rows(i)]:
-            self.places = match_labels(job.rules, labels, unsure=numbering)
+            self.places = match_labels(job.rules, labels, unsure=numbering, columns=True)
+        self.places = levels_headed_skill(job.rules, labels, self.places, self.all_numbers)
+
+    def values_in(self, column: int) -> list[str]:
+        return [narrow(cell) for row in self.rows for cell in row.cells[column : column + 1] if cell]
+
+    def all_numbers(self, column: int) -> bool:
+        values = [value for value in self.values_in(column) if value != "-"]
+        return bool(values) and all(value.isdecimal() for value in values)
 
     def numbers_rows(self, column: int) -> bool:
         """Whether a column could hold the rows' own numbers: it is before the names, or its numbers run in order."""
-        texts = [narrow(cell) for row in self.rows for cell in row.cells[column : column + 1] if cell]
-        numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 10]
+        numbers = [int(text) for text in self.values_in(column) if text.isdecimal() and len(text) < 10]
         distinct = len(set(numbers)) == len(numbers) > 1
         unbroken = distinct and max(numbers) - min(numbers) < len(numbers)
         rising = distinct and len(numbers) > 2 and numbers == sorted(numbers)

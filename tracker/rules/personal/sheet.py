@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from tracker.engine.fields import Flag, Group, Groups, Kind, Levels, Name, Names, Whole, Word, items
-from tracker.engine.message import Refusal
+from tracker.engine.message import Refusal, excerpt
 from tracker.engine.state import Dropped, Record, Rulings, Weapon
 from tracker.engine.words import arithmetic
 from tracker.rules.common import sheet as common
@@ -21,6 +21,7 @@ SKILLS = common.SKILLS | {
 }
 KINDS = {"melee": ("白兵武器", "白兵"), "small-arm": ("小火器", "gun"), "thrown": ("投げ武器",), "heavy": ("重火器",)}
 TYPES = {"impact": ("衝撃",), "bullet": ("銃弾",), "other": ("その他",)}
+_DEFENCE_HEADINGS = ("armor", "armour", "def", "防御")
 INCAPACITATING = frozenset(("knocked-out", "near-death", "out", "dead"))
 
 
@@ -29,12 +30,17 @@ class Adds(Whole):
 
     def read(self, raw: object) -> int:
         whole = re.fullmatch(r"1?d6?([-+][0-9]+)?", arithmetic(raw)) if isinstance(raw, str) else None
-        return super().read((whole[1] or 0) if whole else raw)
+        try:
+            return super().read((whole[1] or 0) if whole else raw)
+        except Refusal as refusal:
+            if refusal.message.key != "refuse.not-whole":
+                raise
+            raise Refusal("not-adds", value=excerpt(raw)) from None
 
 
 class PersonalWeapon(Weapon, frozen=True, kw_only=True):
     kind: Annotated[str, Word("種別", among=KINDS)] = "melee"
-    hit: Annotated[int, Whole("命中修正", "命中値", "命中")] = 0
+    hit: Annotated[int, Whole("命中修正", "命中値", "命中").headed("attack", "attack bonus", "atk", "to hit")] = 0
     skill: Annotated[str | None, Name("使用技能", "技能", known=SKILLS)] = None
     damage: Annotated[int, Adds("ダメージ", "ダメージ修正")] = 0
     type: Annotated[str | None, Word("種類", "武器の種類", among=TYPES)] = None
@@ -54,9 +60,9 @@ class Defence(Record, frozen=True, kw_only=True):
 
 
 class Person(Fighter[PersonalWeapon], frozen=True, kw_only=True):
-    reaction: Annotated[int, Whole("反応値")] = 0
+    reaction: Annotated[int, Whole("反応値").headed("react", "反応")] = 0
     hit: Annotated[int, Whole("命中値")] = 0
-    evade: Annotated[int, Whole("回避値").headed("evasion")] = 0
+    evade: Annotated[int, Whole("回避値").headed("evasion", "dodge", "回避")] = 0
     move: Annotated[int, Whole("移動力", least=0)] = 5
     body: Annotated[int, Whole("体力")] = 0
     will: Annotated[int, Whole("意思", "意志")] = 0
@@ -64,7 +70,7 @@ class Person(Fighter[PersonalWeapon], frozen=True, kw_only=True):
     guard: Annotated[int, Whole("防御側判定")] = 0
     critical: Annotated[int, Whole("クリティカル修正")] = 0
     unarmed: Annotated[int, Whole("素手ダメージ修正")] = 0
-    defence: Annotated[Defence, Group("防御値", struct=Defence, spread=True).headed("armor", "armour")] = Defence()
+    defence: Annotated[Defence, Group("防御値", struct=Defence, spread=True).headed(*_DEFENCE_HEADINGS)] = Defence()
     sp: Annotated[int, Whole("スーパーポイント", least=0)] = 0
     tough: Annotated[int, Whole("タフ")] = 0
     immortal: Annotated[int, Whole("不死身")] = 0

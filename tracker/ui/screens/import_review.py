@@ -1,24 +1,27 @@
-"""After an import: what it left out, which field each unknown column is, and whether these are the party."""
+"""Checking an import: what it leaves out, which field each unknown column is, and whether these are the party."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Protocol, cast
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
 from tracker.engine.fields import Group, Groups, Levels, fields_of
-from tracker.engine.message import Refusal, excerpt, say
+from tracker.engine.message import Refusal, excerpt
 from tracker.engine.sheets.tables import NewCombatant, importable, sheet_fields
 from tracker.importers.choices import ImportChoices, ImportQuestions, MissingColumn
 from tracker.importers.job import ImportedEncounter
 from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
+from tracker.storage.sessions import saved
 from tracker.ui.content import BLANK, DIM, fit, join, text
 from tracker.ui.keys import Key
 from tracker.ui.screens.dialogs.search_menus import Choice, SearchMenu
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.screens.reading import report_lines
+from tracker.ui.session.game import Game
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
@@ -34,29 +37,52 @@ _MOST_PREVIEWED = 20
 
 
 def bring_in(state: AppState, read: Read, take: Take, *, ask_party: bool = True) -> None:
-    """The import is taken at once, and again only if the GM's answers change it. Raises `BadFile`.
+    """If there is anything to ask, nobody joins until the GM has answered. Raises `BadFile`.
 
-    Free text, which can be misread, is shown first and taken only when the GM agrees.
+    Without `ask_party`, that question alone does not bring up the screen.
     """
     try:
         encounter = read(ImportChoices())
     except MissingColumn as missing:
         state.open(ImportReview(state, missing, missing.questions, read, take, taken=False))
         return
-    if isinstance(encounter, ImportedEncounter) and encounter.questions and encounter.questions.confirm:
-        state.open(ImportReview(state, encounter, encounter.questions, read, take, taken=False))
-        return
-    take(encounter, False)
-    review(state, encounter, read, take, ask_party=ask_party)
+    if questions := _to_ask(encounter, ask_party=ask_party):
+        state.open(ImportReview(state, encounter, questions, read, take, taken=False))
+    else:
+        take(encounter, False)
+        state.tell_left_out(encounter.warnings, encounter.rules.name)
 
 
-def review(state: AppState, encounter: Encounter, read: Read, take: Take, *, ask_party: bool = True) -> None:
-    """Without `ask_party`, that question alone does not bring up the screen."""
-    questions = encounter.questions if isinstance(encounter, ImportedEncounter) else None
-    if questions and (questions.columns or (ask_party and questions.party)):
+def review(state: AppState, encounter: Encounter, read: Read, take: Take) -> None:
+    """For an import that has just been opened as a session of its own. Cancelling puts that session in the bin."""
+    if questions := _to_ask(encounter, ask_party=True):
         state.open(ImportReview(state, encounter, questions, read, take, taken=True))
     else:
         state.tell_left_out(encounter.warnings, encounter.rules.name)
+
+
+def _to_ask(encounter: Encounter, *, ask_party: bool) -> ImportQuestions | None:
+    questions = encounter.questions if isinstance(encounter, ImportedEncounter) else None
+    worth_asking = questions and (questions.confirm or questions.columns or (ask_party and questions.party))
+    return questions if worth_asking else None
+
+
+class _SessionScreen(Protocol):
+    """The fight's screen, which cannot be imported here since it imports this module."""
+
+    game: Game
+    go_home: Callable[[], object]
+
+
+def _give_up_session(state: AppState) -> None:
+    fight = cast("_SessionScreen", state.screens[0])
+    path = fight.game.autosave.store.path
+    state.close_all()
+    try:
+        if path.exists():
+            saved.move_to_bin(path)
+    finally:
+        fight.go_home()
 
 
 class ImportReview(ListScreen[str | None]):
@@ -81,6 +107,8 @@ class ImportReview(ListScreen[str | None]):
         self.rules, self.ruleset = questions.rules, questions.rules.name
         self.result, self.taken = first, taken
         self.choices = ImportChoices()
+        self.escape_imports = isinstance(first, Encounter) and not questions.confirm
+        """Until an answer is changed, the screen of a file that reads is only a report, which Escape closes."""
 
     def compose_body(self) -> ComposeResult:
         yield MarkedList(id="questions", classes="panel")
@@ -93,7 +121,7 @@ class ImportReview(ListScreen[str | None]):
         self.list_items([*([None] if self.questions.party else []), *self.questions.columns], self.index)
 
     def _answer(self, choices: ImportChoices) -> None:
-        self.choices = choices
+        self.choices, self.escape_imports = choices, False
         try:
             self.result = self.read(choices)
         except BadFile as bad:
@@ -103,12 +131,13 @@ class ImportReview(ListScreen[str | None]):
     def _fields(self, column: str) -> Iterator[Choice[str]]:
         """Each place on a sheet, by the label that a heading would have for it."""
         words = self.words
-        yield Choice("", words("review.notes"))
+        skill = self.questions.columns[column].skill
+        yield Choice("", words("review.as-skill", skill=words(f"skill.{skill}")) if skill else words("review.notes"))
         for key, field in importable(sheet_fields(self.rules)).items():
             name, kind = words(f"field.{key}"), field.kind
             if key != "name":
                 yield Choice(key, name, "", (key, *kind.also))
-            if isinstance(kind, Levels):
+            if isinstance(kind, Levels) and not skill:
                 yield Choice(f"{key}.{column}", words("review.one-of", field=name, label=excerpt(column)), "", (key,))
             for inner in importable(fields_of(kind.struct)).values() if isinstance(kind, Group | Groups) else ():
                 if inner.key != "name":
@@ -135,16 +164,19 @@ class ImportReview(ListScreen[str | None]):
             self.take_import(self.result, self.taken)
         self.close()
 
+    def _cancel(self) -> None:
+        self.close()
+        if self.taken:
+            _give_up_session(self.state)
+        self.state.say(self.words("review.cancelled"))
+
     def press(self, key: Key) -> bool:
         report = self.query_one("#reading", Lines)
         leaving = key.name in ("escape", "backspace", "q")
-        if leaving and isinstance(self.result, BadFile):
-            self.close()
-            self.state.warn(say("review.answers-unused") if self.taken else self.result.message)
-        elif leaving and self.questions.confirm and not self.taken:
-            self.close()
-        elif leaving or key.name == "enter":
+        if key.name == "enter" or (leaving and self.escape_imports):
             self._finish()
+        elif leaving or key.name in ("u", "ctrl+z"):
+            self._cancel()
         elif key.name in ("right", "left", "tab"):
             self.take(self.current)
         elif key.name in ("y", "n") and self.questions.party:
@@ -209,9 +241,7 @@ class ImportReview(ListScreen[str | None]):
     def hints(self) -> list[Content]:
         failed, report = isinstance(self.result, BadFile), self.query_one("#reading", Lines)
         more = [self.hint("space", "page")] if report.max_scroll_y else []
-        return [
-            self.hint("escape", "cancel") if failed else self.hint("enter", "import"),
-            *([self.hint("escape", "cancel")] if self.questions.confirm and not (failed or self.taken) else []),
-            self.hint("right", "change"),
-            *more,
-        ]
+        ways_out = [self.hint("escape", "cancel")]
+        if self.escape_imports:
+            ways_out = [self.hint("escape", "import-as-is"), self.hint("u", "cancel")]
+        return [*([] if failed else [self.hint("enter", "import")]), self.hint("right", "change"), *ways_out, *more]

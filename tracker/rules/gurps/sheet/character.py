@@ -54,11 +54,11 @@ class Character(Fighter[GurpsWeapon], frozen=True, kw_only=True):
     st: Annotated[int, Whole("筋力", "体力", least=1).headed("strength")] = 10
     dx: Annotated[int, Score("敏捷力").headed("dexterity", "敏捷")] = 10
     iq: Annotated[int, Score("知力").headed("intelligence")] = 10
-    ht: Annotated[int, Score("生命力").headed("health")] = 10
+    ht: Annotated[int, Score("生命力").headed("health", "生命")] = 10
     speed: Annotated[float, Decimal("基本反応速度").headed("basic speed", "spd", "基本速度", "反応速度")]
     move: Annotated[int, Whole("移動力", least=0).headed("基本移動力")]
     dodge: Annotated[int, Score("よけ")]
-    dr: Annotated[int | str, Resistance("防護点", least=0).headed("damage resistance")] = 0
+    dr: Annotated[int | str, Resistance("防護点", least=0).headed("damage resistance", "防護")] = 0
     skills: Annotated[dict[str, int], Scores("技能", known=SKILLS)] = {}
     traits: Annotated[tuple[str, ...], Traits("特徴", known=TRAITS)] = ()
     shield: Annotated[GurpsShield | None, Group("盾", struct=GurpsShield)] = None

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tracker.engine.fields import Field, Flag, Group, Groups, Kind, Name, fields_of
-from tracker.engine.message import Message, Refusal
+from tracker.engine.fields import Field, Flag, Group, Groups, Kind, Name, Notes, fields_of
+from tracker.engine.message import Message, Refusal, because, say
 from tracker.engine.sheets.tables import BadSheet, KeyPath, Table, is_blank
 from tracker.engine.state import UNARMED_WORDS, Weapon
-from tracker.engine.words import Glossary, fold
+from tracker.engine.words import Glossary, fold, narrow
 from tracker.text.wording import Words
 
 _HOUSE_FIELDS = {"group_name", "arrival", "own_counters", "ability_names", "effect_names"}
@@ -23,6 +23,11 @@ class Cell(NamedTuple):
         """A group that is there or not, such as a shield, is a switch."""
         kind = self.field.kind
         return Flag() if isinstance(kind, Group) and not kind.spread else kind
+
+    @property
+    def holds_figures(self) -> bool:
+        """Numbers or dice, in which full-width characters mean the same as narrow ones."""
+        return not (isinstance(self.kind, Name | Notes) or self.kind.choices)
 
     @property
     def keys(self) -> list[str]:
@@ -51,7 +56,7 @@ class Cell(NamedTuple):
             if isinstance(raw, dict | list):
                 return ", ".join(f"{name} {raw[name]}" if isinstance(raw, dict) else str(name) for name in raw)
         if is_blank(raw) or (isinstance(raw, str) and not kind.choices):
-            return raw or ""
+            return narrow(raw or "") if self.holds_figures else raw or ""
         try:
             text = kind.text(kind.read(raw))
         except (Refusal, NotImplementedError):
@@ -154,8 +159,11 @@ def problems_of(read: Callable[[Table], object], table: Table) -> dict[KeyPath, 
     except BadSheet as bad:
         found = {}
         for problem in reversed(bad.problems):
-            missing = [str(problem.message.args["key"])] if problem.message.key == "refuse.missing" else []
-            found[(*problem.path, *missing)] = problem.message
+            if problem.message.key == "refuse.missing":
+                key = str(problem.message.args["key"])
+                found[(*problem.path, key)] = because("fill-in", field=say(f"field.{key}"))
+            else:
+                found[problem.path] = problem.message
         return found
     except Refusal as refusal:
         return {(): refusal.message}

@@ -1,11 +1,11 @@
 """Completing the word that is being typed in a cell, from those that the field takes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from textual.content import Content
 
-from tracker.ui.content import DIM, KEY, flow, link, text
+from tracker.ui.content import DIM, KEY, flow, join, link, text
 from tracker.ui.matching import best_matches
 
 _LAST_WORD = re.compile(r"(?:[^,，、+＋]|[+＋](?=\s*\d))*$")
@@ -31,10 +31,10 @@ def completed(typed: str, word: str) -> str:
     return _split(typed)[0] + word
 
 
-def offer_lines(found: Sequence[str], offered: Sequence[str], width: int) -> list[Content]:
+def offer_lines(found: Sequence[str], offered: Sequence[str], width: int, gloss: Callable[[str], str]) -> list[Content]:
     """The arrow takes the first of those `found`. If there are none, all are listed."""
     pieces = (
-        link(text(word, "$accent" if found and not index else DIM), "word", word)
+        link(join(text(word, "$accent" if found and not index else ""), text(gloss(word), DIM)), "word", word)
         for index, word in enumerate((found or offered)[:60])
     )
     return flow([text("→" if found else "", KEY), *pieces], width)

@@ -28,10 +28,20 @@ _LEAST_HEIGHT = 18
 
 
 def value_cell(typed: str, implied: str, width: int, *, bad: bool) -> Content:
-    """A bad value has a mark as well as a colour. What an empty cell would come to is shown dimly."""
+    """What an empty cell would come to is shown dimly.
+
+    A bad value has a mark as well as a colour. It goes in front, since `2d6!` means exploding dice.
+    """
     if bad:
-        return fit(join(text(cell(typed, width - 1).rstrip(), "$danger"), text("!", f"{BADGE} $danger")), width)
+        return fit(join(text("!", f"{BADGE} $danger"), text(cell(typed, width - 1), "$danger")), width)
     return text(cell(typed or implied, width), "" if typed else DIM)
+
+
+def within(lines: list[Content], rows: int, width: int) -> list[Content]:
+    """As many of the lines as there is room for. If some are left out, the last one shows it."""
+    if len(lines) <= rows:
+        return lines
+    return [*lines[: rows - 1], fit(join(lines[rows - 1].rstrip(), "…"), width)]
 
 
 FormInput = Field | Notes

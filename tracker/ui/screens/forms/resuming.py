@@ -19,9 +19,9 @@ from tracker.ui.session.game import Game, game_in_play
 from tracker.ui.state import AppState
 
 if TYPE_CHECKING:  # The forms are loaded only once one is resumed, so that the app starts sooner.
-    from tracker.ui.screens.forms.editor import Editor
     from tracker.ui.screens.forms.form import Form
     from tracker.ui.screens.forms.house.books import RuleBook
+    from tracker.ui.screens.forms.table_editor import Editor
 
 
 def offer_unfinished(
@@ -106,7 +106,7 @@ def _rule_editor(book: "RuleBook", contents: Unfinished) -> "Editor":
 
 
 def _open_of_campaign(state: AppState, contents: Unfinished, open_file: Callable[[Path], object]) -> "Form | None":
-    from tracker.ui.screens.forms.campaign_forms import PartyGrid, PreparedGrid
+    from tracker.ui.screens.forms.campaign_grids import PartyGrid, PreparedGrid
 
     form: Form
     folder, name = Path(contents.prepared[0]), contents.prepared[1]
@@ -123,9 +123,9 @@ def _open_of_campaign(state: AppState, contents: Unfinished, open_file: Callable
 
 
 def _open_in_session(state: AppState, game: Game, contents: Unfinished) -> "Form | None":
-    from tracker.ui.screens.forms.editor import rulings_editor_in
     from tracker.ui.screens.forms.grid import newcomers_grid
     from tracker.ui.screens.forms.house.books import SessionBook
+    from tracker.ui.screens.forms.rulings import rulings_editor_in
     from tracker.ui.screens.forms.sheet_editor import sheet_editor_in
 
     form: Form

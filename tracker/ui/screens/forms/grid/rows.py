@@ -28,6 +28,12 @@ def is_empty(value: object) -> bool:
     return is_blank(value) if parts is None else all(map(is_empty, parts))
 
 
+def _default_text(each: Cell, words: Words) -> str:
+    if (default := each.field.default) is None:
+        return ""
+    return choice_label(words, each.kind.text(default)) if each.kind.choices else each.kind.text(default)
+
+
 class _Reading(NamedTuple):
     problems: dict[KeyPath, Message]
     combatant: AnyCombatant | None
@@ -53,7 +59,8 @@ class GridRows:
 
     def _weapon_name(self, row: Table) -> str:
         words = self.words()
-        kinds = (each.text(row, words) for each in self.columns if each.path[0] == "weapon" and each.kind.choices)
+        columns = (each for each in self.columns if each.path[0] == "weapon" and each.kind.choices)
+        kinds = (each.text(row, words) or _default_text(each, words) for each in columns)
         return next(filter(None, kinds), words("field.weapon"))[: limits.NAME_LENGTH].capitalize()
 
     def _read(self, row: Table) -> _Reading:
@@ -81,9 +88,10 @@ class GridRows:
         return next(chain(in_columns, ((0, found) for found in problems.values())), None)
 
     def nearest_problem(self, rows: list[Table], row: Table, here: Cell) -> Message | None:
-        """One in this cell comes first, then one in this row that has no column, then one in another row."""
+        """One in this cell comes first, then one in what else this row has so far, then one in another row."""
         problems = self.problems(row) if here in self.columns else {}
-        own = [problem_at(problems, here) if here.text(row, self.words()) else None, *self.unseen(problems)]
+        typed = (each for each in (here, *self.columns) if each.text(row, self.words()))
+        own = [*(problem_at(problems, each) for each in typed), *self.unseen(problems)]
         others = (
             because("at", place=str(other.get("name") or "?"), cause=problem)
             for other in rows
@@ -93,12 +101,23 @@ class GridRows:
         return next(filter(None, chain(own, others)), None)
 
     def implied(self, row: Table) -> dict[KeyPath, str]:
-        """What a good row's derived fields and its weapon's name come to while their cells are empty."""
+        """What a good row's derived fields and its weapon's come to while their cells are empty."""
         if (combatant := self.combatant(row)) is None:
             return {}
         derived = (each for each in self.columns if each.path[0] in self.rules.derived_fields)
         implied = {each.path: each.kind.text(getattr(combatant, each.field.attribute)) for each in derived}
-        return implied | ({WEAPON_NAME: combatant.weapons[0].name} if combatant.weapons else {})
+        if not combatant.weapons:
+            return implied | {WEAPON_NAME: self.words()("weapon.unarmed")}
+        of_weapon = {each.path: _default_text(each, self.words()) for each in self.columns if each.path[0] == "weapon"}
+        return implied | of_weapon | {WEAPON_NAME: combatant.weapons[0].name}
+
+    def attack_in_play(self, row: Table) -> str:
+        """The figures of a good row's first weapon, or bare hands. The sheet's own hit and skills have no column."""
+        if (combatant := self.combatant(row)) is None:
+            return ""
+        words, weapon = self.words(), next(iter(combatant.weapons), None)
+        figures = words.say(self.rules.weapon_summary_in(self.rules.fight_type(), combatant, weapon))
+        return words("grid.in-play", weapon=weapon.name if weapon else words("weapon.unarmed"), figures=figures)
 
     def _label(self, each: Cell) -> str:
         words, short = self.words(), "grid-column." + "-".join(each.keys)

@@ -18,24 +18,27 @@ from tracker.engine.house.declared import HouseRules
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import NewCombatant, Table, is_blank, read_sheet, read_table, write_table
+from tracker.engine.words import narrow
 from tracker.importers.pasted import is_importable
 from tracker.storage.disk.paths import free_name
 from tracker.storage.disk.writing import write_atomically
 from tracker.storage.encounters import Encounter
 from tracker.storage.unfinished import FormKind, Unfinished
 from tracker.text.terminal import inert
-from tracker.ui.content import DIM, KEY, join, link, text
+from tracker.ui.content import BLANK, DIM, KEY, join, link, text, wrap
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.dialogs.basic import ask_where_to_save
+from tracker.ui.screens.dialogs.search_menus import Choice, SearchMenu
 from tracker.ui.screens.forms.cells import Cell, problem_at
-from tracker.ui.screens.forms.editor import Editor, rulings_editor
-from tracker.ui.screens.forms.form import Form
+from tracker.ui.screens.forms.form import Form, within
 from tracker.ui.screens.forms.grid.pasting import bare_cells, fill_in, read_pasted, rows_of
 from tracker.ui.screens.forms.grid.rows import FIRST_COLUMNS, GridRows, is_empty
-from tracker.ui.screens.forms.grid.suggestions import Suggestions
+from tracker.ui.screens.forms.grid.suggestions import Suggestions, naming_key
 from tracker.ui.screens.forms.house.of_grid import GridBook
 from tracker.ui.screens.forms.house.rule_list import RuleList
+from tracker.ui.screens.forms.rulings import rulings_editor
 from tracker.ui.screens.forms.sheet_editor import SheetEditor
+from tracker.ui.screens.forms.table_editor import Editor
 from tracker.ui.screens.import_review import bring_in
 from tracker.ui.session.game import game_in_play
 from tracker.ui.state import AppState
@@ -46,6 +49,8 @@ from tracker.ui.widgets.preview import Preview
 
 TITLE = Cell(("title",), Field("title", "title", Name()))
 TITLE_ROW = -1
+_EXPLANATION_ROWS = 4
+_TYPED_FIRST = ("name", "count", "hidden")
 AddCombatants = Callable[[Sequence[NewCombatant], HouseRules], object]
 
 
@@ -90,7 +95,9 @@ class GridScreen(Form):
         with Horizontal(id="body"):
             yield InPlace(CellTable(), self._locate, header=1)
             yield Preview()
-        yield Lines(id="explanation")
+        explanation = Lines(id="explanation")
+        explanation.styles.height = _EXPLANATION_ROWS
+        yield explanation
 
     @property
     def here(self) -> tuple[Table, Cell]:
@@ -158,6 +165,13 @@ class GridScreen(Form):
             return False
         return True
 
+    def edited(self, widget: Widget) -> None:
+        """Full-width digits would not fit their column."""
+        typed = self.input.value
+        if self.here[1].holds_figures and narrow(typed) != typed and self.input.cursor_at_end:
+            self.input.set(narrow(typed))
+        super().edited(widget)
+
     def clicked(self, kind: str, value: Any) -> None:
         if kind == "cell":
             self.go(*value)
@@ -182,9 +196,7 @@ class GridScreen(Form):
             fill_in(self.rows, self.row, self.columns[self.column :], lines, self.words)
             self.go(self.row + len(lines), 0)
 
-    def _take_in(self, encounter: Encounter, again: bool) -> None:
-        if again:
-            self.undo()
+    def _take_in(self, encounter: Encounter, _again: bool) -> None:
         rows = [row for row in self.rows if not is_empty(row)] + rows_of(encounter)
         if len(rows) > limits.COMBATANTS:
             raise Refusal(limits.TOO_MANY)
@@ -254,6 +266,24 @@ class GridScreen(Form):
         self.state.open(editor)
         return editor
 
+    def _browse(self) -> None:
+        """The sheet that is chosen fills the row in hand if that has no more than a name, and otherwise a new one."""
+
+        def chosen(sheet: Table) -> None:
+            self.row = max(0, self.row)
+            if not is_empty({key: value for key, value in self.rows[self.row].items() if key not in _TYPED_FIRST}):
+                if len(self.rows) >= limits.COMBATANTS:
+                    raise Refusal(limits.TOO_MANY)
+                self.go(len(self.rows), 0)
+            self.complete(sheet)
+
+        sheets = self.suggestions.listed
+        choices = [Choice(each, each["name"], " ".join(each.get("notes", "").split())) for each in sheets]
+        self.state.open(SearchMenu(self.state, self.words("topic.library"), choices, chosen))
+
+    def _browse_command(self) -> KeyCommand:
+        return self.state.bind("form-jump", self._browse, self.words("topic.library"))
+
     def _remove_row(self) -> None:
         if self.row != TITLE_ROW:
             self.new_undo_step()
@@ -265,6 +295,7 @@ class GridScreen(Form):
         return [
             bind("form-done", self.finish, self.words(self.done_label if self.whole else "hint.add")),
             bind("form-sheet", self.edit_sheet),
+            self._browse_command(),
             bind("form-save", self.save),
             *([bind("form-rulings", self.edit_rulings)] if self.whole and self.rulings else []),
             *([bind("house-rules", lambda: self.state.open(RuleList(self.book)))] if self.whole else []),
@@ -294,7 +325,7 @@ class GridScreen(Form):
         self.query_one(InPlace).follow()
         self.query_one(Preview).show_sheet(words, self.rules, self.reader.combatant(suggested or row))
         beneath = partial(self.suggestions.lines, words) if suggested else self._explanation
-        self.query_one("#explanation", Lines).show(beneath)
+        self.query_one("#explanation", Lines).show(lambda width: within(beneath(width), _EXPLANATION_ROWS, width))
 
     def _explanation(self, width: int) -> list[Content]:
         words, (table, here) = self.words, self.here
@@ -303,7 +334,24 @@ class GridScreen(Form):
             name, about = "", words("grid.enter-again")
         else:
             about = self.about_cell("about-column", "about-field")
-        return self.explain(name, about, self.reader.nearest_problem(self.rows, table, here), width)
+        lines = self.explain(name, about, self.reader.nearest_problem(self.rows, table, here), width)
+        advice = wrap(self._advice(), width)
+        return [*within(lines, max(1, _EXPLANATION_ROWS - len(advice)), width), *advice]
+
+    @property
+    def _before_weapon_name(self) -> bool:
+        return self.row != TITLE_ROW and self.column + 1 == self.reader.tab_stops < len(self.columns)
+
+    def _advice(self) -> Content:
+        """The last line: a key that the GM could not guess, or else what the row's attack comes to."""
+        if self.row == TITLE_ROW:
+            return BLANK
+        if self._before_weapon_name:
+            return naming_key(self.words, "grid.to-weapon-name", "→")
+        if self.column == 0 and (key := self._browse_command().shown_key):
+            unmatched = self.touched and self.input.value.strip()
+            return naming_key(self.words, "grid.no-match" if unmatched else "grid.browse", key)
+        return text(self.reader.attack_in_play(self.rows[self.row]), DIM)
 
     def heading(self) -> Content:
         ruleset = text(f" · {self.words(f'ruleset.{self.ruleset}')}", DIM)
@@ -311,6 +359,7 @@ class GridScreen(Form):
 
     def hints(self) -> list[Content]:
         moves = [self.hint("tab", "next"), self.hint("enter", "next-row")]
-        if self.row != TITLE_ROW and self.column + 1 == self.reader.tab_stops < len(self.columns):
-            moves[0] = link(join(text("→ ", KEY), self.words("grid-column.weapon-name")), "key", "right")
+        if self._before_weapon_name:
+            naming = link(join(text("→ ", KEY), self.words("grid.name-weapon")), "key", "right")
+            return [naming, self.hint("tab", "next-row"), *self.command_hints("form-done", "menu")]
         return [*moves, *self.command_hints("form-done", "form-sheet", "menu")]

@@ -11,17 +11,25 @@ from tracker.ui.screens.forms.cells import matching
 from tracker.ui.state import AppState
 
 
+def naming_key(words: Words, sentence: str, key: str) -> Content:
+    """One of the catalogue's sentences, with the key in it standing out."""
+    before, _, after = words(sentence, key=key).partition(key)
+    return join(before, text(key, KEY), after)
+
+
 class Suggestions:
     def __init__(self, state: AppState, rules: AnyRuleset) -> None:
         library = Library(state.words.language)
         self._sheets = library.sheets(rules)
+        self.listed = library.sheets(rules, every_language=False)
+        """Those to browse: the stock sheets come in the GM's language alone."""
         state.warn(*library.take_warnings())
         self.found: list[Table] = []
         self.index = 0
 
     def offer(self, sheets: list[Table]) -> None:
         """Ahead of the library's."""
-        self._sheets = [*sheets, *self._sheets]
+        self._sheets, self.listed = [*sheets, *self._sheets], [*sheets, *self.listed]
 
     def look_for(self, typed: str) -> None:
         self.found = matching(self._sheets, typed) if typed.strip() else []
@@ -37,4 +45,5 @@ class Suggestions:
             link(text(f" {sheet['name']} ", f"{BADGE} $accent" if n == self.index else DIM), "suggestion", n)
             for n, sheet in enumerate(self.found[start : start + 12], start)
         )
-        return flow([join(text("→ ", KEY), words("grid.from-library")), *names], width, " ")
+        how = naming_key(words, "grid.from-library-several" if len(self.found) > 1 else "grid.from-library", "→")
+        return flow([how, *names], width, " ")

@@ -17,19 +17,21 @@ from tracker.engine.sheets.house_tables import HouseRule, kind_of
 from tracker.engine.sheets.house_words import HouseWords
 from tracker.engine.sheets.tables import BadSheet, Problem, Table, is_blank, write_table
 from tracker.engine.state import AnyCombatant
+from tracker.engine.words import fold, narrow, split_list
 from tracker.storage.unfinished import Unfinished
 from tracker.text.house import what_it_does
 from tracker.ui.content import DIM, join, text, wrap
 from tracker.ui.screens.forms.cells import Cell
-from tracker.ui.screens.forms.editor import Editor
 from tracker.ui.screens.forms.house import rule_fields
 from tracker.ui.screens.forms.house.books import Handout, RuleBook
 from tracker.ui.screens.forms.house.counters import offer_counters
-from tracker.ui.screens.forms.house.rule_fields import EXTRAS, KEEP, LASTING, TO
+from tracker.ui.screens.forms.house.rule_fields import DIFFICULTY, EXTRAS, KEEP, LASTING, TO
 from tracker.ui.screens.forms.house.vocabulary import vocabulary
+from tracker.ui.screens.forms.table_editor import Editor
 from tracker.ui.widgets.lines import Lines
 
 _UNNAMED = "…"
+_DIFFICULTIES_TOLD = 3
 
 
 def open_rule_editor(
@@ -69,6 +71,7 @@ class RuleEditor(Editor):
         fields = {key: rule_fields.spelt_as(field, self._spellings[key]) for key, field in fields.items()}
         super().__init__(book.state, book.rules, fields, table, self._put)
         self._previewed: HouseRule | None = None
+        self._given_to: tuple[str, ...] = ()
         self._counters: dict[str, int] = {}
 
     def compose_body(self) -> ComposeResult:
@@ -103,7 +106,21 @@ class RuleEditor(Editor):
 
     def _recipients(self, typed: object) -> list[AnyCombatant]:
         assert self.book.fight
-        return list(Target(key=TO, fight=self.book.fight, several=True, groups=True).parse(str(typed), {}))
+        question = Target(key=TO, fight=self.book.fight, several=True, groups=True)
+        try:
+            return list(question.parse(str(typed), {}))
+        except Refusal:
+            return list({c.id: c for part in split_list(str(typed)) for c in self._meant_by(question, part)}.values())
+
+    def _meant_by(self, question: Target, part: str) -> list[AnyCombatant]:
+        """Any part of a name will do if only one has it, as `Roe` does for Captain Roe. A number is never a part."""
+        try:
+            return list(question.parse(part, {}))
+        except Refusal:
+            found = [c for c in question.fight.combatants.values() if fold(part) in fold(c.name)]
+            if len(found) != 1 or narrow(part).strip().isdecimal():
+                raise
+            return found
 
     def _extras(self, table: Table) -> Table:
         values, problems = {}, []
@@ -121,7 +138,7 @@ class RuleEditor(Editor):
 
     def read(self, table: Table) -> Table:
         self._previewed = self._rule(table)
-        self._extras(table)
+        self._given_to = tuple(each.name for each in self._extras(table).get(TO, ()))
         return rule_fields.flat(self.kind, write_table(self._previewed, whole=True)) | {KEEP: False}
 
     def check(self, table: Table) -> None:
@@ -156,7 +173,33 @@ class RuleEditor(Editor):
         return self.words(next(own, f"field.{each.field.attribute}"))
 
     def about_cell(self, *groups: str) -> str:
-        return super().about_cell(f"about-{self.kind}", "about-rule")
+        about, key, words = super().about_cell(f"about-{self.kind}", "about-rule"), self.here[1].field.key, self.words
+        if key == TO and self._given_to and not self.problems:
+            return words("house.recipients", names=self._given_to)
+        if key.endswith(DIFFICULTY) and (scale := self._scale()):
+            return words("house.scale" if self.book.fight else "house.usual-scale", about=about, scale=scale)
+        return about
+
+    def _scale(self) -> tuple[str, ...]:
+        """The target number of each of the first difficulties, where the ruleset's checks have such numbers."""
+        assert self.rules.checks
+        fight, judge = self.book.fight or self.rules.fight_type(), self.rules.checks.judge
+        targets = {n: getattr(judge(fight, n, None), "target", None) for n in range(1, _DIFFICULTIES_TOLD + 1)}
+        return tuple(self.words("house.difficulty-needs", n=n, target=each) for n, each in targets.items() if each)
+
+    def gloss(self, word: str) -> str:
+        key = self.here[1].field.key
+        codes = (code for code, spelling in self._spellings[key].items() if spelling == word)
+        about = f"about-roll.{next(codes, '')}"
+        told = key in ("rolls", "against") and self.words.has(about)
+        return self.words("house.gloss", meaning=self.words(about)) if told else ""
+
+    def neighbour(self, step: int) -> int:
+        """Down the column on the screen, and from its foot to the head of the next."""
+        if len(self.regions) != len(self.cells):
+            return super().neighbour(step)
+        order = sorted(range(len(self.cells)), key=lambda index: self.regions[index].offset)
+        return order[(order.index(self.index) + step) % len(order)]
 
     def offered(self, each: Cell) -> Sequence[str]:
         if each.field.key == TO and self.book.fight:

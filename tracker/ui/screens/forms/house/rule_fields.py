@@ -17,7 +17,7 @@ EXTRAS = {
     LASTING: Field(LASTING, LASTING, Whole(least=1)),
     KEEP: Field(KEEP, KEEP, Flag()),
 }
-_DIFFICULTY = "-difficulty"
+DIFFICULTY = "-difficulty"
 
 GROUPS: dict[str, dict[str, tuple[str, ...]]] = {
     "effect": {
@@ -39,7 +39,7 @@ GROUPS: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 def group_of(kind: str, key: str) -> str:
-    return next(group for group, keys in GROUPS[kind].items() if key.removesuffix(_DIFFICULTY) in keys)
+    return next(group for group, keys in GROUPS[kind].items() if key.removesuffix(DIFFICULTY) in keys)
 
 
 def form_fields(rules: AnyRuleset, kind: str, *, in_session: bool) -> dict[str, Field]:
@@ -50,7 +50,7 @@ def form_fields(rules: AnyRuleset, kind: str, *, in_session: bool) -> dict[str, 
         elif rules.checks:
             fields[key] = replace(declared[key], kind=Name())
             if rules.checks.has_difficulty:
-                fields[key + _DIFFICULTY] = Field(key + _DIFFICULTY, "difficulty", Whole(least=1))
+                fields[key + DIFFICULTY] = Field(key + DIFFICULTY, "difficulty", Whole(least=1))
     return fields
 
 
@@ -68,7 +68,7 @@ def flat(kind: str, table: Table) -> Table:
     table = dict(table)
     for key in _checks(kind):
         if check := table.get(key):
-            table |= {key: check["check"], key + _DIFFICULTY: check.get("difficulty")}
+            table |= {key: check["check"], key + DIFFICULTY: check.get("difficulty")}
     return table
 
 
@@ -76,10 +76,10 @@ def nested(kind: str, table: Table) -> Table:
     """The rule's own table, as a file would have it."""
     table = {key: value for key, value in table.items() if key not in EXTRAS}
     for key in _checks(kind):
-        if not is_blank(difficulty := table.pop(key + _DIFFICULTY, None)):
+        if not is_blank(difficulty := table.pop(key + DIFFICULTY, None)):
             table[key] = {"check": table.get(key), "difficulty": difficulty}
     return table
 
 
 def flat_path(path: KeyPath) -> KeyPath:
-    return (f"{path[0]}{_DIFFICULTY}",) if path[1:] == ("difficulty",) else path
+    return (f"{path[0]}{DIFFICULTY}",) if path[1:] == ("difficulty",) else path
