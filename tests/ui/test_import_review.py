@@ -113,6 +113,11 @@ def test_before_any_answer_the_bar_says_what_escape_does_and_how_to_cancel(gm, w
     assert_nobody_came(user.press("u"), way)
 
 
+def test_cancelling_is_saved_and_keeps_the_steps_before_it(gm):
+    user = gm("warehouse").press("<enter>").paste(ROSTER).press("u")
+    assert user.verbs == ["start"] and "zed" not in saved.load(user.close()).fight.combatants
+
+
 def assert_nobody_came(user, way):
     assert "Nothing was imported" in user.notice and not user.sees("Zed")
     if way in (added, pasted_in_a_fight):

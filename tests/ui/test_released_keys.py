@@ -18,7 +18,7 @@ class TestGrid:
 
     def test_the_bar_says_how_to_reach_the_weapons_name_and_tab_leaves_it(self, gm):
         user = gm().press(f"n1Rat{TAB * 10}")
-        assert user.sees("→ Weapon")
+        assert user.sees("→ Name the weapon")
         rows = user.press("<right><shift+tab>2<right>Fang<tab>Bat").top.rows
         assert rows == [{"name": "Rat", "sp": "2", "weapon": [{"name": "Fang"}]}, {"name": "Bat"}]
 

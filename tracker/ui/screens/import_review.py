@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Protocol, cast
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
+from tracker.engine.actions import Command
 from tracker.engine.fields import Group, Groups, Levels, fields_of
 from tracker.engine.message import Refusal, excerpt
 from tracker.engine.sheets.tables import NewCombatant, importable, sheet_fields
@@ -21,7 +23,7 @@ from tracker.ui.keys import Key
 from tracker.ui.screens.dialogs.search_menus import Choice, SearchMenu
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.screens.reading import report_lines
-from tracker.ui.session.game import Game
+from tracker.ui.session.game import Game, game_in_play
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
@@ -32,39 +34,59 @@ from tracker.ui.widgets.sheet import sheet_lines
 Read = Callable[[ImportChoices], Encounter]
 Take = Callable[[Encounter, bool], object]
 """Puts an import where it is going. With True, that is in place of the one that it was given before."""
+TakeBack = Callable[[], object]
 
 _MOST_PREVIEWED = 20
 
 
-def bring_in(state: AppState, read: Read, take: Take, *, ask_party: bool = True) -> None:
-    """If there is anything to ask, nobody joins until the GM has answered. Raises `BadFile`.
+def bring_in(
+    state: AppState, read: Read, take: Take, *, ask_party: bool = True, take_back: TakeBack | None = None
+) -> None:
+    """The import is taken at once, again if the GM's answers change it, and back if they cancel. Raises `BadFile`.
 
-    Without `ask_party`, that question alone does not bring up the screen.
+    Free text, which can be misread, is shown first and taken only when the GM agrees. `take_back` is needed only
+    where `take` neither adds to the session in play nor begins one.
     """
     try:
         encounter = read(ImportChoices())
     except MissingColumn as missing:
-        state.open(ImportReview(state, missing, missing.questions, read, take, taken=False))
+        state.open(ImportReview(state, missing, missing.questions, read, take, None))
         return
-    if questions := _to_ask(encounter, ask_party=ask_party):
-        state.open(ImportReview(state, encounter, questions, read, take, taken=False))
-    else:
-        take(encounter, False)
-        state.tell_left_out(encounter.warnings, encounter.rules.name)
+    if isinstance(encounter, ImportedEncounter) and encounter.questions and encounter.questions.confirm:
+        state.open(ImportReview(state, encounter, encounter.questions, read, take, None))
+        return
+    if take_back is None and (game := game_in_play(state)):
+        take_back = partial(_undo_to, game, len(game.session.history))
+    take(encounter, False)
+    review(state, encounter, read, take, ask_party=ask_party, take_back=take_back)
 
 
-def review(state: AppState, encounter: Encounter, read: Read, take: Take) -> None:
-    """For an import that has just been opened as a session of its own. Cancelling puts that session in the bin."""
-    if questions := _to_ask(encounter, ask_party=True):
-        state.open(ImportReview(state, encounter, questions, read, take, taken=True))
-    else:
-        state.tell_left_out(encounter.warnings, encounter.rules.name)
+def review(
+    state: AppState,
+    encounter: Encounter,
+    read: Read,
+    take: Take,
+    *,
+    ask_party: bool = True,
+    take_back: TakeBack | None = None,
+) -> None:
+    """For an import that has been taken. With no `take_back` it began a session, which cancelling puts in the bin.
 
-
-def _to_ask(encounter: Encounter, *, ask_party: bool) -> ImportQuestions | None:
+    Without `ask_party`, that question alone does not bring up the screen.
+    """
     questions = encounter.questions if isinstance(encounter, ImportedEncounter) else None
-    worth_asking = questions and (questions.confirm or questions.columns or (ask_party and questions.party))
-    return questions if worth_asking else None
+    if questions and (questions.columns or (ask_party and questions.party)):
+        take_back = take_back or partial(_give_up_session, state)
+        state.open(ImportReview(state, encounter, questions, read, take, take_back))
+    else:
+        state.tell_left_out(encounter.warnings, encounter.rules.name)
+
+
+def _undo_to(game: Game, entries: int) -> None:
+    """Never further, so that an import which added nobody costs no earlier step."""
+    for _ in range(len(game.session.history) - entries):
+        if len(game.session.history) > entries:
+            game.play(Command("undo"))
 
 
 class _SessionScreen(Protocol):
@@ -99,15 +121,15 @@ class ImportReview(ListScreen[str | None]):
         questions: ImportQuestions,
         read: Read,
         take: Take,
-        *,
-        taken: bool,
+        take_back: TakeBack | None,
     ):
+        """`take_back` is None if the import has not been taken yet."""
         super().__init__(state)
         self.questions, self.read, self.take_import = questions, read, take
         self.rules, self.ruleset = questions.rules, questions.rules.name
-        self.result, self.taken = first, taken
+        self.result, self.take_back = first, take_back
         self.choices = ImportChoices()
-        self.escape_imports = isinstance(first, Encounter) and not questions.confirm
+        self.escape_imports = take_back is not None
         """Until an answer is changed, the screen of a file that reads is only a report, which Escape closes."""
 
     def compose_body(self) -> ComposeResult:
@@ -160,14 +182,16 @@ class ImportReview(ListScreen[str | None]):
     def _finish(self) -> None:
         if isinstance(self.result, BadFile):
             raise Refusal("import-unsettled")
-        if not self.taken or self.choices != ImportChoices():
-            self.take_import(self.result, self.taken)
+        taken = self.take_back is not None
+        if not taken or self.choices != ImportChoices():
+            self.take_import(self.result, taken)
         self.close()
 
     def _cancel(self) -> None:
         self.close()
-        if self.taken:
-            _give_up_session(self.state)
+        if self.take_back:
+            self.take_back()
+            self.state.notices.clear()  # What was undone is no news: to the GM it was never done.
         self.state.say(self.words("review.cancelled"))
 
     def press(self, key: Key) -> bool:

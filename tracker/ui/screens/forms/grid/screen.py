@@ -187,7 +187,8 @@ class GridScreen(Form):
     def paste(self, text: str) -> None:
         """A table with a header, or another tool's sheets, become rows. Bare cells fill the grid from the cursor."""
         if is_importable(text):
-            bring_in(self.state, partial(read_pasted, text, self.rules), self._take_in, ask_party=False)
+            read = partial(read_pasted, text, self.rules)
+            bring_in(self.state, read, self._take_in, ask_party=False, take_back=self.undo)
         elif self.row == TITLE_ROW or not any(mark in text.strip("\n") for mark in "\t\n"):
             super().paste(text)
         else:
@@ -196,7 +197,9 @@ class GridScreen(Form):
             fill_in(self.rows, self.row, self.columns[self.column :], lines, self.words)
             self.go(self.row + len(lines), 0)
 
-    def _take_in(self, encounter: Encounter, _again: bool) -> None:
+    def _take_in(self, encounter: Encounter, again: bool) -> None:
+        if again:
+            self.undo()
         rows = [row for row in self.rows if not is_empty(row)] + rows_of(encounter)
         if len(rows) > limits.COMBATANTS:
             raise Refusal(limits.TOO_MANY)
