@@ -27,7 +27,7 @@ _STEPS = {
 }
 
 
-def stepped(square: Square, key: Key) -> Square | None:
+def next_square(square: Square, key: Key) -> Square | None:
     if key.name not in _STEPS:
         return None
     x, y = (max(-limits.NUMBER, min(limits.NUMBER, a + b)) for a, b in zip(square, _STEPS[key.name], strict=True))
@@ -54,7 +54,7 @@ class SquarePrompt(WithOptions):
     def take(self, key: Key) -> bool:
         if key.name == "enter":
             self.answer(self.candidate())
-        elif square := stepped(self.square, key):
+        elif square := next_square(self.square, key):
             self.square = square
         else:
             return False
@@ -108,7 +108,7 @@ class Placing(Prompt):
         laying_out = waiting and not self.combatant.at and fields["at"]
         self.context.overlay = Placing(self.context, waiting[0]) if laying_out else None
         if isinstance(self.context.overlay, Placing):
-            self.context.overlay.square = stepped(self.square, Key("right")) or self.square
+            self.context.overlay.square = next_square(self.square, Key("right")) or self.square
 
     def _turn(self) -> None:
         self.facing = DIRECTIONS[(DIRECTIONS.index(self.facing) + 1) % len(DIRECTIONS)]
@@ -124,7 +124,7 @@ class Placing(Prompt):
             self._set(at="")
         elif key.name in ("escape", "backspace"):
             self.context.overlay = None
-        elif square := stepped(self.square, key):
+        elif square := next_square(self.square, key):
             self.square = square
         else:
             return False

@@ -17,7 +17,7 @@ from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.base import FightContext, moved
 from tracker.ui.prompts.questions.chart import chart
-from tracker.ui.prompts.questions.groups import group_line, groups_among
+from tracker.ui.prompts.questions.groups import TargetGroup, group_line, groups_among
 from tracker.ui.prompts.questions.prospects import Prospects
 from tracker.ui.prompts.questions.remembered import Remembered
 from tracker.ui.prompts.questions.toggles import Toggles, WithOptions
@@ -39,15 +39,20 @@ class TargetPrompt(WithOptions):
         super().__init__(context)
         question, fight = self.asked, self.fight
         self.digits = ""
-        self.picked: list[str] | None = None
-        """Those picked so far, once the GM has asked for several."""
-        self.group: int | None = None
-        """The one of `groups` that Enter would give."""
+        self.rows: list[AnyCombatant | None] = [None] if question.optional else []
         able = [c for c in fight.combatants.values() if not (question.bar and question.bar(c))]
+        self._list(able)
+        self.groups = self._groups(able)
+        self.group = 0 if self._enters_with_group() else None
+        """The one of `groups` that Enter would give."""
+        self.picked: list[str] | None = [] if self._always_picks else None
+        """Those picked so far, once the GM has asked for several."""
+
+    def _list(self, able: list[AnyCombatant]) -> None:
+        """On a map, those out of reach come last, and the likely one gives way to a comrade who is in reach."""
+        question, fight = self.asked, self.fight
         likely = (question.likely() if question.likely else None) or fight.active
         side = fight.combatants[likely].side if likely and question.likely else None
-        self.rows: list[AnyCombatant | None] = [None] if question.optional else []
-        # On a map, those out of reach come last, and the likely one gives way to a comrade who is in reach.
         on_map = side and fight.active and fight.actor.at
         far = {c.id for c in able if preview(self.game.session, self.answered(c.handle)).refusal} if on_map else set()
 
@@ -57,31 +62,32 @@ class TargetPrompt(WithOptions):
         self.rows += sorted(able, key=place) if side else able
         self.foes = sum(c.side == side and not _is_out(c) for c in able) if side else len(self.rows)
         """How many rows come first as likely answers. The bar makes room for them all, and the rest scroll."""
-        first = None if likely in far else likely if question.likely else context.selected or likely
+        first = None if likely in far else likely if question.likely else self.context.selected or likely
         ids = [c.id if c else None for c in self.rows]
         self.index = ids.index(first) if first in ids and not question.optional else 0
-        self.groups = (
-            groups_among(self.words, fight, able, self.current if question.likely else None) if question.groups else []
-        )
+
+    def _groups(self, able: list[AnyCombatant]) -> list[TargetGroup]:
+        """A volley is offered only groups of its foes."""
+        if not self.asked.groups:
+            return []
+        groups = groups_among(self.words, self.fight, able, self.current if self.asked.likely else None)
         if self.action.repeats:
-            self.groups = [group for group in self.groups if all(c.side != fight.actor.side for c in group.members)]
-        # Those who wait together come on together.
-        if (
-            self.command.verb == "enter"
-            and self.groups
-            and self.groups[0].named
-            and self.current in self.groups[0].members
-        ):
-            self.group = 0
-        # What is made for several starts by picking them, unless the map will say who is caught.
-        by_map = self.action.damaging and fight.active and fight.actor.at
-        self._always_picks = (
-            question.several
-            and self.action.cost is not Cost.GM
-            and not (self.action.repeats or by_map or question.usually_one)
+            return [group for group in groups if all(c.side != self.fight.actor.side for c in group.members)]
+        return groups
+
+    def _enters_with_group(self) -> bool:
+        """Those who wait together come on together."""
+        first = next(iter(self.groups), None)
+        return bool(self.command.verb == "enter" and first and first.named and self.current in first.members)
+
+    @property
+    def _always_picks(self) -> bool:
+        """What is made for several starts by picking them, unless the map will say who is caught."""
+        question, action, fight = self.asked, self.action, self.fight
+        by_map = action.damaging and fight.active and fight.actor.at
+        return (
+            question.several and action.cost is not Cost.GM and not (action.repeats or by_map or question.usually_one)
         )
-        if self._always_picks:
-            self.picked = []
 
     @property
     def current(self) -> AnyCombatant | None:

@@ -11,11 +11,11 @@ from tracker.commands.driver import typed_roll_for
 from tracker.commands.typed_rolls import TypedRoll
 from tracker.engine import limits
 from tracker.engine.actions import ASK, Cost
-from tracker.engine.message import Message, Refusal
+from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice, Number, Question, Switch, Target, Text, Where
 from tracker.engine.trials import plain_key, target_in, without_target
 from tracker.play.completion import possible_answers
-from tracker.play.dialogue import preview
+from tracker.play.dialogue import Preview, preview
 from tracker.text.rolls import key_name
 from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
 from tracker.ui.hints import command_hint
@@ -41,31 +41,36 @@ class Toggles:
 
     def __init__(self, prompt: Asking) -> None:
         self.prompt, self.words, self.answers = prompt, prompt.words, prompt.command.answers
-        asked = prompt.asked
-        self._refusal: Message | None = None
-        """Why the selected answer would not do."""
-        if not isinstance(asked, Question):
-            declared = []
-        elif prompt.after_dice:
+        self._tried = Preview(None, [])
+        """How far the action gets with the selected answer."""
+        declared = self._declared(prompt.asked) if isinstance(prompt.asked, Question) else []
+        usable = (q for q in declared if q.key != prompt.asked.key and prompt.action.options.get(plain_key(q.key)))
+        self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
+        self.modified = prompt.first_roll if self._takes_modifier() else None
+
+    def _declared(self, asked: Question) -> list[Question]:
+        prompt = self.prompt
+        if prompt.after_dice:
             declared = [q for q in prompt.open.driver.declared if q.who and q.who == asked.who]
         else:
             command = prompt.answered(prompt.candidate())
-            tried, self.answers = preview(prompt.game.session, command), command.answers
-            found, self._refusal = tried.declared, tried.refusal
-            declared = [q for q in found if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
-        if prompt.action.repeats and isinstance(asked, Question):
-            # On a volley's target question an option holds for every member, and later for the attack in hand.
-            member = prompt.member_attack
-            own = (q for q in declared if not member or target_in(q.key) == member[0])
-            declared = [q if member else replace(q, key=without_target(q.key)) for q in own]
-        usable = (q for q in declared if q.key != asked.key and prompt.action.options.get(plain_key(q.key)))
-        self.questions = list({q.key: q for q in usable if q.key in self.answers or self._has_choice(q)}.values())
-        aimed = isinstance(asked, Target) and not (asked.minor or prompt.after_dice)
-        # The GM's own damage has no roll to modify, and nor has an ability with no check.
-        unmodified = prompt.first_roll in ("damage", "heal") and prompt.action.cost is Cost.GM
-        if aimed and prompt.action.may_harm and not prompt.action.damaging:
-            unmodified = not tried.trial or plain_key(tried.trial.rolls[0].key) != prompt.first_roll
-        self.modified = prompt.first_roll if aimed and not unmodified else None
+            self._tried, self.answers = preview(prompt.game.session, command), command.answers
+            declared = [q for q in self._tried.declared if not (q.who and prompt.game.dialogue.rolls_real_dice(q.who))]
+        if not prompt.action.repeats:
+            return declared
+        # On a volley's target question an option holds for every member, and later for the attack in hand.
+        if member := prompt.member_attack:
+            return [q for q in declared if target_in(q.key) == member[0]]
+        return [replace(q, key=without_target(q.key)) for q in declared]
+
+    def _takes_modifier(self) -> bool:
+        """An ability with no check has no roll to modify, and nor has the GM's own damage."""
+        prompt, action, trial = self.prompt, self.prompt.action, self._tried.trial
+        if not isinstance(prompt.asked, Target) or prompt.asked.minor or prompt.after_dice:
+            return False
+        if action.may_harm and not action.damaging:
+            return trial is not None and plain_key(trial.rolls[0].key) == prompt.first_roll
+        return not (prompt.first_roll in ("damage", "heal") and action.cost is Cost.GM)
 
     @staticmethod
     def _has_choice(question: Question) -> bool:
@@ -112,8 +117,8 @@ class Toggles:
             self._declare(question.key, None if question.key in self.answers else ASK)
             return
         if isinstance(question, Number):
-            if self._refusal and question.key not in self.answers:  # An entry would swallow a target's number.
-                raise Refusal(self._refusal)
+            if self._tried.refusal and question.key not in self.answers:  # An entry would swallow a target's number.
+                raise Refusal(self._tried.refusal)
             self.prompt.context.overlay = NumberEntry(self.prompt, question, partial(self._declare, question.key))
             return
         if is_picked(question):

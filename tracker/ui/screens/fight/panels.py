@@ -2,6 +2,7 @@
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 
 from tracker.engine.state import AnyCombatant
 from tracker.text.map import Token, on_top
@@ -66,7 +67,6 @@ class FightPanels(Horizontal):
         yield Vertical(self.sheet_row, self.map, self.log_panel, self.situation, id="right")
 
     def show(self, context: FightContext, prompt: Prompt, width: int, height: int) -> None:
-        """The newest outcome has the room before the map, and the map before the sheets."""
         game, pointed = context.game, prompt.pointing_at or context.selected
         words, rules, fight = game.words, game.rules, game.fight
         browser = prompt if isinstance(prompt, LogBrowser) else None
@@ -74,25 +74,8 @@ class FightPanels(Horizontal):
         shown, map = _worth_a_sheet(context, pointed), _map_view(context, prompt, pointed)
 
         whole = bool(context.reading_sheets and shown and not (wide or map.cursor or browser))
-        if narrow:
-            map_rows = min(map.height, height // 2) if map.cursor else 0
-        else:
-            map_rows = 0 if whole or (browser and not wide) else min(map.height, height - _LEAST_LOG)
-        has_room = not (narrow or browser) and height - map_rows >= _LEAST_LOG + self._sheet_rows()
-        recalling = self._show_situation(game, not (map.cursor or browser or whole))
-        map_rows, has_room = (0, False) if recalling else (map_rows, has_room)
-        self.map.set_height(map_rows if map_rows > 2 else 0)
-        self.sheet_row.display = bool(shown) and (wide or whole or has_room)
-        self.sheet_row.set_class(whole, "whole")
-        self.log_panel.display = not (whole or recalling or (narrow and map_rows))
-        self.log_panel.set_class(browser is not None, "lit")
-        spare = height - 2 - len(fight.combatants) - sum(bool(c.marks) or c.hp_now < c.hp for c in shown) - 2
-        lone = shown and not (narrow or self.sheet_row.display) and spare >= _LEAST_SHEET - 1
-        self.lone_sheet.set_height(min(spare, 12) if lone else 0)
+        self._share_room(game, shown, map, Size(width, height), whole=whole, browsing=browser is not None)
 
-        if height != self._height:
-            self._height, self.order.awaits_layout, self.log_panel.awaits_layout = height, True, self.log_panel.display
-            self.refresh(layout=True)
         if self._rows[0] is not fight or self._rows[1] is not words:
             self._rows = fight, words, order_rows(words, rules, fight)
         self.order.show_order(words, self._rows[2], pointed)
@@ -105,12 +88,38 @@ class FightPanels(Horizontal):
             panel.display = index < count
             if panel.display and self.sheet_row.display:
                 panel.show_sheet(words, rules, fight, shown[index], hint if index == count - 1 else BLANK)
-        if lone:
+        if self.lone_sheet.display:
             self.lone_sheet.show_sheet(words, rules, fight, fight.combatants.get(pointed or "", shown[0]), hint)
         if self.map.display:
             self.map.show_map(words, map)
         entries = browser.index if browser else self._whole_log(game)
         self.log_panel.show_log(LogView(words, rules, entries, browser.place if browser else None, game.session.notes))
+
+    def _share_room(
+        self, game: Game, shown: list[AnyCombatant], map: MapView, size: Size, *, whole: bool, browsing: bool
+    ) -> None:
+        """The newest outcome has the room before the map, and the map before the sheets, unless they are `whole`."""
+        wide, narrow, height = size.width >= WIDE, size.width < NARROW, size.height
+        if narrow:
+            map_rows = min(map.height, height // 2) if map.cursor else 0
+        else:
+            map_rows = 0 if whole or (browsing and not wide) else min(map.height, height - _LEAST_LOG)
+        has_room = not (narrow or browsing) and height - map_rows >= _LEAST_LOG + self._sheet_rows()
+        recalling = self._show_situation(game, not (map.cursor or browsing or whole))
+        map_rows, has_room = (0, False) if recalling else (map_rows, has_room)
+        self.map.set_height(map_rows if map_rows > 2 else 0)
+        self.sheet_row.display = bool(shown) and (wide or whole or has_room)
+        self.sheet_row.set_class(whole, "whole")
+        self.log_panel.display = not (whole or recalling or (narrow and map_rows))
+        self.log_panel.set_class(browsing, "lit")
+
+        # Where the sheets have no row of their own, one may fit under the order.
+        spare = height - 2 - len(game.fight.combatants) - sum(bool(c.marks) or c.hp_now < c.hp for c in shown) - 2
+        lone = shown and not (narrow or self.sheet_row.display) and spare >= _LEAST_SHEET - 1
+        self.lone_sheet.set_height(min(spare, 12) if lone else 0)
+        if height != self._height:
+            self._height, self.order.awaits_layout, self.log_panel.awaits_layout = height, True, self.log_panel.display
+            self.refresh(layout=True)
 
     def _show_situation(self, game: Game, has_room: bool) -> bool:
         """It has the place of the log and the sheets, with the fight's own notes last."""
