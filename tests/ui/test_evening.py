@@ -161,3 +161,19 @@ def test_the_start_screens_one_row_of_hints_has_a_new_campaign(gm, language, res
         gm("warehouse").close()
     last = gm(language=language).lines()[-1]
     assert all(key in last for key in (" Enter ", " N ", " q "))
+
+
+def test_the_log_lists_only_a_renumbering_that_the_gm_asked_for(gm, folder):
+    user = gm(folder).press("<enter>1<enter>F]2")
+    assert user.verbs[-1] == "renumber" and not user.sees("Renumber")
+    assert user.press("L").sees("▸4 Next fight")
+    assert user.press("<escape>").command("remove wolf-a").press("#").sees("Renumber")
+
+
+def test_a_japanese_replay_says_nothing_twice(gm, folder):
+    user = gm(folder, language="ja").press("<enter>1<enter>")
+    user.command("attack 4 hit=18 evade=3 guard=3 critical=3 damage=1").command("check ines wits check=3")
+    user.command("mark kestrel bleeding").press(" ").command("damage 5,6,7 30").press("<ctrl+e>6<enter>")
+    told = (folder / "replays/salt-road-01-players.txt").read_text(encoding="utf-8")
+    assert "→ Ines：失敗" in told and "：30ダメージ" in told and "「bleeding」の効果、1ダメージ" in told
+    assert "命中、クリティカル効果なし" not in told

@@ -11,7 +11,7 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.export.sources import Moment, Source
 from tracker.export.totals import CombatantTotals, FightTotals, fight_totals
 from tracker.text.entries import Phrase
-from tracker.text.log import tell
+from tracker.text.log import tell, with_outcome_only
 from tracker.text.wording import Words
 
 FIGURE_COLUMNS = (2, 3)
@@ -98,7 +98,7 @@ def _sections(words: Words, rules: AnyRuleset, moments: Sequence[Moment], afterw
 
 def _lines(words: Words, rules: AnyRuleset, moment: Moment) -> Iterator[tuple[int, StoryLine]]:
     """The entry's lines, each with its round. The end of a turn gets a line only if something happened in it."""
-    entry, worded = moment.entry, tell(words, rules, moment.entry)
+    entry, worded = moment.entry, with_outcome_only(words, tell(words, rules, moment.entry))
     spans = worded.headline + ([(words("replay.taken-back"), "aside")] if moment.taken_back else [])
     headline = [StoryLine(spans, " · ".join(worded.details), moment.number, moment.taken_back)] if worded.text else []
     round = entry.round

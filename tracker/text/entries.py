@@ -70,6 +70,8 @@ class EntryWording(RemarkWording):
         self.main = self.targets[0] if len(self.targets) == 1 else None if self.targets else entry.actor
 
     def line(self) -> LogLine:
+        if self.entry.verb == "renumber" and self.entry.joined:  # The app did this, along with the GM's command.
+            return LogLine([], [], [])
         then = list(self.turn_changes())
         if skipped := self.names(r.who for r in self.remarks if r.kind == "skipped"):
             then.insert(0, ("skipped", self.words("event.skipped", name=skipped)))
@@ -150,7 +152,9 @@ class EntryWording(RemarkWording):
         chief = (event for index, event in enumerate(self.entry.events) if index not in self.in_detail)
         for event in self.remarks if rested else chief:
             if isinstance(event, Remark):
-                if is_outcome(event):
+                if event.kind in ("passed", "did-not-pass") and event.who == self.main:
+                    found.append([(self.words(f"event.{event.kind}-unnamed"), "")])
+                elif is_outcome(event):
                     found.append([(self.remark(event), "strong" if event.kind in ("dealt", "in-all") else "")])
             elif len(self.targets) > 2 and event.throws and event.throws[0].who in self.targets:
                 if spans := self.outcome(event, named=False):
@@ -241,6 +245,8 @@ class EntryWording(RemarkWording):
         for who in parts:
             if who not in (unnamed, None):
                 alike.setdefault(tuple(self.joined(parts[who])) if len(parts) > 2 else who, []).append(who)
+        if self.entry.verb != "end" and [*alike.values()] == [[*self.targets]] and not (found or self.in_detail):
+            return [self.joined(parts[self.targets[0]])]  # The same befell them all, and the subject has named them.
         return found + [
             [(self.words.join(self.names(whom)), "name"), (" ", ""), *self.joined(parts[whom[0]])]
             for whom in alike.values()

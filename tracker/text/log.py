@@ -46,6 +46,17 @@ def _volley(words: Words, rules: AnyRuleset, entry: Entry) -> LogLine:
     return LogLine(line.headline, [*details, *line.details], line.then, told)
 
 
+def with_outcome_only(words: Words, told: LogLine) -> LogLine:
+    """A roll that changed nothing belongs with the dice."""
+    idle = (words("outcome.no-effect"), "")
+    if idle not in told.headline:
+        return told
+    at = told.headline.index(idle)
+    return replace(
+        told, headline=[*told.headline[: at - 1], *told.headline[at + 1 :]], details=[*told.details, idle[0]]
+    )
+
+
 def summary(words: Words, rules: AnyRuleset, entry: Entry) -> str:
     """An entry in one line. The end of a turn, which has no headline in the log, is named here."""
     if text := tell(words, rules, entry).text:

@@ -43,7 +43,7 @@ def after(script):
         ("adjust aya,rat mp -1", ["Adjust counter → Aya, Rat A, Rat B: Aya mp 5→4"]),
         ("adjust rat mp -1", []),
         ("check rat-a wits; check aya wits secret=yes; check aya wits vs=ogre; check all wits", []),
-        ("check aya wits check=18", ["Check, Wits → Aya: Aya passes"]),
+        ("check aya wits check=18", ["Check, Wits → Aya: passes"]),
         ("use flame rat", ["Aya → Rat A, Rat B, Flame: Rat A 3 damage, Rat B 3 damage"]),
     ],
 )
@@ -64,12 +64,12 @@ def test_reversing_the_making_of_a_secret_effect_does_not_show_it_on_its_bearer(
 
 
 def test_a_check_of_the_party_is_seen_though_one_of_them_is_away():
-    assert log(after("add Ben pc=yes hp=9; leave ben; check party wits check=18"))[-1].endswith("Aya passes")
+    assert log(after("add Ben pc=yes hp=9; leave ben; check party wits check=18"))[-1].endswith("Aya: passes")
 
 
 def test_an_open_effect_is_seen_to_hurt_and_to_end():
     found = log(after("mark rat-a bleeding; end; end shake=18"))
-    assert found[-2:] == ["Rat A takes bleeding damage, 2 damage", "Rat A is no longer bleeding"]
+    assert found[-2:] == ["Rat A suffers from bleeding, 2 damage", "Rat A is no longer bleeding"]
 
 
 def test_nothing_shows_of_a_secret_effect_a_note_or_someone_yet_to_arrive():

@@ -1,4 +1,4 @@
-"""Between fights and between game nights: `rest` and `adjourn`, and the declarations of `next` and `update`."""
+"""Between fights and between evenings: `rest` and `adjourn`, and the declarations of `next` and `update`."""
 
 from collections.abc import Iterable
 from functools import partial

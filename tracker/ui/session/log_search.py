@@ -43,7 +43,8 @@ class Gists(dict[Slot, Gist]):
     def __missing__(self, slot: Slot) -> Gist:
         entry = slot.peek()
         cast = frozenset(entry.cast)
-        has_outcome = entry.verb != "end" or any(isinstance(event, Rolled) for event in entry.events)
+        unlisted = entry.verb == "end" or (entry.verb == "renumber" and entry.joined)
+        has_outcome = not unlisted or any(isinstance(event, Rolled) for event in entry.events)
         text = fold.__wrapped__(entry_text(self._game, entry))  # Its cache is for words, and would only be flooded.
         self[slot] = Gist(text, self._casts.setdefault(cast, cast), has_outcome, entry.amends, entry.reverses)
         return self[slot]

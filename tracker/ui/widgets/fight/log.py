@@ -12,7 +12,7 @@ from textual.strip import Strip
 
 from tracker.engine.events import Entry
 from tracker.engine.ruleset import AnyRuleset
-from tracker.text.log import summary, tell
+from tracker.text.log import summary, tell, with_outcome_only
 from tracker.text.wording import Words
 from tracker.ui.content import DIM, KEY, backed, join, link, paragraphs, text
 from tracker.ui.session.log_index import LogIndex
@@ -103,7 +103,7 @@ class LogPanel(Lines):
         if key not in self._known or self._known[key][0] is not entry:
             if len(self._known) > _REMEMBERED:
                 self._known.clear()
-            told = log_lines.with_outcome_only(words, tell(words, rules, entry))
+            told = with_outcome_only(words, tell(words, rules, entry))
             if told.details and not told.headline:  # The end of a turn is listed only if it rolled something.
                 told = replace(told, headline=[(summary(words, rules, entry), "")])
             room, action = width - digits - 2, rules.actions.get(entry.verb)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
-from msgspec.structs import replace
 from textual.content import Content
 
 from tracker.text.entries import LogLine, Phrase
+from tracker.text.log import with_outcome_only
 from tracker.text.wording import Words
 from tracker.ui.content import BADGE, DIM, KEY, fit, flow, join, ruled, text, wrap
 
@@ -39,17 +39,6 @@ def headline(phrases: Sequence[Phrase], *, badges: bool = True) -> Content:
             parts.append(text(plain, style))
         after_badge = badges and tone in _BADGES
     return join(*parts)
-
-
-def with_outcome_only(words: Words, told: LogLine) -> LogLine:
-    """A roll that changed nothing belongs with the dice."""
-    idle = (words("outcome.no-effect"), "")
-    if idle not in told.headline:
-        return told
-    at = told.headline.index(idle)
-    return replace(
-        told, headline=[*told.headline[: at - 1], *told.headline[at + 1 :]], details=[*told.details, idle[0]]
-    )
 
 
 def _shorter_and_shorter(words: Words, phrases: list[Phrase], blow: bool) -> Iterator[list[Phrase]]:
