@@ -6,6 +6,7 @@ from tracker import rules as rulesets
 from tracker.cli.console import Console
 from tracker.engine.fields import Name
 from tracker.engine.message import Refusal, say
+from tracker.engine.sheets.tables import head_count
 from tracker.importers.merging import merge_files
 from tracker.storage.disk.writing import write_new
 
@@ -25,6 +26,6 @@ def import_files(arguments: Namespace, console: Console) -> int:
         console.document(text)
     else:
         write_new(arguments.output, text, force=arguments.force)
-        count = sum(newcomer.count for newcomer in encounter.newcomers)
+        count = head_count(encounter.newcomers)
         console.lines([console.words.say(say("import.written", file=str(arguments.output), n=count))])
     return 0

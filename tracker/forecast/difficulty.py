@@ -12,7 +12,7 @@ from tracker.engine import limits
 from tracker.engine.letters import split_letter
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import NewCombatant
+from tracker.engine.sheets.tables import NewCombatant, head_count
 from tracker.engine.state import AnyFight
 from tracker.engine.words import pick
 from tracker.forecast.fights import Tally
@@ -140,7 +140,7 @@ def vary(
 
     `staged` makes the fight, as `Party.against` does. Closing the generator cancels the rest. Raises `Refusal`.
     """
-    if most and sum(each.count for each in with_count(encounter, name, most).newcomers) > limits.COMBATANTS:
+    if most and head_count(with_count(encounter, name, most).newcomers) > limits.COMBATANTS:
         raise Refusal(limits.TOO_MANY)
     for count in range(1, (most or MOST_UNASKED) + 1):
         fight = staged(with_count(encounter, name, count))

@@ -12,7 +12,7 @@ from tracker.engine import limits
 from tracker.engine.files.importing import ImportReport
 from tracker.engine.message import Message, because, excerpt, say
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.sheets.tables import NewCombatant, Table, read_sheet, sheet_fields
+from tracker.engine.sheets.tables import NewCombatant, Table, head_count, read_sheet, sheet_fields
 from tracker.engine.words import slug
 from tracker.importers.choices import NO_CHOICES, ImportChoices, ImportQuestions, UnknownColumn
 from tracker.importers.labels.headings import bare_label, words_of
@@ -86,7 +86,7 @@ class ImportJob(ImportReport):
         if not self.newcomers:
             reasons = [located(self.path, cause) for cause in (because("nobody-left"), *self.warnings)]
             raise BadFile(reasons, self.rules.name)
-        if sum(newcomer.count for newcomer in self.newcomers) > limits.COMBATANTS:
+        if head_count(self.newcomers) > limits.COMBATANTS:
             raise bad_file(self.path, limits.TOO_MANY)
         noted = self.label_report.labels_in_notes(self.rules)
         encounter = ImportedEncounter(self.rules, title, self.newcomers, warnings=self.all_warnings())

@@ -9,7 +9,7 @@ from tracker.engine import limits
 from tracker.engine.files.folders import worded_by
 from tracker.engine.message import Message, because, say
 from tracker.engine.sheets.house_tables import differences, within_limits
-from tracker.engine.sheets.tables import NewCombatant
+from tracker.engine.sheets.tables import NewCombatant, head_count
 from tracker.engine.state import PARTY
 from tracker.importers.any_file import as_encounter, open_file
 from tracker.importers.job import ImportedEncounter, with_distinct_ids
@@ -34,7 +34,7 @@ def merge_files(paths: Sequence[Path], ruleset: str | None = None, side: str = "
         warnings = [*encounter.warnings, *_merge_all_but_sheets(merged, encounter)]
         merged.warnings += [located(path, warning) for warning in warnings]
         merged.newcomers += map(_as_player, encounter.newcomers) if pc else encounter.newcomers
-        if sum(newcomer.count for newcomer in merged.newcomers) > limits.COMBATANTS:
+        if head_count(merged.newcomers) > limits.COMBATANTS:
             raise bad_file(path, limits.TOO_MANY)
         if isinstance(encounter, ImportedEncounter):
             merged.labels_in_notes |= encounter.labels_in_notes

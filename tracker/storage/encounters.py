@@ -20,6 +20,7 @@ from tracker.engine.sheets.tables import (
     NewCombatant,
     Problem,
     as_spelt,
+    head_count,
     is_blank,
     place_of,
     read_sheet,
@@ -201,7 +202,7 @@ class _EncounterReader:
             if newcomer.combatant.id and slug(newcomer.combatant.id) in ids:
                 self.add_problem((key, index, "id"), because("id-taken", id=newcomer.combatant.id), who)
             ids.add(slug(newcomer.combatant.id))
-        if max(len(tables), sum(newcomer.count for newcomer in newcomers)) > limits.COMBATANTS:
+        if max(len(tables), head_count(newcomers)) > limits.COMBATANTS:
             self.add_problem((key,), limits.TOO_MANY)
         return newcomers
 

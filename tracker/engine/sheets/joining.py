@@ -10,14 +10,14 @@ from tracker.engine.message import Refusal
 from tracker.engine.questions import Resolution
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_tables import sheet_problems
-from tracker.engine.sheets.tables import BadSheet, NewCombatant, Table, rewrite
+from tracker.engine.sheets.tables import BadSheet, NewCombatant, Table, head_count, rewrite
 from tracker.engine.state import WAITING, AnyCombatant, AnyFight, F, PausedTurn, Phase
 from tracker.engine.words import fold, slug
 
 
 def join(rules: AnyRuleset, fight: F, newcomers: Sequence[NewCombatant]) -> F:
     """Name and number the newcomers, and give them their places in the order."""
-    if len(fight.combatants) + sum(arrival.count for arrival in newcomers) > limits.COMBATANTS:
+    if len(fight.combatants) + head_count(newcomers) > limits.COMBATANTS:
         raise Refusal(limits.TOO_MANY)
     copies = [(arrival, copy) for arrival in newcomers for copy in range(arrival.count)]
     names = lettered([arrival.combatant.name for arrival, _ in copies], fight.names(fight.combatants))

@@ -1,6 +1,6 @@
 """Sheets: from the tables that a file or the GM gives to combatants, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -51,6 +51,10 @@ class NewCombatant(Struct, frozen=True):
 
     combatant: AnyCombatant
     count: int = 1
+
+
+def head_count(newcomers: Iterable[NewCombatant]) -> int:
+    return sum(newcomer.count for newcomer in newcomers)
 
 
 def sheet_fields(ruleset: AnyRuleset) -> dict[str, Field]:

@@ -18,8 +18,8 @@ from tracker.text.forecasts import chance_text
 from tracker.text.rolls import modifiers_text, number_needed
 from tracker.text.wording import Words, number
 from tracker.ui.content import (
-    BADGE,
     BLANK,
+    CHOSEN,
     DIM,
     KEY,
     apart,
@@ -270,5 +270,5 @@ class Aftermath(Choosing):
         if not item.steps:
             yield text(f" {self.words('bar.nothing-more')}", DIM)
         for index, step in enumerate(item.steps):
-            style = f"{BADGE} $accent" if index == chosen else DIM if index or not item.urgent else ""
+            style = CHOSEN if index == chosen else DIM if index or not item.urgent else ""
             yield link(text(f" {self._label(step)} ", style), "step", (item.name, index))

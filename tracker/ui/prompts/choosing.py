@@ -12,7 +12,7 @@ from tracker.engine.questions import Choice
 from tracker.engine.state import WAITING, Phase
 from tracker.play.dialogue import Preview, preview
 from tracker.text.forecasts import chance_text
-from tracker.ui.content import BADGE, DIM, fit, join, link, text
+from tracker.ui.content import CHOSEN, DIM, fit, join, link, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key
 from tracker.ui.prompts.base import Offer, Prompt, moved
@@ -117,7 +117,7 @@ class Choosing(Prompt):
 
     def _badge(self, name: str, key: str = "", label: str = "") -> Content:
         command = self.context.offers[name].key
-        badge = text(f" {key or command.shown_key} ", f"{BADGE} $accent")
+        badge = text(f" {key or command.shown_key} ", CHOSEN)
         return link(join(badge, text(f" {label or command.label}", "bold")), "command", name)
 
     def _next(self) -> list[Content]:

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from tracker.engine.state import Phase
-from tracker.ui.content import BADGE, join, link, paragraphs, text
+from tracker.ui.content import CHOSEN, join, link, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.choosing import Choosing
 from tracker.ui.session.game import Game
@@ -38,7 +38,7 @@ class Interlude(Choosing):
         return True
 
     def _enter(self) -> Content:
-        badge = join(text(" Enter ", f"{BADGE} $accent"), text(f" {self._onwards.label}", "bold"))
+        badge = join(text(" Enter ", CHOSEN), text(f" {self._onwards.label}", "bold"))
         return link(badge, "key", "enter")
 
     def _over(self, width: int) -> list[Content]:

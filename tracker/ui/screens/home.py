@@ -27,7 +27,7 @@ from tracker.storage.encounters import Encounter
 from tracker.storage.errors import BadFile
 from tracker.storage.sessions import saved
 from tracker.text.state import moment
-from tracker.ui.content import BADGE, BLANK, DIM, apart, cell, join, name_cell, paragraphs, text
+from tracker.ui.content import BLANK, CHOSEN, DIM, apart, cell, join, name_cell, paragraphs, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import KeyCommand
 from tracker.ui.screens.base import BaseScreen, Section
@@ -138,7 +138,7 @@ class HomeScreen(ListScreen[Item]):
 
     def _new_campaign(self) -> None:
         """From nothing or, if a session is selected, from that."""
-        from tracker.ui.screens.forms.campaign_forms import PartyGrid
+        from tracker.ui.screens.forms.campaign_grids import PartyGrid
 
         def from_session(title: str) -> None:
             self.open_page(making.campaign_from(saved.load(session.path, whole=True), title))
@@ -265,7 +265,7 @@ class HomeScreen(ListScreen[Item]):
             self.query_one(Preview).show_titled(summary.title or summary.path.name, partial(self._details, summary))
 
     def heading(self) -> Content:
-        return join(text(" tracker ", f"{BADGE} $accent"), self.words("home.tagline"), gap="  ")
+        return join(text(" tracker ", CHOSEN), self.words("home.tagline"), gap="  ")
 
     def status(self) -> Content:
         return text(__version__, DIM)

@@ -19,7 +19,7 @@ from tracker.storage.disk.paths import stamp as stamp_of
 from tracker.storage.sessions import saved
 from tracker.text import players
 from tracker.text.state import counters_text
-from tracker.ui.content import BADGE, BLANK, DIM, KEY, backed, join, name_cell, text, wrap
+from tracker.ui.content import BLANK, CHOSEN, DIM, KEY, backed, join, name_cell, text, wrap
 from tracker.ui.screens.base import BaseScreen
 from tracker.ui.state import AppState
 from tracker.ui.widgets import figures
@@ -81,7 +81,7 @@ class WatchScreen(BaseScreen):
         if self.shown is None:
             return super().heading()
         title, now, upcoming = players.heading(self.words, self.shown[1])
-        return join(text(title, "bold"), text(f" {now} ", f"{BADGE} $accent"), upcoming, gap="  ")
+        return join(text(title, "bold"), text(f" {now} ", CHOSEN), upcoming, gap="  ")
 
     def hints(self) -> list[Content]:
         return self.command_hints("quit", "language", "menu")

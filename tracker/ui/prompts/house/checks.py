@@ -14,7 +14,7 @@ from tracker.play.dialogue import preview
 from tracker.text.forecasts import chance_text
 from tracker.text.house import rollable_name
 from tracker.text.rolls import key_name, modifiers_text, number_needed
-from tracker.ui.content import BADGE, DIM, cell, flow, join, text, wrap
+from tracker.ui.content import CHOSEN, DIM, cell, flow, join, text, wrap
 from tracker.ui.keys import Key
 from tracker.ui.matching import best_matches
 from tracker.ui.prompts.base import FightContext
@@ -124,9 +124,7 @@ class SkillPrompt(Asking):
             "difficulty": str(self._difficulty()) if self._dial == "difficulty" else "",
             "modifier": f"{modifier:+}" if modifier or self._dial == "modifier" else "",
         }
-        dial = join(
-            self.hint("left right", self._dial), text(f" {values.pop(self._dial)} ", f"{BADGE} $accent"), gap=" "
-        )
+        dial = join(self.hint("left right", self._dial), text(f" {values.pop(self._dial)} ", CHOSEN), gap=" ")
         others = [f"{words('bar.modifier')} {values['modifier']}"] if values.get("modifier") else []
         for question in self.open.driver.declared:
             if question.key != "difficulty" and (value := question.answer(answers.get(question.key), {})):

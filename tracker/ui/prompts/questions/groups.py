@@ -8,7 +8,7 @@ from textual.content import Content
 from tracker.engine.state import PARTY, AnyCombatant, AnyFight
 from tracker.engine.words import fold
 from tracker.text.wording import Words
-from tracker.ui.content import BADGE, DIM, fit, join, link, text
+from tracker.ui.content import CHOSEN, DIM, fit, join, link, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import KeyCommand
 
@@ -47,7 +47,7 @@ def group_line(command: KeyCommand, groups: Sequence[TargetGroup], chosen: int |
         link(
             text(
                 f"{'▸' if n == chosen else ' '}{each.label} ×{len(each.members)} ",
-                f"{BADGE} $accent" if n == chosen else DIM,
+                CHOSEN if n == chosen else DIM,
             ),
             "group",
             n,

@@ -17,7 +17,7 @@ from tracker.engine.trials import plain_key, target_in, without_target
 from tracker.play.completion import possible_answers
 from tracker.play.dialogue import Preview, preview
 from tracker.text.rolls import key_name
-from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
+from tracker.ui.content import CHOSEN, DIM, KEY, flow, join, link, text
 from tracker.ui.hints import command_hint
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.prompts.base import Prompt
@@ -174,7 +174,7 @@ class Toggles:
 
     def _piece(self, question: Question) -> Content:
         shown = self._shown(question)
-        value = text(f" {shown} ", f"{BADGE} $accent") if question.key in self.answers and shown else text(shown, DIM)
+        value = text(f" {shown} ", CHOSEN) if question.key in self.answers and shown else text(shown, DIM)
         if self._is_missing(question):
             value = text(self.words("bar.not-given"), "$warning")
         return join(command_hint(self._command(question)), value, gap=" ")
@@ -198,7 +198,7 @@ class Toggles:
         assert self.modified
         modifier = typed_roll_for(self.answers, self.modified).modifier
         keys = join(link(text("+", KEY), "command", "raise"), text("/", DIM), link(text("-", KEY), "command", "lower"))
-        value = text(f" {modifier:+} " if modifier else "", f"{BADGE} $accent")
+        value = text(f" {modifier:+} " if modifier else "", CHOSEN)
         return join(keys, self.words("bar.modifier"), value, gap=" ")
 
 

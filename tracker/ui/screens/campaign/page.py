@@ -23,7 +23,8 @@ from tracker.ui.screens.base import Section
 from tracker.ui.screens.campaign import details
 from tracker.ui.screens.campaign.survey import Survey
 from tracker.ui.screens.dialogs.replays import offer_replays
-from tracker.ui.screens.forms import campaign_forms as forms
+from tracker.ui.screens.forms.campaign_grids import PreparedGrid, save_fight
+from tracker.ui.screens.forms.campaign_rules import edit_house_rules, edit_rulings
 from tracker.ui.screens.how_many import HowManyScreen
 from tracker.ui.screens.listing import ListScreen
 from tracker.ui.state import AppState, Report
@@ -112,10 +113,10 @@ class CampaignPage(ListScreen[Row]):
 
     def _prepare(self) -> None:
         keep_order(self.folder)
-        self.state.open(forms.PreparedGrid(self.state, self.folder, None, self.reread))
+        self.state.open(PreparedGrid(self.state, self.folder, None, self.reread))
 
     def _edit(self) -> None:
-        self.state.open(forms.PreparedGrid(self.state, self.folder, self._to_change()[0], self.reread))
+        self.state.open(PreparedGrid(self.state, self.folder, self._to_change()[0], self.reread))
 
     def _how_many(self) -> None:
         path, encounter = self._to_change()
@@ -125,7 +126,7 @@ class CampaignPage(ListScreen[Row]):
             raise Refusal("party-empty")
 
         def take(name: str, count: int) -> None:
-            self.reread(forms.save_fight(self.state, self.folder, with_count(party.read(path), name, count), path))
+            self.reread(save_fight(self.state, self.folder, with_count(party.read(path), name, count), path))
 
         self.state.open(HowManyScreen(self.state, encounter, party.against, party.seed, take))
 
@@ -150,8 +151,8 @@ class CampaignPage(ListScreen[Row]):
             "campaign-edit": self._edit,
             "campaign-how-many": self._how_many,
             "campaign-replay": self._replay,
-            "house-rules": partial(forms.edit_house_rules, self.state, self.folder, self.reread),
-            "rulings": partial(forms.edit_rulings, self.state, self.folder, self.reread),
+            "house-rules": partial(edit_house_rules, self.state, self.folder, self.reread),
+            "rulings": partial(edit_rulings, self.state, self.folder, self.reread),
             "campaign-problems": self._report,
             "home": self.go_home,
         }

@@ -61,7 +61,7 @@ def choose_next(game: Game, from_a_file: Callable[[], object]) -> None:
 def _type_next(game: Game, folder: Path) -> None:
     """It is kept as one of the prepared fights, and brought in at once."""
     from tracker.play.campaigns.fight_order import keep_order
-    from tracker.ui.screens.forms.campaign_forms import PreparedGrid
+    from tracker.ui.screens.forms.campaign_grids import PreparedGrid
 
     game.flush()  # The grid reads the evening's file, to offer those who have fled.
     keep_order(folder)

@@ -131,7 +131,7 @@ def _edit(context: FightContext) -> None:
 
 
 def _rulings(context: FightContext) -> None:
-    from tracker.ui.screens.forms.editor import rulings_editor_in
+    from tracker.ui.screens.forms.rulings import rulings_editor_in
 
     context.state.open(rulings_editor_in(context.game))
 

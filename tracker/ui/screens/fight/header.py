@@ -7,7 +7,7 @@ from textual.content import Content
 
 from tracker.engine.state import Phase
 from tracker.history.session import DiceMode
-from tracker.ui.content import BADGE, DIM, cell, fit, join, link, name_cell, text
+from tracker.ui.content import CHOSEN, DIM, cell, fit, join, link, name_cell, text
 from tracker.ui.prompts.base import FightContext
 from tracker.ui.session.game import Game
 
@@ -42,7 +42,7 @@ def _moment(game: Game, short: Callable[[str], str]) -> Content:
             later = words("header.interrupted", name=short(fight.combatants[fight.paused[-1].id].name))
         elif upcoming := game.upcoming:
             later = words("state.next", name=short(fight.combatants[upcoming[0]].name))
-    return join(round, text(f" {now} ", f"{BADGE} $accent"), text(later, DIM), gap=" ")
+    return join(round, text(f" {now} ", CHOSEN), text(later, DIM), gap=" ")
 
 
 def _status(game: Game, width: int) -> Content:

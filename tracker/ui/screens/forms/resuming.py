@@ -19,9 +19,9 @@ from tracker.ui.session.game import Game, game_in_play
 from tracker.ui.state import AppState
 
 if TYPE_CHECKING:  # The forms are loaded only once one is resumed, so that the app starts sooner.
+    from tracker.ui.screens.forms.editor import Editor
     from tracker.ui.screens.forms.form import Form
     from tracker.ui.screens.forms.house.books import RuleBook
-    from tracker.ui.screens.forms.table_editor import Editor
 
 
 def offer_unfinished(

@@ -14,7 +14,7 @@ from tracker.engine.sheets.tables import Table, read_table, write_table
 from tracker.storage.unfinished import Unfinished
 from tracker.ui.content import BLANK, DIM, join, paragraphs
 from tracker.ui.screens.forms.cells import Cell
-from tracker.ui.screens.forms.table_editor import Apply, Editor
+from tracker.ui.screens.forms.editor import Apply, Editor
 from tracker.ui.session.game import Game
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import Lines

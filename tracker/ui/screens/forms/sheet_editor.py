@@ -23,10 +23,10 @@ from tracker.ui.content import BLANK, KEY, join, text
 from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.dialogs.search_menus import Choice, SearchMenu
 from tracker.ui.screens.forms.cells import Cell, every_cell, is_of_house_rules, problem_at
+from tracker.ui.screens.forms.editor import Apply, Editor
 from tracker.ui.screens.forms.field_groups import NOTES, group_name, group_of, in_groups
 from tracker.ui.screens.forms.house import vocabulary
 from tracker.ui.screens.forms.house.counters import offer_counters
-from tracker.ui.screens.forms.table_editor import Apply, Editor
 from tracker.ui.session.game import Game, library_for
 from tracker.ui.state import AppState
 from tracker.ui.widgets.lines import LazyLines, Lines

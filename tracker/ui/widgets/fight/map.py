@@ -8,7 +8,7 @@ from textual.content import Content
 from tracker.engine.squares import Square, square_text
 from tracker.text.map import CELL, EMPTY, Token, extent, window
 from tracker.text.wording import Words
-from tracker.ui.content import BADGE, DIM, KEY, SELECTED, join, link, text
+from tracker.ui.content import CHOSEN, DIM, KEY, SELECTED, join, link, text
 from tracker.ui.widgets import figures
 from tracker.ui.widgets.lines import Lines
 
@@ -54,7 +54,7 @@ class MapPanel(Lines):
 def _square(view: MapView, at: Square) -> Content:
     if each := view.tokens.get(at):
         plain = each.text
-        style = DIM if each.down else f"{BADGE} $accent" if each.active else figures.number_style(each.side)
+        style = DIM if each.down else CHOSEN if each.active else figures.number_style(each.side)
         if at == view.cursor or (each.pointed and not view.cursor):
             return text(plain.replace(" ", "›", 1), f"underline {style} {SELECTED}")
         return text(plain, style)

@@ -30,6 +30,7 @@ from tracker.ui.keys import Key, KeyCommand
 from tracker.ui.screens.dialogs.basic import ask_where_to_save
 from tracker.ui.screens.dialogs.search_menus import Choice, SearchMenu
 from tracker.ui.screens.forms.cells import Cell, problem_at
+from tracker.ui.screens.forms.editor import Editor
 from tracker.ui.screens.forms.form import Form, within
 from tracker.ui.screens.forms.grid.pasting import bare_cells, fill_in, read_pasted, rows_of
 from tracker.ui.screens.forms.grid.rows import FIRST_COLUMNS, GridRows, is_empty
@@ -38,7 +39,6 @@ from tracker.ui.screens.forms.house.of_grid import GridBook
 from tracker.ui.screens.forms.house.rule_list import RuleList
 from tracker.ui.screens.forms.rulings import rulings_editor
 from tracker.ui.screens.forms.sheet_editor import SheetEditor
-from tracker.ui.screens.forms.table_editor import Editor
 from tracker.ui.screens.import_review import bring_in
 from tracker.ui.session.game import game_in_play
 from tracker.ui.state import AppState

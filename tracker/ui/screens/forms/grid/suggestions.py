@@ -6,7 +6,7 @@ from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Table
 from tracker.storage.library import Library
 from tracker.text.wording import Words
-from tracker.ui.content import BADGE, DIM, KEY, flow, join, link, text
+from tracker.ui.content import CHOSEN, DIM, KEY, flow, join, link, text
 from tracker.ui.screens.forms.cells import matching
 from tracker.ui.state import AppState
 
@@ -42,7 +42,7 @@ class Suggestions:
     def lines(self, words: Words, width: int) -> list[Content]:
         start = max(0, self.index - 3)
         names = (
-            link(text(f" {sheet['name']} ", f"{BADGE} $accent" if n == self.index else DIM), "suggestion", n)
+            link(text(f" {sheet['name']} ", CHOSEN if n == self.index else DIM), "suggestion", n)
             for n, sheet in enumerate(self.found[start : start + 12], start)
         )
         how = naming_key(words, "grid.from-library-several" if len(self.found) > 1 else "grid.from-library", "→")

@@ -18,7 +18,7 @@ from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.engine.words import fold
 from tracker.history.session import Reply
 from tracker.play.controller import Controller
-from tracker.ui.screens.forms.table_editor import Editor
+from tracker.ui.screens.forms.editor import Editor
 from tracker.ui.session.game import Game, library_for
 from tracker.ui.state import AppState
 

@@ -8,8 +8,8 @@ from tracker.engine.house.declared import NO_HOUSE_RULES, HouseRules
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.house_tables import HouseRule, gathered, listed, needed_by, read_rule, sheet_problems
 from tracker.engine.sheets.tables import NewCombatant, Table, write_table
+from tracker.ui.screens.forms.editor import Editor
 from tracker.ui.screens.forms.house.books import RuleBook
-from tracker.ui.screens.forms.table_editor import Editor
 from tracker.ui.state import AppState
 
 

@@ -22,12 +22,12 @@ from tracker.storage.unfinished import Unfinished
 from tracker.text.house import what_it_does
 from tracker.ui.content import DIM, join, text, wrap
 from tracker.ui.screens.forms.cells import Cell
+from tracker.ui.screens.forms.editor import Editor
 from tracker.ui.screens.forms.house import rule_fields
 from tracker.ui.screens.forms.house.books import Handout, RuleBook
 from tracker.ui.screens.forms.house.counters import offer_counters
 from tracker.ui.screens.forms.house.rule_fields import DIFFICULTY, EXTRAS, KEEP, LASTING, TO
 from tracker.ui.screens.forms.house.vocabulary import vocabulary
-from tracker.ui.screens.forms.table_editor import Editor
 from tracker.ui.widgets.lines import Lines
 
 _UNNAMED = "…"
