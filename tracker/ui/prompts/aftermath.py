@@ -207,9 +207,11 @@ class Aftermath(Choosing):
         for_everyone: list[Content] = []
         selected = 0
         for at, item in enumerate(items):
-            # The selected row wraps, so that all its steps show.
+            # The selected row wraps, so that all its steps show. Another has those that fit whole.
             who, steps = self._who(item, names), self._steps(item, step if at == index else None)
-            first, *rest = flow([who, *steps], width - 3 if at == index else 999, " ", who.cell_length + 1)
+            first, *rest = flow([who, *steps], width - 4, " ", who.cell_length + 1)
+            if rest and at != index:
+                first, rest = join(first, text("…", DIM)), []
             selected = len(patients) if at == index and item.patient else selected
             more = [backed(join("  ", line), width - 1) for line in rest]
             (patients if item.patient else for_everyone).extend([row(first, width - 1, at == index), *more])
