@@ -1,6 +1,11 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
-from tests.ui.gm import GM
+from tests.ui.gm import EXAMPLES, GM
+from tracker.ui.screens import how_many
+from tracker.ui.screens.campaign import details, survey
 
 
 @pytest.fixture
@@ -19,3 +24,16 @@ def gm(tmp_path, monkeypatch):
     yield open_app
     for each in opened:
         each.stop()
+
+
+@pytest.fixture
+def few_fights(monkeypatch):
+    for module in (how_many, survey, details):
+        monkeypatch.setattr(module, "FIGHTS", 6)
+    monkeypatch.setattr(survey, "_ROUGH", 1)
+
+
+@pytest.fixture
+def folder(home):
+    """The GM's own copy of an example campaign."""
+    return Path(shutil.copytree(EXAMPLES / "salt-road", home / "campaigns" / "salt-road", copy_function=shutil.copy))

@@ -10,23 +10,10 @@ import pytest
 from tests.ui.gm import EXAMPLES
 from tracker.forecast.difficulty import with_count
 from tracker.storage.campaigns.carrying import read_campaign
-from tracker.ui.screens import how_many
-from tracker.ui.screens.campaign import details, survey
 from tracker.ui.screens.campaign.page import CampaignPage
 
 FIRST_EVENING = "1<enter>:damage ines 6<enter>:damage kestrel 15<enter>:leave kestrel as=fled<enter>Fnowes 40<enter>J"
-
-
-@pytest.fixture(autouse=True)
-def few_fights(monkeypatch):
-    for module in (how_many, survey, details):
-        monkeypatch.setattr(module, "FIGHTS", 6)
-    monkeypatch.setattr(survey, "_ROUGH", 1)
-
-
-@pytest.fixture
-def folder(home):
-    return Path(shutil.copytree(EXAMPLES / "salt-road", home / "campaigns" / "salt-road", copy_function=shutil.copy))
+pytestmark = pytest.mark.usefixtures("few_fights")
 
 
 @pytest.fixture

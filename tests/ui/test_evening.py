@@ -1,30 +1,14 @@
 """An evening as a newcomer meets it at 80x24: the screen says what a step will do, before it is too late."""
 
 import os
-import shutil
 import time
 from pathlib import Path
 
 import pytest
 
-from tests.ui.gm import EXAMPLES
-from tracker.ui.screens import how_many
-from tracker.ui.screens.campaign import details, survey
-
 both_languages = pytest.mark.parametrize("language", ["en", "ja"])
 STORY = ["The Toll Bridge", "Wolves at the Pass", "The Salt Works"]
-
-
-@pytest.fixture(autouse=True)
-def few_fights(monkeypatch):
-    for module in (how_many, survey, details):
-        monkeypatch.setattr(module, "FIGHTS", 6)
-    monkeypatch.setattr(survey, "_ROUGH", 1)
-
-
-@pytest.fixture
-def folder(home):
-    return Path(shutil.copytree(EXAMPLES / "salt-road", home / "campaigns" / "salt-road", copy_function=shutil.copy))
+pytestmark = pytest.mark.usefixtures("few_fights")
 
 
 def titles(user):
