@@ -244,7 +244,7 @@ def test_a_long_commit_from_an_input_method_arrives_whole_and_option_edits_it_by
 def test_repainting_part_of_the_screen_never_cuts_a_wide_character(app):
     terminal = app(WAREHOUSE, "--lang", "ja").wait_for("戦闘準備")
     terminal.send(":add 手下 hp=12 count=3\r\r" + "P" * 12 + "a")
-    terminal.wait_for("命中 36%", "保存済", "シートを広げる", "その他1")
+    terminal.wait_for("命中 36%", "保存済", "シートを広げる", "銃弾2 他1")
 
 
 def test_a_simulation_shows_its_estimate_from_the_first_fight(app):

@@ -138,3 +138,33 @@ def test_a_long_headline_is_shortened_and_keeps_its_end(gm):
 def test_the_map_shows_that_a_square_is_shared_and_whoever_is_pointed_at_there(gm):
     user = gm("gunfight")
     assert user.sees("&7←") and user.press("6").sees("&6←")
+
+
+@pytest.mark.parametrize("keys", ["<ctrl+s>1", "<enter>n", "<enter>:", "N", "<f3>", "1E"])
+def test_text_that_is_longer_than_its_field_shows_its_end(gm, keys):
+    assert gm("warehouse").press(keys + "w" * 90 + "xyz").sees("wxyz")
+
+
+def test_more_of_a_foe_at_hand_come_unhurt(gm):
+    user = gm("warehouse").press("<enter>").command("damage 5,6 9").press("Ndock<enter>")
+    assert (user["docker-c"].hp_now, user["docker-c"].weapons) == (13, user["docker-a"].weapons)
+
+
+def test_a_check_lists_at_first_only_what_is_often_rolled(gm):
+    user = gm("warehouse").press("<enter>j1")
+    assert user.sees("Wits 74%") and not user.sees("Immortal") and user.press("imm").sees("Immortal")
+
+
+def test_an_effects_roll_names_the_effect(gm):
+    user = gm("reactor").press("<enter>").command("mark 3 bleeding").press("<ctrl+d><ctrl+d> ")
+    assert user.sees("Director Hale, effect (bleeding): 1d6")
+
+
+def test_a_new_name_for_a_mark_says_that_enter_gives_only_a_label(gm):
+    assert gm("warehouse").press("<enter>t1venom").sees("Enter marks a label that does nothing")
+
+
+def test_amending_leads_to_the_log_for_an_earlier_action(gm):
+    user = gm("warehouse").press("<enter>a5 a1 M")
+    assert user.sees("L An earlier action")
+    assert user.press("L<up>r").verbs[-1] == "reverse" and user.session.draft is None

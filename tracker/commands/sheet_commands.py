@@ -1,6 +1,6 @@
 """The commands that work on sheets and rulings by their own keys: `set`, `add`, `keep` and `rule`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -171,11 +171,16 @@ def keep(rules: AnyRuleset, fight: AnyFight, command: Command, driver: Driver, l
     abilities = [house.abilities[words.ability(name)] for name in filter(None, [command.answers.get("ability")])]
     asked = "targets" in command.answers or not (effects or abilities)
     targets = driver.ask(Target(key="targets", fight=fight, several=True)) if asked else []
-    rested = turns.finish(rules, fight).combatants
-    sheets = {sheet["name"]: sheet for sheet in (stock_sheet(rules, rested[c.id]) for c in targets)}
+    sheets = stock_sheets(rules, fight, targets)
     kept = needed_by(rules, house, targets, abilities).with_rules(*effects, *abilities)
-    needed(library).keep(rules, list(sheets.values()), kept)
-    return say("reply.kept", names=(*sheets, *kept.abilities, *kept.effects))
+    needed(library).keep(rules, sheets, kept)
+    return say("reply.kept", names=(*(sheet["name"] for sheet in sheets), *kept.abilities, *kept.effects))
+
+
+def stock_sheets(rules: AnyRuleset, fight: AnyFight, combatants: Iterable[AnyCombatant]) -> list[Table]:
+    """Their sheets as they would be after the fight, one for each name."""
+    rested = turns.finish(rules, fight).combatants
+    return list({sheet["name"]: sheet for sheet in (stock_sheet(rules, rested[c.id]) for c in combatants)}.values())
 
 
 def stock_sheet(rules: AnyRuleset, combatant: AnyCombatant) -> Table:

@@ -24,6 +24,8 @@ class Checks(Struct, frozen=True):
     """Whether several things can be joined by `+`."""
     has_difficulty: bool = False
     """Whether a check takes a difficulty or a target number."""
+    seldom: tuple[str, ...] = ()
+    """Those of `numbers` that the app offers only once a letter has been typed."""
 
     def parts(self, what: str) -> list[str]:
         """The numbers and skills that a check rolls. A name with a `+` of its own is in brackets: `wits+[C++]`."""

@@ -67,4 +67,5 @@ CHECKS = Checks(
     contest=Beats(),
     adds_up=True,
     has_difficulty=True,
+    seldom=("reaction", "hit", "move", "tough", "immortal"),
 )

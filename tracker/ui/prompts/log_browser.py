@@ -77,10 +77,17 @@ class LogBrowser(Prompt):
             raise Refusal("no-entry-selected")
         return self.index.numbers[place]
 
+    def _leave_amending(self) -> None:
+        """The GM may have come here from `amend`'s first question. Any other must be answered first."""
+        if draft := self.game.session.draft:
+            if draft.command.verb != "amend" or draft.steps:
+                raise Refusal("answer-first")
+            self.game.do(self.game.dialogue.cancel)
+
     def _reverse(self) -> None:
-        if self.game.dialogue.open:
-            raise Refusal("answer-first")
-        self.game.play(Command("reverse", {"entry": str(self._number())}))
+        number = self._number()
+        self._leave_amending()
+        self.game.play(Command("reverse", {"entry": str(number)}))
         self.context.overlay = None
 
     def _can_amend(self, number: int) -> bool:
@@ -89,10 +96,9 @@ class LogBrowser(Prompt):
         return False
 
     def _amend(self) -> None:
-        if self.game.dialogue.open:
-            raise Refusal("answer-first")
         if not self._can_amend(self._number()):
             raise Refusal("amend-earlier", key=self.commands()[0].shown_key)
+        self._leave_amending()
         self.context.begin(Command("amend"))
 
     def commands(self) -> list[KeyCommand]:

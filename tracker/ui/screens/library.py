@@ -1,7 +1,7 @@
 """Adding combatants: find a sheet in the library by a few letters, type new ones, or take a file's."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from tracker.engine import limits
 from tracker.engine.house.declared import NO_HOUSE_RULES
 from tracker.engine.ruleset import AnyRuleset
 from tracker.engine.sheets.tables import Table, read_sheet
-from tracker.engine.words import narrow, read_whole
+from tracker.engine.words import fold, narrow, read_whole
 from tracker.storage.library import Library
 from tracker.ui.content import BADGE, BLANK, DIM, KEY, apart, join, paragraphs, text
 from tracker.ui.keys import Key, KeyCommand
@@ -39,11 +39,16 @@ class LibraryScreen(ListScreen[Table | None]):
         library: Library,
         add_combatants: AddCombatants,
         from_file: Callable[[], object],
+        at_hand: Sequence[Table] = (),
     ) -> None:
+        """The sheets `at_hand` are offered after the library's, unless it has their names."""
         super().__init__(state)
         self.rules, self.ruleset, self.add_combatants, self.from_file = rules, rules.name, add_combatants, from_file
         library.language = state.words.language
         self.sheets, self.listed = library.sheets(rules), library.sheets(rules, every_language=False)
+        known = {fold(sheet["name"]) for sheet in self.sheets}
+        more = [sheet for sheet in at_hand if fold(sheet["name"]) not in known]
+        self.sheets, self.listed = [*self.sheets, *more], [*self.listed, *more]
         state.warn(*library.take_warnings())
         self.hidden = False
 

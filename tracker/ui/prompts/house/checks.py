@@ -38,7 +38,9 @@ class SkillPrompt(Asking):
         return rollable_name(self.words, self.game.rules, what)
 
     def _matches(self, typed: str) -> list[str]:
-        offered = (option.value for option in self.asked.suggestions)
+        checks = self.game.rules.checks
+        unlisted = checks.seldom if checks and not typed.strip() else ()
+        offered = (option.value for option in self.asked.suggestions if option.value not in unlisted)
         return best_matches(typed, (((self._name(n), n, *self._spellings.get(n, ())), n) for n in offered))
 
     @property

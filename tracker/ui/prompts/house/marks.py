@@ -63,6 +63,8 @@ class MarkPrompt(_Marking):
         name = self.text.strip() if self.index is None else self.suggestions[self.index].value
         if name == _NEW:
             below = [text(self.words("bar.new-effect-about"), DIM)]
+        elif name and self.index is None and [option.value for option in self.suggestions] == [_NEW]:
+            below = wrap(text(self.words("bar.only-a-label"), DIM), width)
         else:
             below = self.explained(self.fight.house.effect(name) or self.from_library(name), width)
         return super().view(width, rows)._replace(below=below)

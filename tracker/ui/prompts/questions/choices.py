@@ -63,9 +63,15 @@ class ChoicePrompt(WithOptions):
                 self.hint("number", "choose"),
                 self.hint("enter", "take"),
                 self.back_hint(),
+                *self._to_earlier_actions(),
                 *(more if toggles.questions else []),
             ],
         )
+
+    def _to_earlier_actions(self) -> list[Content]:
+        """`amend` has only the last action's rolls. Any other is corrected from the log."""
+        log = self.context.commands["log"]._replace(label=self.words("hint.earlier"))
+        return [command_hint(log)] if self.command.verb == "amend" and self.asked.key == "roll" else []
 
     def _chance(self, command: Command, *, first: bool = False) -> str:
         """For a defender's choice: what it has to gain is that the action fails."""

@@ -4,9 +4,11 @@ from textual.content import Content
 
 from tracker.commands.driver import GM_MODIFIER
 from tracker.commands.typed_rolls import TypedRoll
+from tracker.engine.effects import borne
 from tracker.engine.events import Throw
 from tracker.engine.message import Refusal
-from tracker.engine.trials import Modifier, Roll, total
+from tracker.engine.state import AnyCombatant
+from tracker.engine.trials import Modifier, Roll, plain_key, total
 from tracker.engine.words import arithmetic
 from tracker.text.rolls import key_name, modifiers_text, number_needed
 from tracker.text.wording import number
@@ -48,7 +50,8 @@ class RollPrompt(Asking):
         roll: Roll = self.asked
         roller = self.fight.combatants.get(roll.who or "")
         name = roller.name if roller else self.words("log.gm")
-        return self.words("ask.roll-dice", name=name, what=self._name(roll.key), dice=str(roll.dice))
+        what = self._name(roll.key) + (self._for_effects(roller) if roller else "")
+        return self.words("ask.roll-dice", name=name, what=what, dice=str(roll.dice))
 
     def view(self, width: int, rows: int) -> BarView:
         earlier = [text(f"{self._name(t.key)} {number(_came_to(t))}", DIM) for t in self.open.driver.throws]
@@ -62,10 +65,19 @@ class RollPrompt(Asking):
 
     def _at_stake(self) -> list[Content]:
         """What to tell the player: the number to reach, and why, where the roll's name does not say."""
-        if (trial := self.open.trial) is None or (needed := number_needed(trial)) is None:
+        if (trial := self.open.trial) is None:
             return []
-        own = f"needs.{trial.name}"
-        return [text(self.words(own if self.words.has(own) else "echo.needs", n=needed), "$accent")]
+        needed, own = number_needed(trial), f"needs.{trial.name}"
+        if self.words.has(own):
+            return [text(self.words(own, n=needed or 0), "$accent")]
+        return [] if needed is None else [text(self.words("echo.needs", n=needed), "$accent")]
+
+    def _for_effects(self, roller: AnyCombatant) -> str:
+        """The names of the effects that such a roll is made for, in brackets."""
+        effects = borne(self.fight, roller)
+        having = {"tick": [e for e in effects if e.damage or e.heal], "shake": [e for e in effects if e.ends]}
+        names = [effect.name for effect in having.get(plain_key(self.asked.key), ())]
+        return self.words("ask.which", which=self.words.join(names)) if names else ""
 
     def _echo(self) -> Content:
         try:

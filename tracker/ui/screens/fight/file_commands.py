@@ -24,7 +24,11 @@ if TYPE_CHECKING:
 def add(game: Game) -> None:
     from tracker.ui.screens.library import LibraryScreen
 
-    game.state.open(LibraryScreen(game.state, game.rules, game.library, game.add_combatants, partial(add_file, game)))
+    others = sheet_commands.stock_sheets(
+        game.rules, game.fight, (c for c in game.fight.combatants.values() if not c.pc)
+    )
+    from_file = partial(add_file, game)
+    game.state.open(LibraryScreen(game.state, game.rules, game.library, game.add_combatants, from_file, others))
 
 
 def _bring_in(game: Game, read: "Read", add: Callable[[Encounter], object], *, foes: bool = False) -> None:
