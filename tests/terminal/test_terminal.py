@@ -1,6 +1,7 @@
 """What only a real terminal shows: type-ahead, signals, a killed process, a full disk."""
 
 import json
+import os
 import re
 import resource
 import signal
@@ -75,6 +76,22 @@ def test_closing_the_window_saves_and_lets_go_of_the_session(app):
     terminal.process.wait(60)
     path = saved.last_played()
     assert json.loads(tracker("run", path, "--save", path, "--json", stdin="undo").stdout)["ok"]
+
+
+@pytest.mark.parametrize("suspended", [False, True])
+def test_the_process_ends_when_a_shell_passes_on_that_the_window_has_closed(app, suspended):
+    """A shell sends SIGCONT along with SIGHUP. Here it comes first, which is the order that does the most harm."""
+    terminal = app(WAREHOUSE).wait_for("Setup")
+    while terminal.read(0.5):
+        pass
+    if suspended:
+        terminal.process.send_signal(signal.SIGTSTP)
+        terminal.wait_until(lambda: os.waitpid(terminal.process.pid, os.WUNTRACED | os.WNOHANG)[0])
+    terminal.process.send_signal(signal.SIGCONT)
+    terminal.wait_until(lambda: terminal.output.count(b"\x1b[?1004h") > suspended).send("\r")
+    assert terminal.wait_for("Aya's turn").output.count(b"\x1b[?1049h") == 1 + suspended  # Each start has its threads.
+    terminal.hang_up()
+    terminal.process.wait(60)
 
 
 def test_any_window_size_is_survived(app):
