@@ -76,8 +76,8 @@ class FightPanels(Horizontal):
         whole = bool(context.reading_sheets and shown and not (wide or map.cursor or browser))
         self._share_room(game, shown, map, Size(width, height), whole=whole, browsing=browser is not None)
 
-        if self._rows[0] is not fight or self._rows[1] is not words:
-            self._rows = fight, words, order_rows(words, rules, fight)
+        if self._rows[0] is not fight or self._rows[1] != (words, self.app.size.height):
+            self._rows = fight, (words, self.app.size.height), order_rows(words, rules, fight, self.app.size.height)
         self.order.show_order(words, self._rows[2], pointed)
         more = context.commands["sheets"]
         hint = command_hint(more._replace(label=words("hint.back")) if whole else more)

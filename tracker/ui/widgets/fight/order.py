@@ -44,7 +44,9 @@ class OrderRow(NamedTuple):
     besides_effects: tuple[Content, ...] = ()
 
 
-def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight) -> list[OrderRow]:
+def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight, most_lines: int) -> list[OrderRow]:
+    """Effects are slow to word, so that is left out where the screen could not have the room to explain them."""
+    explained = sum(not c.offstage for c in fight.combatants.values()) <= most_lines
     rows, paused = [], {turn.id for turn in fight.paused if not turn.removed}
     sheets = affected(rules, fight).combatants
     for id in listed(rules, fight):
@@ -55,7 +57,7 @@ def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight) -> list[OrderRo
         row = OrderRow(
             id, str(c.number), c.name, c.side, c.hp_now, c.hp, rank, c.incapacitated, conditions, mark, c.offstage
         )
-        if not c.incapacitated and (effects := figures.effects(words, rules, fight, c)):
+        if explained and not c.incapacitated and (effects := figures.effects(words, rules, fight, c)):
             others = *figures.conditions(words, rules, fight, c, with_effects=False), *on_hold
             row = row._replace(effects=tuple(effects), besides_effects=others)
         rows.append(row)
