@@ -13,11 +13,14 @@ if TYPE_CHECKING:
     from tracker.ui.state import AppState
 
 
-def _collect_garbage_often() -> None:
-    """Each layout leaves cycles behind. Collecting them in small amounts keeps both the memory and the pauses small."""
-    gc.freeze()  # Keep the collector from scanning the program and the history, which would delay a key now and then.
-    gc.set_threshold(5_000)
-    gc.enable()
+def _collect_garbage() -> None:
+    """Each layout leaves cycles behind. They are collected after the frame, so that no key has to wait for that."""
+    young, _, collections = gc.get_count()
+    if not gc.isenabled():  # This was the first frame.
+        gc.freeze()  # The program and the history need never be scanned.
+        gc.enable()
+    elif young > 2_000:
+        gc.collect(2 if collections >= 10 else 1)
 
 
 def run_on_terminal(state: "AppState", console: Console) -> int:
@@ -25,7 +28,7 @@ def run_on_terminal(state: "AppState", console: Console) -> int:
     from tracker.ui.terminal.windows import when_console_closes
 
     app = TrackerApp(state)
-    app.after_first_frame = _collect_garbage_often
+    app.after_frame = _collect_garbage
     try:
         with when_console_closes(app.save_and_exit):
             app.run()

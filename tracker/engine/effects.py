@@ -6,7 +6,7 @@ modifiers as they pass, and the sheets are put back afterwards.
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
 
@@ -80,6 +80,8 @@ class _Affected(NamedTuple):
 
 _latest: dict[str, _Affected] = {}
 """By id. A command changes few combatants, so those of the rest are still good. They are checked by identity."""
+_latest_fight: list[tuple[object, object]] = [(None, None)]
+"""A fight as it was given and as affected. The app asks about the same one many times for each key."""
 
 
 def _affected_one(rules: AnyRuleset, fight: AnyFight, combatant: AnyCombatant) -> _Affected | None:
@@ -107,7 +109,15 @@ def affected(rules: AnyRuleset, fight: F) -> F:
     """The fight with every effect's `stats` added to its bearer's sheet. It is for reading, and is never stored."""
     if not fight.house.effects:
         return fight
-    fight = as_written(rules, fight)
+    if fight.bearers:  # A rule is asking from within another.
+        return _affected_all(rules, as_written(rules, fight))
+    written, known = _latest_fight[0]
+    if fight is not written:
+        _latest_fight[0] = fight, (known := _affected_all(rules, fight))
+    return cast("F", known)
+
+
+def _affected_all(rules: AnyRuleset, fight: F) -> F:
     bearers, changed = {}, []
     for combatant in fight.combatants.values():
         if combatant.marks and (found := _affected_one(rules, fight, combatant)):

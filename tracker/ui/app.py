@@ -41,7 +41,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         super().__init__()
         self.router = KeyRouter(self, state)
         self.faulted = False
-        self.after_first_frame: Callable[[], object] | None = None
+        self.after_frame: Callable[[], object] = lambda: None
         self.animation_level = "none"
         self._disable_tooltips = self._disable_notifications = True  # Or every screen mounts a widget for each.
         self._waking = False
@@ -138,9 +138,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._next_work.cancel()
 
     def _work(self) -> None:
-        if once := self.after_first_frame:
-            self.after_first_frame = None
-            once()
+        self.after_frame()
         if self.router.settled and self.state.work():
             self._wake()
         elif self.state.more_work:

@@ -14,7 +14,7 @@ from tracker.ui.session.game import Game
 from tracker.ui.session.log_index import LogIndex
 from tracker.ui.widgets.fight.log import LogPanel, LogView
 from tracker.ui.widgets.fight.map import MapPanel, MapView
-from tracker.ui.widgets.fight.order import OrderPanel, OrderRow, order_rows
+from tracker.ui.widgets.fight.order import OrderPanel, OrderRow, OrderRows
 from tracker.ui.widgets.lines import Lines
 from tracker.ui.widgets.sheet import SheetPanel
 from tracker.ui.widgets.situation import party_lines, story_lines
@@ -60,6 +60,7 @@ class FightPanels(Horizontal):
         self.entries = LogIndex([])
         self._newest: object = None
         self._height = 0
+        self._order_rows = OrderRows()
         self._rows: tuple[object, object, list[OrderRow]] = None, None, []
 
     def compose(self) -> ComposeResult:
@@ -77,7 +78,11 @@ class FightPanels(Horizontal):
         self._share_room(game, shown, map, Size(width, height), whole=whole, browsing=browser is not None)
 
         if self._rows[0] is not fight or self._rows[1] != (words, self.app.size.height):
-            self._rows = fight, (words, self.app.size.height), order_rows(words, rules, fight, self.app.size.height)
+            self._rows = (
+                fight,
+                (words, self.app.size.height),
+                self._order_rows.of(words, rules, fight, self.app.size.height),
+            )
         self.order.show_order(words, self._rows[2], pointed)
         more = context.commands["sheets"]
         hint = command_hint(more._replace(label=words("hint.back")) if whole else more)

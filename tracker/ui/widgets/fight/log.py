@@ -19,7 +19,7 @@ from tracker.ui.session.log_index import LogIndex
 from tracker.ui.widgets.fight import log_lines
 from tracker.ui.widgets.lines import Lines
 
-_REMEMBERED = 1000
+_REMEMBERED = 200
 _MARGIN = 6
 """How many lines are kept ready beyond those in view."""
 _NEWEST, _CHOSEN = "▎", "▸"

@@ -15,7 +15,7 @@ from textual.content import Content
 
 from tracker.engine.effects import affected
 from tracker.engine.ruleset import AnyRuleset
-from tracker.engine.state import AnyFight
+from tracker.engine.state import AnyCombatant, AnyFight
 from tracker.text.state import listed
 from tracker.text.wording import Words, number
 from tracker.ui.content import DIM, KEY, SELECTED, backed, fit, flow, join, link, name_cell, ruled, text, wrap
@@ -44,24 +44,39 @@ class OrderRow(NamedTuple):
     besides_effects: tuple[Content, ...] = ()
 
 
-def order_rows(words: Words, rules: AnyRuleset, fight: AnyFight, most_lines: int) -> list[OrderRow]:
-    """Effects are slow to word, so that is left out where the screen could not have the room to explain them."""
-    explained = sum(not c.offstage for c in fight.combatants.values()) <= most_lines
-    rows, paused = [], {turn.id for turn in fight.paused if not turn.removed}
-    sheets = affected(rules, fight).combatants
-    for id in listed(rules, fight):
-        c = sheets[id]
-        on_hold = [text(words("panel.interrupted"), "$accent")] if id in paused else []
-        conditions = *figures.conditions(words, rules, fight, c), *on_hold
-        rank, mark = number(getattr(c, rules.order_field)), "▸" if id == fight.active else ""
-        row = OrderRow(
-            id, str(c.number), c.name, c.side, c.hp_now, c.hp, rank, c.incapacitated, conditions, mark, c.offstage
-        )
-        if explained and not c.incapacitated and (effects := figures.effects(words, rules, fight, c)):
-            others = *figures.conditions(words, rules, fight, c, with_effects=False), *on_hold
-            row = row._replace(effects=tuple(effects), besides_effects=others)
-        rows.append(row)
-    return rows
+class OrderRows:
+    """Makes the rows, and keeps each for as long as what it shows is the same."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[AnyCombatant, object, OrderRow]] = {}
+
+    def of(self, words: Words, rules: AnyRuleset, fight: AnyFight, most_lines: int) -> list[OrderRow]:
+        """Effects are not explained where the screen could not have the room."""
+        explained = sum(not c.offstage for c in fight.combatants.values()) <= most_lines
+        paused, sheets = {turn.id for turn in fight.paused if not turn.removed}, affected(rules, fight).combatants
+        before, self._known = self._known, {}
+        for id in listed(rules, fight):
+            c, known = sheets[id], before.get(id)
+            besides = words, fight.house, explained, id == fight.active, id in paused, rules.listed_conditions(fight, c)
+            if not (known and known[0] is c and known[1] == besides):
+                known = c, besides, _row(words, rules, fight, c, paused=id in paused, explained=explained)
+            self._known[id] = known
+        return [row for _, _, row in self._known.values()]
+
+
+def _row(
+    words: Words, rules: AnyRuleset, fight: AnyFight, c: AnyCombatant, *, paused: bool, explained: bool
+) -> OrderRow:
+    on_hold = [text(words("panel.interrupted"), "$accent")] if paused else []
+    conditions = *figures.conditions(words, rules, fight, c), *on_hold
+    rank, mark = number(getattr(c, rules.order_field)), "▸" if c.id == fight.active else ""
+    row = OrderRow(
+        c.id, str(c.number), c.name, c.side, c.hp_now, c.hp, rank, c.incapacitated, conditions, mark, c.offstage
+    )
+    if explained and not c.incapacitated and (effects := figures.effects(words, rules, fight, c)):
+        others = *figures.conditions(words, rules, fight, c, with_effects=False), *on_hold
+        row = row._replace(effects=tuple(effects), besides_effects=others)
+    return row
 
 
 @lru_cache(maxsize=1024)
