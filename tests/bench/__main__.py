@@ -51,6 +51,7 @@ def _by_ruleset(label, figure, usual, large):
 # A label and, for each column, the figure's name and its target.
 TABLE = [
     *_by_ruleset("Key to painted result, p95", "key", 1, 1),
+    *_by_ruleset("The same, median", "median key", None, None),
     *_by_ruleset("Resume to first frame", "resume", 1.5, 1.7),
     *_by_ruleset("Peak memory", "memory", 1.7, 2),
     *_by_ruleset("`tracker show`", "show", 0.5, 0.7),
@@ -99,7 +100,7 @@ def start_ups(files):
 
 
 def at_the_keys(files, folder):
-    """The p95 of a key in seconds, the peak memory in MB and the idle load, for each session and the baselines."""
+    """Each key's seconds, the peak memory in MB and the idle load, for each session and the baselines."""
     terminals = {name: Terminal([*BASELINE, name], SIZE) for name in ("empty", "panels")}
     terminals |= {name: Terminal([*PROGRAM, shutil.copy(files[name], folder)], SIZE) for name in SESSIONS}
     for name, terminal in terminals.items():
@@ -113,7 +114,7 @@ def at_the_keys(files, folder):
     idle = {name: idle_load(terminals[name]) for name in ("empty", "personal usual")}
     for terminal in terminals.values():
         terminal.close()
-    return {name: p95(times) for name, times in keys.items()}, memory, idle
+    return keys, memory, idle
 
 
 def one_run(files, folder):
@@ -129,12 +130,14 @@ def one_run(files, folder):
         few, many = (in_a_new_process(turn_cost, files[f"{name} {count}"]) for count in (8, 80))
         figures[f"turn {name}"] = many / few
     keys, memory, idle = at_the_keys(files, tempfile.mkdtemp(dir=folder))
-    figures |= {f"key {name}": keys[name] / keys["panels"] for name in SESSIONS}
+    for figure, of in (("key", p95), ("median key", statistics.median)):
+        figures |= {f"{figure} {name}": of(keys[name]) / of(keys["panels"]) for name in SESSIONS}
     figures |= {f"memory {name}": memory[name] / memory["empty"] for name in SESSIONS}
     return figures | {
         "The empty app's start-up, ms": 1000 * seconds["empty"],
         "The empty app's memory, MB": memory["empty"],
-        "The bare app's key, ms": 1000 * keys["panels"],
+        "The bare app's key, p95, ms": 1000 * p95(keys["panels"]),
+        "The bare app's key, median, ms": 1000 * statistics.median(keys["panels"]),
         "The idle load, % of a core": 100 * idle["personal usual"],
         "The empty app's idle load, % of a core": 100 * idle["empty"],
     }

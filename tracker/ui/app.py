@@ -20,6 +20,7 @@ from tracker.ui.terminal.input import keep_escape_apart
 from tracker.ui.terminal.output import outlive_the_terminal
 from tracker.ui.widgets.field import TextWidget
 from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.painting import remember_cursor_moves
 
 _FRAME_LEAVES = 0.002
 """Seconds left to Textual's writer thread after a paint. Work begun at once would keep the interpreter from it."""
@@ -51,6 +52,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self._start_in_theme()
         keep_escape_apart()
         outlive_the_terminal()
+        remember_cursor_moves()
 
     async def on_mount(self) -> None:
         for name in () if self.is_headless else ("SIGTERM", "SIGHUP", "SIGINT"):

@@ -1,7 +1,8 @@
 """Starting and finishing a fight, and passing the turn on: rounds, delays and interruptions."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from types import GeneratorType
 from typing import Any
 
@@ -156,15 +157,17 @@ def delay(rules: AnyRuleset, fight: F, after: str) -> Resolution[F]:
     return (yield from pass_to(rules, fight, waiting))
 
 
-def upcoming(rules: AnyRuleset, fight: AnyFight) -> list[str]:
+def upcoming(rules: AnyRuleset, fight: AnyFight, most: int | None = None) -> list[str]:
     """Who would act next if nothing changed: anyone interrupted, the rest of this round, then the next round."""
-    if fight.phase is not Phase.FIGHT:
-        return []
-    paused = [turn.id for turn in reversed(fight.paused) if not turn.removed]
-    now = [id for id in paused if not cannot_act(rules, fight, fight.combatants[id])]
-    now += [id for id in fight.waiting if not misses_turn(rules, fight, fight.combatants[id])]
+    return list(islice(_upcoming(rules, fight), most)) if fight.phase is Phase.FIGHT else []
+
+
+def _upcoming(rules: AnyRuleset, fight: AnyFight) -> Iterator[str]:
+    paused = (turn.id for turn in reversed(fight.paused) if not turn.removed)
+    yield from (id for id in paused if not cannot_act(rules, fight, fight.combatants[id]))
+    yield from (id for id in fight.waiting if not misses_turn(rules, fight, fight.combatants[id]))
     later = _next_round(rules, fight)
-    return now + [id for id in later.order if not misses_turn(rules, later, later.combatants[id])]
+    yield from (id for id in later.order if not misses_turn(rules, later, later.combatants[id]))
 
 
 def finish(rules: AnyRuleset, fight: F) -> F:

@@ -1,5 +1,6 @@
 """What every screen has: a title row, a hint row, and the methods that the router calls."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -86,8 +87,11 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     def _on_timer_update(self) -> None:
         """Some lines are made only as they are painted, and cannot be once a key has answered their question."""
-        if not self.state.ahead_of_screen:
-            super()._on_timer_update()
+        if self.state.ahead_of_screen:
+            return
+        if self._layout_required:  # A widget that is about to appear would have Textual lay the screen out twice.
+            self._dirty_widgets &= self._compositor.visible_widgets.keys()
+        super()._on_timer_update()
 
     def _compositor_refresh(self) -> None:
         """Where a repainted region ends within a widget, Textual blanks any wide character that straddles its edge."""
@@ -99,6 +103,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             if any(region.right not in cuts[y] for y in region.line_range if 0 <= y < height):
                 dirty.add(region._replace(width=width - region.x))
         super()._compositor_refresh()
+        time.sleep(0)  # Textual's writer thread can now send the frame, ahead of the messages that follow a layout.
 
     def heading(self) -> Content:
         return text(self.words(self.topic), "bold")

@@ -70,8 +70,9 @@ class Game:
 
     @property
     def upcoming(self) -> list[str]:
+        """The next three to act."""
         if self._upcoming[0] is not self.fight:
-            self._upcoming = self.fight, turns.upcoming(self.rules, self.fight)
+            self._upcoming = self.fight, turns.upcoming(self.rules, self.fight, 3)
         return self._upcoming[1]
 
     @property

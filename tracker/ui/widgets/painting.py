@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from itertools import pairwise
 
+from rich.control import Control
 from rich.segment import Segment
 from rich.style import Style as RichStyle
 from textual.color import Color
@@ -19,6 +20,12 @@ from tracker.ui.content import fit
 _SCREENFULS = 3
 """How many are remembered. Each strip takes several kilobytes."""
 _HOVERED = "underline"
+_move_to = lru_cache(1024)(Control.move_to)
+
+
+def remember_cursor_moves() -> None:
+    """Textual has Rich build one for each widget on each line of a frame."""
+    Control.move_to = _move_to  # type: ignore[method-assign]
 
 
 class Painter:

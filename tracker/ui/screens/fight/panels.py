@@ -33,7 +33,7 @@ def _worth_a_sheet(context: FightContext, pointed: str | None) -> list[AnyCombat
     standing = (id for id in (first.last_target, *ids) if id in fight.combatants)
     foes = (id for id in standing if (c := fight.combatants[id]).side != first.side and c.fighting)
     second = pointed if pointed and pointed != first.id else next(foes, None)
-    wanted = dict.fromkeys(filter(None, [first.id, second, *context.game.upcoming[:3], *ids[:3]]))
+    wanted = dict.fromkeys(filter(None, [first.id, second, *context.game.upcoming, *ids[:3]]))
     return [fight.combatants[id] for id in wanted][:3]
 
 

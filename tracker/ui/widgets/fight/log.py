@@ -22,6 +22,7 @@ from tracker.ui.widgets.lines import Lines
 _REMEMBERED = 200
 _MARGIN = 6
 """How many lines are kept ready beyond those in view."""
+_TALLEST_HEADLINE = 8
 _NEWEST, _CHOSEN = "▎", "▸"
 
 
@@ -98,7 +99,7 @@ class LogPanel(Lines):
         words, rules, entries, *_ = self.view
         number, digits = entries.numbers[place], len(str(len(entries.history)))
         entry, struck = entries.history[number - 1], number in entries.struck
-        height = max(2, self.size.height) if mark != " " else 1
+        height = max(2, min(self.size.height, _TALLEST_HEADLINE)) if mark != " " else 1
         key = number, width, height, digits, mark, struck, words.language
         if key not in self._known or self._known[key][0] is not entry:
             if len(self._known) > _REMEMBERED:
