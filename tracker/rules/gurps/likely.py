@@ -1,7 +1,7 @@
 """What the app puts in view for this actor just now. Everything else is in its menu."""
 
 from tracker.rules.common.positions import gap
-from tracker.rules.common.targets import foes_of
+from tracker.rules.common.targets import foes_of, is_foe
 from tracker.rules.gurps.sheet import GurpsFight
 from tracker.rules.gurps.sheet.postures import COVERS
 
@@ -14,7 +14,8 @@ def shooting(fight: GurpsFight) -> bool:
 
 
 def _foe_within(fight: GurpsFight, metres: int) -> bool:
-    return any((gap(fight.actor.at, foe.at) or 0) <= metres for foe in foes_of(fight, fight.actor))
+    actor = fight.actor
+    return any((gap(actor.at, c.at) or 0) <= metres for c in fight.combatants.values() if is_foe(c, actor))
 
 
 def feinting(fight: GurpsFight) -> bool:

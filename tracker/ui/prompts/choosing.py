@@ -5,7 +5,8 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from tracker.engine import turns
-from tracker.engine.actions import Command, Cost
+from tracker.engine.actions import Action, Command, Cost
+from tracker.engine.effects import affected
 from tracker.engine.house.kinds import CUE
 from tracker.engine.message import Refusal
 from tracker.engine.questions import Choice
@@ -102,6 +103,8 @@ class Choosing(Prompt):
             offer = offers[index]
             if len(found) == _MOST_IN_A_ROW or cell_len(offer.key.label) + 2 > room or not offer.fits(self.fight):
                 continue
+            if index and not self._can_pay_for(offer.action):
+                continue
             if offer.action.likely and not offer.action.likely(self.fight):
                 continue
             command = replace(offer.command, forced=self.context.overruling)
@@ -114,6 +117,16 @@ class Choosing(Prompt):
             found[index] = join(command_hint(offer.key, allowed=not tried.refusal), text(chance, "$good"))
             room -= found[index].cell_length + (6 if tried.trial and not chance else 2)
         return [found[index] for index in sorted(found)]
+
+    def _can_pay_for(self, action: Action) -> bool:
+        """It is much quicker than trying the action, and rules most of them out once the main action is spent."""
+        if action.pays_itself or action.any_turn or self.context.overruling:
+            return True
+        try:
+            turns.paid(self.game.rules, affected(self.game.rules, self.fight), action)
+        except Refusal:
+            return False
+        return True
 
     def _badge(self, name: str, key: str = "", label: str = "") -> Content:
         command = self.context.offers[name].key

@@ -180,7 +180,7 @@ def keep_concentration(fight: GurpsFight, id: str) -> Resolution[GurpsFight]:
 
 
 def conditions(fight: GurpsFight, character: Character) -> list[str]:
-    gravest = next(filter(character.has, GRAVEST_FIRST), None)
+    gravest = next((mark for mark in GRAVEST_FIRST if mark in character.marks), None)
     found = [mark for mark in character.marks if mark == gravest or mark not in GRAVEST_FIRST]
     held = fight.hold_on(character)
     derived = {

@@ -16,12 +16,13 @@ class Remembered:
         self._session = session
         self._by_target: dict[str, dict[str, str]] = {}
         actor, history = session.fight.active, session.history
-        for index in range(len(history))[: -_MOST_ENTRIES - 1 : -1] if keys else ():
-            entry = history[index]
+        for slot in history.slots[: -_MOST_ENTRIES - 1 : -1] if keys else ():
+            entry = slot.entry
             if entry.verb in ("start", "finish"):
                 break
-            pair = {entry.actor, *entry.targets}
-            if len(entry.targets) == 1 and actor in pair and (other := next(iter(pair - {actor}), None)):
+            if len(entry.targets) != 1 or actor not in (entry.actor, entry.targets[0]):
+                continue
+            if (other := entry.targets[0] if entry.actor == actor else entry.actor) and other != actor:
                 given = {key: entry.answers[key] for key in keys if key in entry.answers}
                 self._by_target[other] = given | self._by_target.get(other, {})
 
