@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.ui.gm import EXAMPLES
+from tracker.text.state import moment
+
 both_languages = pytest.mark.parametrize("language", ["en", "ja"])
 STORY = ["The Toll Bridge", "Wolves at the Pass", "The Salt Works"]
 pytestmark = pytest.mark.usefixtures("few_fights")
@@ -161,3 +164,17 @@ def test_a_japanese_replay_says_nothing_twice(gm, folder):
     told = (folder / "replays/salt-road-01-players.txt").read_text(encoding="utf-8")
     assert "→ Ines：失敗" in told and "：30ダメージ" in told and "「bleeding」の効果、1ダメージ" in told
     assert "命中、クリティカル効果なし" not in told
+
+
+@both_languages
+def test_the_start_screen_tells_a_fight_to_come_from_one_that_is_over(gm, language):
+    def moments():
+        user = gm(language=language)
+        return [phase for phase in ("setup", "aftermath") if user.sees(moment(user.top.words, phase, 0, None))]
+
+    path = gm("warehouse").press("<enter>F").close()
+    assert moments() == ["aftermath"]
+    gm(path).command("add Rat hp=5").close()
+    assert moments() == ["aftermath"]  # The dockers have been fought, and still stand.
+    gm(path).command(f"next {EXAMPLES / 'rooftop.toml'}").close()
+    assert moments() == ["setup"]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -17,8 +18,10 @@ from tracker import rules as rulesets
 from tracker.engine import limits
 from tracker.engine.message import Refusal
 from tracker.engine.ruleset import AnyRuleset
+from tracker.engine.state import PARTY, Phase
 from tracker.history.session import Session
 from tracker.importers.any_file import open_file
+from tracker.play.campaigns.situation import awaits_start
 from tracker.storage import home
 from tracker.storage.campaign_folder import campaign_at
 from tracker.storage.campaigns import making
@@ -51,6 +54,18 @@ def _examples(language: str) -> list[Path]:
         return foreign, path.stem != FIRST_EXAMPLE[language], path.is_dir(), path.stem
 
     return sorted([*home.shipped("saves").glob("*.toml"), *making.example_campaigns()], key=place)
+
+
+def _as_it_will_open(summary: saved.Summary) -> saved.Summary:
+    """Once the next fight's foes are in, a session is at its set-up, though it is stored as an aftermath.
+
+    Only its history tells, so that is looked at only if a foe is standing.
+    """
+    if summary.phase == Phase.AFTERMATH and any(side != PARTY and hp > 0 for _, side, hp, _ in summary.combatants):
+        with suppress(BadFile):
+            if awaits_start(saved.load(summary.path)):
+                return replace(summary, phase=Phase.SETUP)
+    return summary
 
 
 class Item(NamedTuple):
@@ -97,7 +112,7 @@ class HomeScreen(ListScreen[Item]):
                 with suppress(BadFile):
                     example = open_file(item.path)
                     found = saved.summary_of(item.path, example if isinstance(example, Session) else example.session())
-            self._summaries[item] = found
+            self._summaries[item] = _as_it_will_open(found)
         return self._summaries[item]
 
     def take(self, item: Item) -> None:
