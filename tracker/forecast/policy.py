@@ -60,7 +60,7 @@ def _ability_plans(rules: AnyRuleset, fight: AnyFight) -> Iterator[AttackPlan]:
     for ability in fight.abilities_of(actor):
         if not is_weighed(rules, ability) or actor.ready_in.get(ability.name, 0) > fight.round:
             continue
-        foes = [c for c in fight.combatants.values() if c.fighting and c.side != actor.side]
+        foes = [c for c in fight.combatants.values() if c.is_foe_of(actor)]
         if ability.range is not None and actor.at:
             foes = [foe for foe in foes if not foe.at or distance(actor.at, foe.at) <= max(1, ability.range)]
         for aim in filter(None, [foes[:MOST_CAUGHT]] if ability.targets == "several" else [[foe] for foe in foes]):

@@ -111,6 +111,10 @@ class Combatant(Record, Generic[W], frozen=True, kw_only=True):
                 return weapon
         return None
 
+    def is_foe_of(self, other: "Combatant[Any]") -> bool:
+        """Whether they are still fighting, and on another side."""
+        return self.side != other.side and self.fighting
+
     def has(self, *marks: str) -> bool:
         return not self.marks.keys().isdisjoint(marks) if self.marks else False
 

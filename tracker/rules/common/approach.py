@@ -21,7 +21,7 @@ def choose_foe(fight: Fight[C], reach: int | None) -> C | None:
     """
     actor = fight.actor
     last = None if fight.spread_fire else fight.combatants.get(actor.last_target or "")
-    if last and last.side != actor.side and last.fighting and in_reach(actor.at, last, reach):
+    if last and last.is_foe_of(actor) and in_reach(actor.at, last, reach):
         return last  # Nobody could be preferred, so a large fight need not be searched.
     if not (foes := foes_of(fight, actor)):
         return None

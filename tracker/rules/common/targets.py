@@ -12,12 +12,8 @@ from tracker.rules.common.positions import turned_to
 Bar = Callable[[C], Message | None]
 
 
-def is_foe(other: C, actor: C) -> bool:
-    return other.side != actor.side and other.fighting
-
-
 def foes_of(fight: Fight[C], actor: C) -> list[C]:
-    return [c for c in fight.combatants.values() if is_foe(c, actor)]
+    return [c for c in fight.combatants.values() if c.is_foe_of(actor)]
 
 
 def helpers_of(fight: Fight[C], patient: C) -> list[C]:

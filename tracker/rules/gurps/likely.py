@@ -1,7 +1,7 @@
 """What the app puts in view for this actor just now. Everything else is in its menu."""
 
 from tracker.rules.common.positions import gap
-from tracker.rules.common.targets import foes_of, is_foe
+from tracker.rules.common.targets import foes_of
 from tracker.rules.gurps.sheet import GurpsFight
 from tracker.rules.gurps.sheet.postures import COVERS
 
@@ -15,7 +15,7 @@ def shooting(fight: GurpsFight) -> bool:
 
 def _foe_within(fight: GurpsFight, metres: int) -> bool:
     actor = fight.actor
-    return any((gap(actor.at, c.at) or 0) <= metres for c in fight.combatants.values() if is_foe(c, actor))
+    return any((gap(actor.at, c.at) or 0) <= metres for c in fight.combatants.values() if c.is_foe_of(actor))
 
 
 def feinting(fight: GurpsFight) -> bool:

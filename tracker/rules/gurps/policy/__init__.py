@@ -131,7 +131,7 @@ def _in_a_hold(fight: GurpsFight, actor: Character) -> Command | None:
     if (hold := fight.hold_by(actor)) is None:
         return None
     held = fight.combatants[hold.held]
-    if not held.fighting or held.side == actor.side:
+    if not held.is_foe_of(actor):
         return Command("release")
     if fight.main and (hold.neck or not hold.pinned):
         return Command("choke" if hold.neck else "pin" if held.has("prone") else "takedown")

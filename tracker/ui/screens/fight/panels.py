@@ -14,7 +14,7 @@ from tracker.ui.session.game import Game
 from tracker.ui.session.log_index import LogIndex
 from tracker.ui.widgets.fight.log import LogPanel, LogView
 from tracker.ui.widgets.fight.map import MapPanel, MapView
-from tracker.ui.widgets.fight.order import OrderPanel, OrderRow, OrderRows
+from tracker.ui.widgets.fight.order import OrderPanel, OrderRows
 from tracker.ui.widgets.lines import Lines
 from tracker.ui.widgets.sheet import SheetPanel
 from tracker.ui.widgets.situation import party_lines, story_lines
@@ -31,7 +31,7 @@ def _worth_a_sheet(context: FightContext, pointed: str | None) -> list[AnyCombat
         return []
     first = fight.combatants[fight.active or pointed or ids[0]]
     standing = (id for id in (first.last_target, *ids) if id in fight.combatants)
-    foes = (id for id in standing if (c := fight.combatants[id]).side != first.side and c.fighting)
+    foes = (id for id in standing if fight.combatants[id].is_foe_of(first))
     second = pointed if pointed and pointed != first.id else next(foes, None)
     wanted = dict.fromkeys(filter(None, [first.id, second, *context.game.upcoming, *ids[:3]]))
     return [fight.combatants[id] for id in wanted][:3]
@@ -61,7 +61,6 @@ class FightPanels(Horizontal):
         self._newest: object = None
         self._height = 0
         self._order_rows = OrderRows()
-        self._rows: tuple[object, object, list[OrderRow]] = None, None, []
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.order, self.lone_sheet, id="left")
@@ -77,13 +76,7 @@ class FightPanels(Horizontal):
         whole = bool(context.reading_sheets and shown and not (wide or map.cursor or browser))
         self._share_room(game, shown, map, Size(width, height), whole=whole, browsing=browser is not None)
 
-        if self._rows[0] is not fight or self._rows[1] != (words, self.app.size.height):
-            self._rows = (
-                fight,
-                (words, self.app.size.height),
-                self._order_rows.of(words, rules, fight, self.app.size.height),
-            )
-        self.order.show_order(words, self._rows[2], pointed)
+        self.order.show_order(words, self._order_rows.of(words, rules, fight, self.app.size.height), pointed)
         more = context.commands["sheets"]
         hint = command_hint(more._replace(label=words("hint.back")) if whole else more)
         if wide or browser or prompt.has_field:  # The sheets are whole already, or the key is needed for another thing.

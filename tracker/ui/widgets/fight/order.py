@@ -49,8 +49,16 @@ class OrderRows:
 
     def __init__(self) -> None:
         self._known: dict[str, tuple[AnyCombatant, object, OrderRow]] = {}
+        self._fight: AnyFight | None = None
+        self._settings: object = None
 
     def of(self, words: Words, rules: AnyRuleset, fight: AnyFight, most_lines: int) -> list[OrderRow]:
+        if fight is not self._fight or (words, most_lines) != self._settings:
+            self._update(words, rules, fight, most_lines)
+            self._fight, self._settings = fight, (words, most_lines)
+        return [row for _, _, row in self._known.values()]
+
+    def _update(self, words: Words, rules: AnyRuleset, fight: AnyFight, most_lines: int) -> None:
         """Effects are not explained where the screen could not have the room."""
         explained = sum(not c.offstage for c in fight.combatants.values()) <= most_lines
         paused, sheets = {turn.id for turn in fight.paused if not turn.removed}, affected(rules, fight).combatants
@@ -61,7 +69,6 @@ class OrderRows:
             if not (known and known[0] is c and known[1] == besides):
                 known = c, besides, _row(words, rules, fight, c, paused=id in paused, explained=explained)
             self._known[id] = known
-        return [row for _, _, row in self._known.values()]
 
 
 def _row(
